@@ -1,0 +1,83 @@
+//! How large a model is, and which joints make up its body.
+
+use crate::import::model::Model;
+use glam::{Affine3A, Vec3};
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The box around a model in some poses: around its meshes, or its joints where it has none.
+    pub fn of(model: &Model, poses: impl IntoIterator<Item = Vec<Affine3A>>) -> Self {
+        let mut extent = Self::EMPTY;
+        // Props that are not skinned can hang below the feet, so they count only where nothing is skinned.
+        let has_skin = model.parts.iter().filter(|part| part.skin.is_some()).count() * 3 >= model.parts.len();
+        for model_from_joint in poses {
+            for part in model.parts.iter().filter(|part| part.skin.is_some() || !has_skin) {
+                model.deform(part, &model_from_joint, |position, _| extent.include(position));
+            }
+            if model.parts.is_empty() {
+                model_from_joint.iter().for_each(|joint| extent.include(joint.translation.into()));
+            }
+        }
+        match extent.longest_side() {
+            1e-6..1e12 => extent,
+            _ => Self { min: Vec3::new(-0.5, 0.0, -0.5), max: Vec3::new(0.5, 1.0, 0.5) },
+        }
+    }
+
+    fn include(&mut self, point: Vec3) {
+        if point.is_finite() {
+            (self.min, self.max) = (self.min.min(point), self.max.max(point));
+        }
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn longest_side(&self) -> f32 {
+        self.size().max_element()
+    }
+
+    /// The length of a unit of a file with this extent, in metres. glTF is in metres, but rigs in centimetres and in
+    /// millimetres are common.
+    pub fn likely_unit(&self) -> f32 {
+        match self.longest_side() {
+            600.0.. => 0.001,
+            25.0.. => 0.01,
+            ..0.05 => 100.0,
+            _ => 1.0,
+        }
+    }
+}
+
+/// The joints that carry something visible, with the tips just beyond them; every joint where nothing is visible.
+/// Roots and IK helpers carry nothing, so they are left out.
+pub fn body_joints(model: &Model) -> Vec<usize> {
+    let joints = model.skeleton.joints();
+    let mut carries = vec![model.parts.is_empty(); joints.len()];
+    for part in &model.parts {
+        match part.skin {
+            None => carries[part.node] = true,
+            Some(skin) => {
+                let held = part.mesh.influences.iter().filter(|influence| influence.weight > 0.1);
+                held.for_each(|influence| carries[model.skins[skin].joints[usize::from(influence.slot)]] = true);
+            }
+        }
+    }
+    let mut is_tip = vec![true; joints.len()];
+    joints.iter().filter_map(|joint| joint.parent).for_each(|parent| is_tip[parent] = false);
+    let is_body_tip = |joint: usize| is_tip[joint] && joints[joint].parent.is_some_and(|parent| carries[parent]);
+    (0..joints.len()).filter(|&joint| carries[joint] || is_body_tip(joint)).collect()
+}

@@ -1,0 +1,235 @@
+//! Fits the line from velocity to animation speed.
+
+mod breaks;
+mod doubts;
+mod sums;
+
+pub use doubts::Outlier;
+
+use crate::preset::{FitModel, Sample, Segment, record::HUGE};
+use std::collections::BTreeMap;
+use sums::{Line, Moments, Point, Sums};
+
+/// At this R², one line is enough.
+const GOOD_LINE: f64 = 0.9;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fit {
+    /// The shape that was chosen, which is never `Auto`.
+    pub model: FitModel,
+    /// How many samples were fitted.
+    pub samples: usize,
+    /// About the mean, for every model.
+    pub r_squared: f64,
+    pub pieces: Vec<Piece>,
+    /// For each sample given, its animation speed less its segment's; none for one that is switched off.
+    pub residuals: Vec<Option<f64>>,
+    pub outliers: Vec<Outlier>,
+    /// Whether the residuals of a line with a high R² bend.
+    pub curved: bool,
+}
+
+/// A segment with its statistics.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub segment: Segment,
+    pub samples: usize,
+    /// Standard errors, where there are more samples than coefficients.
+    pub slope_error: Option<f64>,
+    pub intercept_error: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FitError {
+    #[error("there are no samples to fit")]
+    NoSamples,
+    #[error("every sample is at velocity {0}; add a sample at a second velocity, or use the proportional model")]
+    OneVelocity(f64),
+    #[error("every sample is at velocity 0; add a sample at a second velocity")]
+    StandingStill,
+    #[error("a piecewise fit needs six different velocities, and there are {0}; add samples, or use the linear model")]
+    TooFewForSegments(usize),
+    #[error("the velocities are too close together to give a slope; add a sample at another velocity")]
+    TooSteep,
+}
+
+/// Fits the samples that are switched on. Rates of different clips cannot be compared, so each clip gets a line of its
+/// own; a sample that names none belongs to `default_clip`.
+pub fn fit(samples: &[Sample], model: FitModel, default_clip: &str) -> Result<Fit, FitError> {
+    let mut by_clip: BTreeMap<&str, Vec<Point>> = BTreeMap::new();
+    let is_usable = |sample: &Sample| !sample.off && sample.velocity.abs() <= HUGE && sample.anim_speed.abs() <= HUGE;
+    for (index, sample) in samples.iter().enumerate().filter(|(_, sample)| is_usable(sample)) {
+        let clip = if sample.clip.is_empty() { default_clip } else { &sample.clip };
+        by_clip.entry(clip).or_default().push(Point { x: sample.velocity.abs(), y: sample.anim_speed, index });
+    }
+    let mut fit = Fit {
+        model: if model == FitModel::Proportional { model } else { FitModel::Linear },
+        samples: by_clip.values().map(Vec::len).sum(),
+        r_squared: 1.0,
+        pieces: Vec::new(),
+        residuals: vec![None; samples.len()],
+        outliers: Vec::new(),
+        curved: false,
+    };
+    let is_alone = by_clip.len() == 1;
+    for (clip, points) in &mut by_clip {
+        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let first_new = fit.pieces.len();
+        fit.add_clip(points, model, is_alone)?;
+        if points.iter().any(|point| !samples[point.index].clip.is_empty()) {
+            fit.pieces[first_new..].iter_mut().for_each(|piece| piece.segment.clip = (*clip).to_owned());
+        }
+    }
+    fit.close_gaps()?;
+    fit.outliers.sort_by_key(|outlier| outlier.index);
+
+    let all: Vec<Point> = by_clip.into_values().flatten().collect();
+    let (whole, error) = (Moments::of(&all), fit.residuals.iter().flatten().map(|miss| miss * miss).sum::<f64>());
+    // Rates that are all alike have no variance to explain, only rounding.
+    let noise = 1e-20 * whole.n * whole.mean_y * whole.mean_y;
+    fit.r_squared = if whole.yy > noise { 1.0 - error / whole.yy } else { f64::from(error <= noise) };
+    if fit.pieces.len() > 1 {
+        fit.model = FitModel::Piecewise;
+    }
+    Ok(fit)
+}
+
+impl Fit {
+    pub fn segments(&self) -> Vec<Segment> {
+        self.pieces.iter().map(|piece| piece.segment.clone()).collect()
+    }
+
+    /// What a user should know before trusting the line. `place` names a sample by its index, as in "line 6".
+    pub fn warnings(&self, samples: &[Sample], place: impl Fn(usize) -> String) -> Vec<String> {
+        const MOST_LISTED: usize = 10;
+        let describe = |outlier: &Outlier| {
+            let Sample { velocity, anim_speed, .. } = samples[outlier.index];
+            let cost = outlier.r_squared_without.map_or_else(String::new, |r| format!(", and without it R² is {r:.6}"));
+            let (place, expected) = (place(outlier.index), outlier.expected);
+            format!(
+                "{place}: {anim_speed} at velocity {velocity} is an outlier: the others give {expected:.3}{cost}; correct it or leave it out"
+            )
+        };
+        let mut warnings: Vec<String> = self.outliers.iter().take(MOST_LISTED).map(describe).collect();
+        if self.outliers.len() > MOST_LISTED {
+            warnings.push(format!("{} more samples are outliers", self.outliers.len() - MOST_LISTED));
+        }
+        if self.curved {
+            warnings
+                .push("the residuals curve although R² is high; the piecewise model may follow them better".to_owned());
+        }
+        let is_explained = self.outliers.iter().any(|outlier| outlier.r_squared_without.is_some());
+        let has_range =
+            self.pieces.len() > 1 || self.pieces.iter().any(|piece| piece.segment.from > 0.0 || self.r_squared > 0.0);
+        if self.r_squared < GOOD_LINE && !is_explained && has_range {
+            warnings.push(format!("R² is only {:.3}, so the line follows the samples poorly", self.r_squared));
+        }
+        warnings
+    }
+
+    fn add_clip(&mut self, points: &[Point], model: FitModel, is_alone: bool) -> Result<(), FitError> {
+        let sums = Sums::new(points);
+        let count = sums.velocities();
+        match (count, model) {
+            (1, _) if is_alone && points[0].x == 0.0 => return Err(FitError::StandingStill),
+            (1, FitModel::Auto | FitModel::Linear | FitModel::Piecewise) if is_alone => {
+                return Err(FitError::OneVelocity(points[0].x));
+            }
+            (_, FitModel::Piecewise) if is_alone && count < 2 * breaks::VELOCITIES_PER_SEGMENT => {
+                return Err(FitError::TooFewForSegments(count));
+            }
+            (1, _) | (_, FitModel::Proportional) => {
+                let from = if count == 1 && is_alone { 0.0 } else { points[0].x };
+                self.add_piece(through_origin(points), points, from, points[points.len() - 1].x);
+                self.outliers.extend(doubts::outliers(points));
+                return Ok(());
+            }
+            _ => {}
+        }
+        let whole = Moments::of(points);
+        let is_good = whole.error() <= (1.0 - GOOD_LINE) * whole.yy;
+        let one_spoils_it = || doubts::outliers(points).iter().any(|outlier| outlier.r_squared_without.is_some());
+        let ranges = match model {
+            FitModel::Piecewise => breaks::split(&sums, true),
+            FitModel::Auto if !is_good && !one_spoils_it() => breaks::split(&sums, false),
+            _ => std::iter::once(0..count).collect(),
+        };
+        let estimates: Vec<Estimate> = ranges.iter().map(|range| with_intercept(sums.points(range.clone()))).collect();
+        let side = |index: usize| (&ranges[index], estimates[index].line);
+        let (mut from, mut rest) = (points[0].x, points);
+        for (index, &estimate) in estimates.iter().enumerate() {
+            let is_last = index + 1 == ranges.len();
+            let to = if is_last { sums.x(count - 1) } else { breaks::border(&sums, side(index), side(index + 1)) };
+            let (own, above) =
+                rest.split_at(if is_last { rest.len() } else { rest.partition_point(|point| point.x < to) });
+            self.add_piece(estimate, own, from, to);
+            (from, rest) = (to, above);
+        }
+        // The ends of a bend are not outliers.
+        if ranges.len() == 1 && is_good && doubts::curves(points) {
+            self.curved = true;
+        } else {
+            self.outliers.extend(ranges.iter().flat_map(|range| doubts::outliers(sums.points(range.clone()))));
+        }
+        Ok(())
+    }
+
+    fn add_piece(&mut self, estimate: Estimate, points: &[Point], from: f64, to: f64) {
+        let Estimate { line, slope_error, intercept_error } = estimate;
+        points.iter().for_each(|point| self.residuals[point.index] = Some(point.y - line.at(point.x)));
+        let segment = Segment { from, to, slope: line.slope, intercept: line.intercept, ..Segment::default() };
+        self.pieces.push(Piece { segment, samples: points.len(), slope_error, intercept_error });
+    }
+
+    /// Puts the pieces in order, and has each meet the next in the middle of their gap or their overlap.
+    fn close_gaps(&mut self) -> Result<(), FitError> {
+        let middle = |piece: &Piece| piece.segment.from + piece.segment.to;
+        self.pieces.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
+        let mut from =
+            self.pieces.iter().map(|piece| piece.segment.from).reduce(f64::min).ok_or(FitError::NoSamples)?;
+        let end = self.pieces.iter().map(|piece| piece.segment.to).fold(from, f64::max);
+        for index in 0..self.pieces.len() {
+            let next = self.pieces.get(index + 1).map(|piece| piece.segment.from);
+            let segment = &mut self.pieces[index].segment;
+            if !(segment.slope.abs() <= HUGE && segment.intercept.abs() <= HUGE) {
+                return Err(FitError::TooSteep);
+            }
+            (segment.from, segment.to) = (from, next.map_or(end, |next| segment.to.midpoint(next)).max(from));
+            from = segment.to;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Estimate {
+    line: Line,
+    slope_error: Option<f64>,
+    intercept_error: Option<f64>,
+}
+
+fn with_intercept(points: &[Point]) -> Estimate {
+    let moments = Moments::of(points);
+    let rows: Vec<f64> = points.iter().flat_map(|point| [point.y, 1.0, point.x]).collect();
+    // Two points leave no freedom for statistics, and a spread of almost nothing has no decomposition.
+    let has_statistics = points.len() > 2 && moments.xx > 1e-18;
+    let model =
+        has_statistics.then(|| linregress::fit_low_level_regression_model(&rows, points.len(), 3).ok()).flatten();
+    let error = |index: usize| {
+        model.as_ref().and_then(|model| model.se().get(index).copied()).filter(|error| error.is_finite())
+    };
+    // The centred formula gives the coefficients, since it is exact where the samples are.
+    Estimate { line: moments.line(), slope_error: error(1), intercept_error: error(0) }
+}
+
+/// linregress needs an intercept, so this one is by hand.
+fn through_origin(points: &[Point]) -> Estimate {
+    let xx: f64 = points.iter().map(|point| point.x * point.x).sum();
+    if xx == 0.0 {
+        return with_intercept(points);
+    }
+    let line = Line { slope: points.iter().map(|point| point.x * point.y).sum::<f64>() / xx, intercept: 0.0 };
+    let error: f64 = points.iter().map(|point| (point.y - line.at(point.x)).powi(2)).sum();
+    let slope_error = (points.len() > 1).then(|| (error / (points.len() - 1) as f64 / xx).sqrt());
+    Estimate { line, slope_error, intercept_error: None }
+}

@@ -1,0 +1,75 @@
+//! Which joints touch the ground in an in-place clip, when, and which way the ground passes under them.
+
+use super::{extent::Extent, posed};
+use crate::runtime::pose::{Clip, Skeleton};
+use glam::Vec3;
+
+const STEPS: usize = 240;
+
+/// As shares of the model's height: how near the floor a joint must come to be a foot, and how near its own lowest
+/// it must be to touch.
+const FOOT_HEIGHT: f32 = 0.12;
+const TOUCH_HEIGHT: f32 = 0.006;
+
+#[derive(Clone, Debug, Default)]
+pub struct Touches {
+    feet: Vec<Foot>,
+}
+
+#[derive(Clone, Debug)]
+struct Foot {
+    /// In model space, at even steps from the clip's start to its end.
+    path: Vec<Vec3>,
+    touches_below: f32,
+}
+
+impl Touches {
+    /// `extent` is the model's, in a pose that stands on the ground.
+    pub fn measure(skeleton: &Skeleton, body: &[usize], clip: &Clip, extent: Extent) -> Self {
+        let poses: Vec<_> =
+            (0..=STEPS).map(|step| posed(skeleton, Some(clip), clip.duration() * step as f32 / STEPS as f32)).collect();
+        let mut lowest = vec![f32::INFINITY; skeleton.joints().len()];
+        for &joint in body {
+            lowest[joint] = poses.iter().map(|pose| pose[joint].translation.y).fold(f32::INFINITY, f32::min);
+        }
+        let height = extent.size().y;
+        // Of an ankle and its toe, only the lower leaves marks.
+        let mut is_foot: Vec<bool> = lowest.iter().map(|&y| y < extent.min.y + FOOT_HEIGHT * height).collect();
+        for joint in (0..lowest.len()).filter(|&joint| lowest[joint].is_finite()) {
+            for above in skeleton.chain_to_root(joint).skip(1) {
+                is_foot[above] &= lowest[above] < lowest[joint] + TOUCH_HEIGHT * height;
+            }
+        }
+        let foot = |joint: usize| Foot {
+            path: poses.iter().map(|pose| pose[joint].translation.into()).collect(),
+            touches_below: lowest[joint] + TOUCH_HEIGHT * height,
+        };
+        Self { feet: (0..lowest.len()).filter(|&joint| is_foot[joint]).take(64).map(foot).collect() }
+    }
+
+    pub fn feet(&self) -> usize {
+        self.feet.len()
+    }
+
+    /// Where a foot is in model space at `phase` of the clip, if it touches the ground then.
+    pub fn at(&self, foot: usize, phase: f32) -> Option<Vec3> {
+        let foot = self.feet.get(foot)?;
+        let place = phase.clamp(0.0, 1.0) * STEPS as f32;
+        let step = (place as usize).min(STEPS - 1);
+        Some(foot.path[step].lerp(foot.path[step + 1], place - step as f32))
+            .filter(|point| point.y <= foot.touches_below)
+    }
+
+    /// How far the character would travel in a cycle to keep its touching feet still, in model units. It is a rough
+    /// figure, good for a direction.
+    pub fn stride(&self) -> Vec3 {
+        // The lower part of each foot's path is used, since a keyframed foot seldom lies flat.
+        let low_steps = self.feet.iter().flat_map(|foot| {
+            let highest = foot.path.iter().map(|point| point.y).fold(f32::NEG_INFINITY, f32::max);
+            let limit = foot.touches_below + 0.15 * (highest - foot.touches_below).max(0.0);
+            foot.path.windows(2).filter(move |pair| pair[0].y.max(pair[1].y) <= limit).map(|pair| pair[0] - pair[1])
+        });
+        let (sum, count) = low_steps.fold((Vec3::ZERO, 0.0_f32), |(sum, count), step| (sum + step, count + 1.0));
+        sum.with_y(0.0) * STEPS as f32 / count.max(1.0)
+    }
+}

@@ -1,0 +1,60 @@
+//! `animtune check`
+
+use super::{Failure, report};
+use crate::{
+    document::file,
+    import::text,
+    play::{character::Character, problems},
+    preset::{Preset, PresetError, Problem},
+};
+use serde_json::json;
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The presets to validate
+    #[arg(required = true, value_name = "PRESET")]
+    presets: Vec<PathBuf>,
+    /// Print the problems as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Every problem of a preset, with its models read from disk.
+pub(super) fn problems_of(preset: &Preset) -> Vec<Problem> {
+    problems::all(preset, |reference| Some(Character::load(reference).map(Arc::new)))
+}
+
+fn check(path: &Path) -> Vec<Problem> {
+    let unreadable = |cause: String| match text::read(path, "a preset").map(|text| Preset::from_json(&text)) {
+        // The reader's own error has the place apart from the cause.
+        Ok(Err(PresetError::Unreadable(problem))) => problem,
+        Ok(Err(PresetError::TooNew { .. })) => Problem::error("version", cause),
+        _ => Problem::error("", cause),
+    };
+    file::read_preset(path).map_or_else(|error| vec![unreadable(error.cause)], |preset| problems_of(&preset))
+}
+
+pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
+    let mut listed = Vec::new();
+    let mut result = Ok(());
+    for path in &args.presets {
+        let problems = check(path);
+        let verdict = report(path, &problems);
+        if !args.json && verdict.is_ok() {
+            writeln!(out, "{}: ok", path.display())?;
+        }
+        result = result.and(verdict);
+        listed.extend(problems.into_iter().map(|Problem { severity, path: place, message }| {
+            json!({ "file": path.to_string_lossy(), "severity": severity, "path": place, "message": message })
+        }));
+    }
+    if args.json {
+        writeln!(out, "{:#}", json!({ "problems": listed }))?;
+    }
+    result
+}

@@ -1,0 +1,113 @@
+//! Presets on disk: relative paths, and writes that are all or nothing.
+
+use crate::{
+    import::{FileError, text},
+    play::character::BUILTIN_PREFIX,
+    preset::Preset,
+};
+use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
+use std::{
+    io::{self, BufWriter, Write},
+    path::{Component, Path, PathBuf},
+    time::SystemTime,
+};
+
+/// Enough about a file to tell that it has been written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
+    }
+}
+
+/// `path` from the root, with no `..`, and with links followed in the folders that exist.
+pub fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = path
+        .ancestors()
+        .skip(1)
+        .find_map(|folder| Some((dunce::canonicalize(folder).ok()?, path.strip_prefix(folder).ok()?)));
+    let (mut result, rest) = real.unwrap_or((PathBuf::new(), &path));
+    for component in rest.components() {
+        if component == Component::ParentDir {
+            result.pop();
+        } else {
+            result.push(component);
+        }
+    }
+    result
+}
+
+/// How an open preset names the model at `path`.
+pub fn model_reference(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with(BUILTIN_PREFIX) { text.into_owned() } else { absolute(path).to_string_lossy().into_owned() }
+}
+
+/// Each section's model, including those that are empty or built in.
+pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String> {
+    preset.locomotion.iter_mut().map(|section| &mut section.authoring.model)
+}
+
+fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {
+    let file = absolute(file);
+    let folder = file.parent().unwrap_or(&file);
+    for reference in
+        model_references(preset).filter(|reference| !reference.is_empty() && !reference.starts_with(BUILTIN_PREFIX))
+    {
+        *reference = change(folder, reference);
+    }
+}
+
+/// Reads a preset, and makes its model paths absolute.
+pub fn read_preset(path: &Path) -> Result<Preset, FileError> {
+    let mut preset = Preset::from_json(&text::read(path, "a preset")?).map_err(|error| FileError::new(path, error))?;
+    change_paths(&mut preset, path, |folder, relative| model_reference(&folder.join(relative.replace('\\', "/"))));
+    Ok(preset)
+}
+
+/// Writes a preset, with its model paths relative to `path`.
+pub fn write_preset(preset: &Preset, path: &Path) -> Result<(), FileError> {
+    let mut preset = preset.clone();
+    change_paths(&mut preset, path, |folder, model| {
+        pathdiff::diff_paths(model, folder).unwrap_or_else(|| model.into()).to_string_lossy().replace('\\', "/")
+    });
+    write_bytes(path, preset.to_json().as_bytes())
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    write_with(path, |out| out.write_all(bytes))
+}
+
+/// Replaces a file with what `write` gives, making its folder if need be. A kill, a full disk or an error from `write`
+/// leaves the old file whole.
+pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
+    let attempt = || {
+        // A link is followed, so that it is the linked file that changes.
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| absolute(path));
+        match target.metadata() {
+            Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
+            Ok(found) if found.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            // A device or a pipe cannot be replaced, only written to.
+            Ok(found) if !found.is_file() => return write(&mut std::fs::File::create(path)?),
+            _ => {}
+        }
+        target.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let mut out = BufWriter::new(AtomicWriteFile::open(&target)?);
+        write(&mut out)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+    };
+    attempt().map_err(|error| FileError::new(path, format!("cannot be written: {error}")))
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    dunce::canonicalize(a).is_ok_and(|a| dunce::canonicalize(b).is_ok_and(|b| a == b))
+}

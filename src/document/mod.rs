@@ -1,0 +1,103 @@
+//! The open preset: its history, its file, and the changes that editors and commands share.
+
+pub mod file;
+pub mod locomotion;
+pub mod recovery;
+
+use crate::{import::FileError, preset::Preset};
+use file::Stamp;
+use std::path::{Path, PathBuf};
+
+const MOST_UNDO_STEPS: usize = 1000;
+
+/// A preset being edited. Its model paths are absolute; they become relative in the file.
+pub struct Document {
+    /// Editors change this freely. [`Document::settle`] turns the changes into an undo step.
+    pub preset: Preset,
+    settled: Preset,
+    undo: Vec<Preset>,
+    redo: Vec<Preset>,
+    /// The preset as it was opened or last saved, or none for recovered work.
+    saved: Option<Preset>,
+    path: Option<PathBuf>,
+    stamp: Option<Stamp>,
+}
+
+impl Document {
+    /// A document with no file yet.
+    pub fn new(preset: Preset) -> Self {
+        let (settled, saved) = (preset.clone(), Some(preset.clone()));
+        Self { preset, settled, undo: Vec::new(), redo: Vec::new(), saved, path: None, stamp: None }
+    }
+
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let stamp = Stamp::of(path);
+        Ok(Self { path: Some(file::absolute(path)), stamp, ..Self::new(file::read_preset(path)?) })
+    }
+
+    /// Work that was never saved, for the file at `path` if it had one.
+    pub fn recovered(preset: Preset, path: Option<PathBuf>, stamp: Option<Stamp>) -> Self {
+        Self { saved: None, stamp, path, ..Self::new(preset) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn title(&self) -> String {
+        self.path()
+            .and_then(Path::file_name)
+            .map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.saved.as_ref() != Some(&self.preset)
+    }
+
+    /// Whether something else has written the file since it was opened or saved.
+    pub fn changed_on_disk(&self) -> bool {
+        self.path().and_then(Stamp::of).is_some_and(|stamp| Some(stamp) != self.stamp)
+    }
+
+    /// Makes one undo step of whatever has changed. Call it when no drag, text edit or recording is under way.
+    pub fn settle(&mut self) {
+        if self.preset != self.settled {
+            self.undo.push(std::mem::replace(&mut self.settled, self.preset.clone()));
+            self.redo.clear();
+            if self.undo.len() > MOST_UNDO_STEPS {
+                self.undo.remove(0);
+            }
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty() || self.preset != self.settled
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty() && self.preset == self.settled
+    }
+
+    pub fn undo(&mut self) {
+        self.settle();
+        if let Some(earlier) = self.undo.pop() {
+            self.redo.push(std::mem::replace(&mut self.preset, earlier.clone()));
+            self.settled = earlier;
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.settle();
+        if let Some(later) = self.redo.pop() {
+            self.undo.push(std::mem::replace(&mut self.preset, later.clone()));
+            self.settled = later;
+        }
+    }
+
+    /// Saves to `path`, which becomes the document's file. On an error nothing changes, on disk or here.
+    pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+        file::write_preset(&self.preset, path)?;
+        (self.path, self.stamp, self.saved) = (Some(file::absolute(path)), Stamp::of(path), Some(self.preset.clone()));
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! Writes a model as binary glTF.
+
+use crate::{
+    import::model::{Material, Mesh, Model, Part},
+    runtime::pose::{Clip, Interpolation, Transform, clip::Property},
+};
+use glam::Mat4;
+use serde_json::{Value, json};
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const VERTICES: Option<u32> = Some(34962);
+const INDICES: Option<u32> = Some(34963);
+
+/// The model's nodes, meshes, skins, base colours, textures and clips. The nodes keep their order.
+pub fn write(model: &Model) -> Vec<u8> {
+    let mut out = Builder {
+        json: json!({ "asset": { "version": "2.0", "generator": "animtune" }, "scene": 0 }),
+        data: Vec::new(),
+    };
+    let joints = model.skeleton.joints();
+    for joint in joints {
+        let Transform { translation, rotation, scale } = joint.rest;
+        let node = json!({
+            "name": joint.name, "translation": translation.to_array(), "rotation": rotation.to_array(), "scale": scale.to_array()
+        });
+        out.push("nodes", node);
+    }
+    let mut roots = Vec::new();
+    for (index, joint) in joints.iter().enumerate() {
+        match joint.parent {
+            Some(parent) => drop(append(&mut out.json["nodes"][parent]["children"], index.into())),
+            None => roots.push(index),
+        }
+    }
+    out.push("scenes", json!({ "nodes": roots }));
+    model.materials.iter().for_each(|material| out.material(material));
+    for skin in &model.skins {
+        let columns: Vec<f32> =
+            skin.joint_from_mesh.iter().flat_map(|&matrix| Mat4::from(matrix).to_cols_array()).collect();
+        let matrices = out.floats(&columns, 16, None);
+        out.push("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
+    }
+    model.parts.chunk_by(|a, b| a.node == b.node).for_each(|parts| out.mesh(parts));
+    model.clips.iter().for_each(|clip| out.clip(clip));
+    out.finish()
+}
+
+/// Adds to an array, making it if need be, and gives the new item's index.
+fn append(list: &mut Value, item: Value) -> usize {
+    let mut items = if let Value::Array(items) = list.take() { items } else { Vec::new() };
+    items.push(item);
+    let index = items.len() - 1;
+    *list = items.into();
+    index
+}
+
+struct Builder {
+    json: Value,
+    data: Vec<u8>,
+}
+
+impl Builder {
+    fn push(&mut self, list: &str, item: Value) -> usize {
+        append(&mut self.json[list], item)
+    }
+
+    fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
+        let start = self.data.len().next_multiple_of(4);
+        self.data.resize(start, 0);
+        self.data.extend(bytes);
+        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start });
+        target.inspect(|&target| view["target"] = target.into());
+        self.push("bufferViews", view)
+    }
+
+    fn accessor(&mut self, view: usize, component: u32, count: usize, width: usize) -> usize {
+        let shape = match width {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{width}"),
+        };
+        self.push("accessors", json!({ "bufferView": view, "componentType": component, "count": count, "type": shape }))
+    }
+
+    fn floats(&mut self, values: &[f32], width: usize, target: Option<u32>) -> usize {
+        let view = self.view(values.iter().flat_map(|value| value.to_le_bytes()), target);
+        self.accessor(view, FLOAT, values.len() / width, width)
+    }
+
+    /// Positions and key times must state their bounds.
+    fn bounded_floats(&mut self, values: &[f32], width: usize, target: Option<u32>) -> usize {
+        let index = self.floats(values, width, target);
+        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+            let bound = |axis: usize| values.iter().skip(axis).step_by(width).copied().reduce(pick).unwrap_or(0.0);
+            self.json["accessors"][index][key] = (0..width).map(bound).collect();
+        }
+        index
+    }
+
+    fn material(&mut self, material: &Material) {
+        let mut pbr = json!({ "baseColorFactor": material.colour, "metallicFactor": 0.0, "roughnessFactor": 0.6 });
+        let mut png = std::io::Cursor::new(Vec::new());
+        if let Some(texture) = material
+            .texture
+            .as_ref()
+            .filter(|texture| texture.image.write_to(&mut png, image::ImageFormat::Png).is_ok())
+        {
+            let view = self.view(png.into_inner(), None);
+            let image = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+            let filter = if texture.smooth { 9729 } else { 9728 };
+            let sampler = self
+                .push("samplers", json!({ "wrapS": texture.wrap[0], "wrapT": texture.wrap[1], "magFilter": filter }));
+            pbr["baseColorTexture"] =
+                json!({ "index": self.push("textures", json!({ "source": image, "sampler": sampler })) });
+        }
+        let mut entry = json!({ "name": material.name, "pbrMetallicRoughness": pbr });
+        if material.alpha_cutoff > 0.0 {
+            (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), material.alpha_cutoff.into());
+        }
+        self.push("materials", entry);
+    }
+
+    /// `parts` all belong to one node.
+    fn mesh(&mut self, parts: &[Part]) {
+        let primitives: Vec<Value> = parts.iter().map(|part| self.primitive(&part.mesh)).collect();
+        let Part { node, skin, .. } = parts[0];
+        self.json["nodes"][node]["mesh"] = self.push("meshes", json!({ "primitives": primitives })).into();
+        skin.inspect(|&skin| self.json["nodes"][node]["skin"] = skin.into());
+    }
+
+    fn primitive(&mut self, mesh: &Mesh) -> Value {
+        let flat = |vectors: &[glam::Vec3]| vectors.iter().flat_map(|vector| vector.to_array()).collect::<Vec<f32>>();
+        let mut attributes = json!({
+            "POSITION": self.bounded_floats(&flat(&mesh.positions), 3, VERTICES),
+            "NORMAL": self.floats(&flat(&mesh.normals), 3, VERTICES),
+        });
+        for (name, values, width) in
+            [("TEXCOORD_0", mesh.uvs.as_flattened(), 2), ("COLOR_0", mesh.colours.as_flattened(), 4)]
+        {
+            if !values.is_empty() {
+                attributes[name] = self.floats(values, width, VERTICES).into();
+            }
+        }
+        let count = mesh.positions.len();
+        for set in 0..mesh.influences_of(0).len().div_ceil(4) {
+            let four = |vertex: usize| {
+                (0..4)
+                    .map(move |i| mesh.influences_of(vertex).get(4 * set + i).copied().filter(|held| held.weight > 0.0))
+            };
+            let influences: Vec<_> = (0..count).flat_map(four).map(Option::unwrap_or_default).collect();
+            let slots = self.view(influences.iter().flat_map(|influence| influence.slot.to_le_bytes()), VERTICES);
+            attributes[format!("JOINTS_{set}")] = self.accessor(slots, UNSIGNED_SHORT, count, 4).into();
+            let weights: Vec<f32> = influences.iter().map(|influence| influence.weight).collect();
+            attributes[format!("WEIGHTS_{set}")] = self.floats(&weights, 4, VERTICES).into();
+        }
+        let indices = self.view(mesh.indices.iter().flat_map(|index| index.to_le_bytes()), INDICES);
+        let mut primitive =
+            json!({ "attributes": attributes, "indices": self.accessor(indices, UNSIGNED_INT, mesh.indices.len(), 1) });
+        mesh.material.inspect(|&material| primitive["material"] = material.into());
+        primitive
+    }
+
+    fn clip(&mut self, clip: &Clip) {
+        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        let mut written_times: Vec<(&[f32], usize)> = Vec::new();
+        for track in &clip.tracks {
+            let known = written_times.iter().find(|(times, _)| *times == track.times).map(|&(_, accessor)| accessor);
+            let input = known.unwrap_or_else(|| self.bounded_floats(&track.times, 1, None));
+            written_times.extend(known.is_none().then_some((track.times.as_slice(), input)));
+            let (path, width) = match track.property {
+                Property::Translation => ("translation", 3),
+                Property::Rotation => ("rotation", 4),
+                Property::Scale => ("scale", 3),
+            };
+            let interpolation = match track.interpolation {
+                Interpolation::Step => "STEP",
+                Interpolation::Linear => "LINEAR",
+                Interpolation::Cubic => "CUBICSPLINE",
+            };
+            let values: Vec<f32> =
+                track.values.iter().flat_map(|value| value.to_array().into_iter().take(width)).collect();
+            channels.push(json!({ "sampler": samplers.len(), "target": { "node": track.joint, "path": path } }));
+            samplers.push(
+                json!({ "input": input, "output": self.floats(&values, width, None), "interpolation": interpolation }),
+            );
+        }
+        // glTF has no empty animations.
+        if !channels.is_empty() {
+            self.push("animations", json!({ "name": clip.name(), "samplers": samplers, "channels": channels }));
+        }
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        if !self.data.is_empty() {
+            self.json["buffers"] = json!([{ "byteLength": self.data.len() }]);
+        }
+        let mut chunks = Vec::new();
+        for (kind, mut bytes, padding) in
+            [(b"JSON", self.json.to_string().into_bytes(), b' '), (b"BIN\0", self.data, 0)]
+        {
+            bytes.resize(bytes.len().next_multiple_of(4), padding);
+            if !bytes.is_empty() {
+                chunks.extend([&(bytes.len() as u32).to_le_bytes(), kind.as_slice(), &bytes].concat());
+            }
+        }
+        [b"glTF".as_slice(), &2_u32.to_le_bytes(), &(12 + chunks.len() as u32).to_le_bytes(), &chunks].concat()
+    }
+}

@@ -1,0 +1,38 @@
+//! A take's inputs and outputs as CSV.
+
+use crate::{
+    play::{Performer, player::Player},
+    runtime::{ChannelKind, Controller},
+};
+use std::io::{self, Write};
+
+/// Writes row `k` at time `k / fps`: the time, the inputs, then the outputs.
+pub fn write<P: Performer>(player: Player<P>, fps: f64, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let controller = player.performer.controller();
+    let inputs = controller.input_channels();
+    let names = inputs.iter().map(|channel| channel.name.clone()).chain(controller.output_channels());
+    csv.write_record(std::iter::once("time".to_owned()).chain(names)).map_err(plain)?;
+    let mut outputs = Vec::new();
+    player.run(fps, |time, player| {
+        outputs.clear();
+        player.performer.controller().write_output(&mut outputs);
+        let cells = player.cells().iter().zip(&inputs);
+        let cells =
+            cells.map(|(cell, channel)| cell.or((channel.kind != ChannelKind::Event).then_some(channel.default)));
+        // Adding zero turns −0 into 0.
+        let texts = cells
+            .chain(outputs.iter().copied().map(Some))
+            .map(|cell| cell.map_or_else(String::new, |value| (value + 0.0).to_string()));
+        csv.write_record(std::iter::once(time.to_string()).chain(texts)).map_err(plain)
+    })?;
+    csv.flush()
+}
+
+/// Keeps the kind of an I/O error, so that a closed pipe can be told from a full disk.
+fn plain(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

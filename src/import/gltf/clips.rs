@@ -1,0 +1,51 @@
+//! glTF's animations as clips whose time starts at their first key.
+
+use super::container::Container;
+use crate::{
+    import::model::unique_names,
+    runtime::pose::{Clip, Interpolation, Track, clip::Property},
+};
+use glam::Vec4;
+use gltf::json::{Animation, animation as spec, validation::Checked::Valid};
+
+pub(super) fn read(file: &Container) -> Result<Vec<Clip>, String> {
+    let names = unique_names(file.root.animations.iter().map(|animation| animation.name.as_deref()), "clip");
+    let named = names.iter().zip(&file.root.animations);
+    named
+        .map(|(name, animation)| clip(file, name, animation).map_err(|cause| format!("clip {name:?}: {cause}")))
+        .collect()
+}
+
+fn clip(file: &Container, name: &str, animation: &Animation) -> Result<Clip, String> {
+    let mut tracks = Vec::new();
+    let (mut first, mut last) = (f32::INFINITY, f32::NEG_INFINITY);
+    for (index, channel) in animation.channels.iter().enumerate() {
+        let sampler =
+            animation.samplers.get(channel.sampler.value()).ok_or_else(|| format!("channel {index} has no sampler"))?;
+        let times: Vec<f32> = file.numbers(sampler.input, &[1])?.elements(0.0).map(|[time]| time).collect();
+        // A channel that moves no joint, such as a morph's, still counts toward the clip's length.
+        (first, last) = times.iter().fold((first, last), |(first, last), &time| (first.min(time), last.max(time)));
+        let (property, width) = match channel.target.path {
+            Valid(spec::Property::Translation) => (Property::Translation, 3),
+            Valid(spec::Property::Rotation) => (Property::Rotation, 4),
+            Valid(spec::Property::Scale) => (Property::Scale, 3),
+            _ => continue,
+        };
+        let interpolation = match sampler.interpolation {
+            Valid(spec::Interpolation::Step) => Interpolation::Step,
+            Valid(spec::Interpolation::CubicSpline) => Interpolation::Cubic,
+            _ => Interpolation::Linear,
+        };
+        let joint = channel.target.node.value();
+        if joint >= file.root.nodes.len() {
+            return Err(format!("channel {index} drives node {joint}, which does not exist"));
+        }
+        let values = file.numbers(sampler.output, &[width])?.elements(0.0).map(Vec4::from).collect();
+        tracks.push(
+            Track::new(joint, property, interpolation, times, values)
+                .map_err(|error| format!("channel {index}: {error}"))?,
+        );
+    }
+    tracks.iter_mut().flat_map(|track| &mut track.times).for_each(|time| *time -= first);
+    Clip::new(name, (last - first).max(0.0), tracks).map_err(|error| error.to_string())
+}

@@ -1,0 +1,140 @@
+//! The JSON and the binary data of a .glb or a .gltf.
+
+use crate::import::{read_bytes, text};
+use base64::Engine;
+use gltf::json::Root;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// Required extensions that change only what we do not show.
+const HARMLESS_EXTENSIONS: [&str; 6] =
+    ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_mesh_quantization", "KHR_lights_", "KHR_animation_pointer"];
+
+pub(super) struct Container {
+    pub root: Root,
+    pub buffers: Vec<Vec<u8>>,
+    pub side_files: Vec<PathBuf>,
+    folder: PathBuf,
+}
+
+impl Container {
+    pub fn open(bytes: &[u8], path: &Path) -> Result<Self, String> {
+        let (json, mut embedded) = split(bytes)?;
+        let mut json: Value = serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| {
+            format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "its JSON is not valid" })
+        })?;
+        check_support(&json)?;
+        relax(&mut json);
+        let root: Root = serde_path_to_error::deserialize(json).map_err(|error| format!("not valid glTF: {error}"))?;
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        let mut container = Self { root, buffers: Vec::new(), side_files: Vec::new(), folder };
+        for (index, buffer) in container.root.buffers.clone().iter().enumerate() {
+            let data = match &buffer.uri {
+                Some(uri) => container.fetch(uri),
+                None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
+            };
+            let data = data.map_err(|cause| format!("buffers[{index}]: {cause}"))?;
+            if (data.len() as u64) < buffer.byte_length.0 {
+                return Err(format!(
+                    "buffers[{index}] is cut short: it has {} of {} bytes",
+                    data.len(),
+                    buffer.byte_length.0
+                ));
+            }
+            container.buffers.push(data);
+        }
+        Ok(container)
+    }
+
+    /// The bytes of a data URI or of a file beside the model. Nothing is ever fetched over a network.
+    pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, String> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
+            let engine = base64::engine::general_purpose::STANDARD_NO_PAD;
+            return engine
+                .decode(encoded.trim_end_matches('='))
+                .map_err(|error| format!("its data is damaged: {error}"));
+        }
+        let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        if relative.contains("://") || relative.starts_with("//") {
+            return Err(format!("{uri:?} is a network address; put the file beside the model"));
+        }
+        let path = self.folder.join(relative);
+        self.side_files.push(path.clone());
+        if !path.is_file() {
+            return Err(format!("{} is missing; keep it beside the model, or export a .glb", path.display()));
+        }
+        read_bytes(&path).map_err(|error| error.to_string())
+    }
+
+    /// A buffer view's bytes, and its stride if it has one.
+    pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
+        let view = self.root.buffer_views.get(index).ok_or_else(|| format!("bufferViews[{index}] does not exist"))?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
+        let bytes = self
+            .buffers
+            .get(view.buffer.value())
+            .and_then(|data| data.get(start..)?.get(..view.byte_length.0 as usize));
+        let bytes = bytes.ok_or_else(|| format!("bufferViews[{index}] runs past the end of its buffer"))?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+}
+
+fn split(bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), String> {
+    if !bytes.starts_with(b"glTF") {
+        let json = text::decode(bytes).filter(|text| text.trim_start().starts_with('{'));
+        return Ok((json.ok_or("this is not a glTF model; export it as .glb or .gltf")?, None));
+    }
+    let word = |at: usize| bytes.get(at..at + 4).map(|b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as usize);
+    let (Some(version), Some(length), Some(_)) = (word(4), word(8), word(16)) else {
+        return Err("the file is cut short inside its header".to_owned());
+    };
+    if version != 2 {
+        return Err(format!("this is glTF version {version}; export it as glTF 2.0"));
+    }
+    if !(20..=bytes.len()).contains(&length) {
+        return Err(format!(
+            "the file is cut short or damaged: its header says {length} bytes, and it has {}",
+            bytes.len()
+        ));
+    }
+    let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("the file is damaged: {error}"))?;
+    Ok((String::from_utf8_lossy(&glb.json).into_owned(), glb.bin.map(|bin| bin.into_owned())))
+}
+
+fn check_support(json: &Value) -> Result<(), String> {
+    match json["asset"]["version"].as_str() {
+        None => return Err("this JSON is not a glTF model: it has no asset.version".to_owned()),
+        Some(version) if !version.starts_with('2') => {
+            return Err(format!("this is glTF {version}; export it as glTF 2.0"));
+        }
+        Some(_) => {}
+    }
+    let mut required = json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    match required.find(|name| !HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known))) {
+        Some(name) if name.contains("compression") => {
+            Err(format!("it is compressed with {name}; export it without compression"))
+        }
+        Some(name) => Err(format!("it needs the extension {name}; export it without")),
+        None => Ok(()),
+    }
+}
+
+/// Fills in what the specification leaves optional and the `gltf` crate requires.
+fn relax(json: &mut Value) {
+    fn items<'a>(parent: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {
+        parent.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter(|item| item.is_object())
+    }
+    for scene in items(json, "scenes").filter(|scene| scene["nodes"].is_null()) {
+        scene["nodes"] = Value::Array(Vec::new());
+    }
+    for texture in items(json, "textures").filter(|texture| texture["source"].is_null()) {
+        texture["source"] =
+            texture["extensions"]["EXT_texture_webp"]["source"].as_u64().unwrap_or(u32::MAX.into()).into();
+    }
+    for animation in items(json, "animations") {
+        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+        }
+    }
+}

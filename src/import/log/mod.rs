@@ -1,0 +1,198 @@
+//! Sample logs: pairs of a velocity and the animation speed that looked right.
+
+mod columns;
+mod names;
+mod records;
+mod workbook;
+
+pub use columns::Candidate;
+
+use super::{Decimal, FileKind, delimited, number, table::Table, text};
+use crate::preset::{RateUnit, Sample, SpeedUnit};
+use columns::Columns;
+use std::path::Path;
+
+/// A user's answers, for a log that is ambiguous.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LogOptions {
+    /// A name, or a number from 1.
+    pub velocity_column: Option<String>,
+    /// A name, or a number from 1.
+    pub rate_column: Option<String>,
+    pub decimal: Option<Decimal>,
+    pub sheet: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Log {
+    pub samples: Vec<Sample>,
+    /// The line that each sample came from.
+    pub lines: Vec<usize>,
+    /// The units that the log itself states.
+    pub speed_unit: Option<SpeedUnit>,
+    pub rate_unit: Option<RateUnit>,
+    /// Each row that gave no sample: its line, and why.
+    pub skipped: Vec<(usize, String)>,
+    /// What was assumed on the user's behalf.
+    pub notes: Vec<String>,
+}
+
+impl Log {
+    /// One message for each row that gave no sample.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.skipped.iter().map(|(line, cause)| format!("line {line}: {cause}; the row is left out"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum LogError {
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("cannot tell which columns are the velocity and the animation speed among {}", listed(.0))]
+    AmbiguousColumns(Vec<Candidate>),
+    #[error("there is no column {wanted:?}; the columns of numbers are {}", listed(candidates))]
+    NoSuchColumn { wanted: String, candidates: Vec<Candidate> },
+    #[error("{0}")]
+    AmbiguousDecimal(String),
+}
+
+impl LogError {
+    fn no_samples() -> Self {
+        let mend = "a log needs two columns of numbers, or lines such as \"velocity=3 animSpeed=9.2\"";
+        Self::Unreadable(format!("no samples were found; {mend}"))
+    }
+}
+
+fn listed(candidates: &[Candidate]) -> String {
+    candidates.iter().map(Candidate::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// Reads a log's bytes. `path` only helps to tell a wrong kind of file.
+pub fn parse(bytes: &[u8], path: &Path, options: &LogOptions) -> Result<Log, LogError> {
+    let refuse = |cause: &str| Err(LogError::Unreadable(cause.to_owned()));
+    if workbook::is_workbook(bytes) {
+        return from_sheets(workbook::sheets(bytes).map_err(LogError::Unreadable)?, options);
+    }
+    match (FileKind::of(path, bytes), text::decode(bytes)) {
+        (FileKind::Model, _) => refuse("this is a model, not a log of samples; open it in the window"),
+        (FileKind::Preset, _) => refuse("this is a preset, not a log of samples; open it in the window"),
+        (_, None) => refuse("this is a binary file, not a log; use CSV, TSV, xlsx, JSON or key=value lines"),
+        (_, Some(text)) => parse_text(&text, options),
+    }
+}
+
+/// Reads a log's text, or cells pasted from a spreadsheet.
+pub fn parse_text(text: &str, options: &LogOptions) -> Result<Log, LogError> {
+    let start = text.trim_start();
+    if start.is_empty() {
+        return Err(LogError::Unreadable("the file is empty".to_owned()));
+    }
+    // A game's log may also start with a bracket, around a time.
+    let after_bracket = start.strip_prefix('[').map(str::trim_start);
+    let is_json = start.starts_with('{')
+        || after_bracket.is_some_and(|rest| rest.starts_with(['{', '[', ']']) || rest.is_empty());
+    match records::json(text) {
+        Ok(table) => return from_table(&table, options),
+        Err(cause) if is_json => return Err(LogError::Unreadable(cause)),
+        Err(_) => {}
+    }
+    let pairs = if text.contains(['=', ':']) { records::key_values(text) } else { Table::default() };
+    let cells = delimited::read(text, names::header_score);
+    let worth = |table: &Table| {
+        let has_two_numbers =
+            |row: &&super::table::Row| row.cells.iter().filter(|cell| number::is_number(cell)).count() >= 2;
+        table.rows.iter().take(1000).filter(has_two_numbers).count()
+    };
+    // Stray numbers in a game's log can pass for a table, and a table's title can pass for a pair.
+    let (pair_names, cell_names) = (names::header_score(&pairs.header), names::header_score(&cells.header));
+    let prefers_pairs =
+        worth(&pairs) > 0 && (worth(&pairs) >= worth(&cells) || (pair_names > cell_names && worth(&pairs) > 1));
+    from_table(if prefers_pairs { &pairs } else { &cells }, options)
+}
+
+fn from_sheets(sheets: Vec<(String, Table)>, options: &LogOptions) -> Result<Log, LogError> {
+    let names = sheets.iter().map(|sheet| format!("{:?}", sheet.0)).collect::<Vec<_>>().join(", ");
+    let wanted = |name: &str| options.sheet.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
+    let best = sheets
+        .iter()
+        .rev()
+        .filter(|sheet| wanted(&sheet.0))
+        .max_by_key(|(_, table)| (from_table(table, options).is_ok(), names::header_score(&table.header)));
+    let (name, table) = best.ok_or_else(|| match &options.sheet {
+        Some(wanted) => LogError::Unreadable(format!("there is no sheet {wanted:?} with rows; the sheets are {names}")),
+        None => LogError::no_samples(),
+    })?;
+    let mut log = from_table(table, options)?;
+    if sheets.len() > 1 && options.sheet.is_none() {
+        log.notes.push(format!("the samples are from sheet {name:?}, of {names}"));
+    }
+    Ok(log)
+}
+
+fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
+    if table.rows.is_empty() {
+        return Err(LogError::no_samples());
+    }
+    let Columns { velocity, rate, clip, guessed } = columns::choose(table, options)?;
+    let decimal =
+        options.decimal.map_or_else(|| table.decimal(&[velocity, rate]), Ok).map_err(LogError::AmbiguousDecimal)?;
+    let mut log = Log {
+        speed_unit: table.header.get(velocity).and_then(|name| names::speed_unit(name)),
+        rate_unit: table.header.get(rate).and_then(|name| names::rate_unit(name)),
+        skipped: table.unreadable.clone(),
+        ..Log::default()
+    };
+    if guessed {
+        let (velocity, rate) = (columns::candidate(table, velocity), columns::candidate(table, rate));
+        log.notes.push(format!("{velocity} was taken as the velocity and {rate} as the animation speed"));
+    }
+    let mut signed = false;
+    for row in &table.rows {
+        let pair = table.overflow(row).map_or(Ok(()), Err).and_then(|()| {
+            let x = measure(row.cell(velocity), decimal, &mut log.speed_unit, names::speed_unit);
+            let y = measure(row.cell(rate), decimal, &mut log.rate_unit, names::rate_unit);
+            Ok((
+                x.map_err(|cause| format!("the velocity {cause}"))?,
+                y.map_err(|cause| format!("the animation speed {cause}"))?,
+            ))
+        });
+        match pair {
+            Ok((x, y)) => {
+                signed |= x < 0.0;
+                let clip = clip.map_or("", |column| row.cell(column)).to_owned();
+                // A clip that plays backward when the character goes left has a rate of the velocity's sign.
+                log.samples.push(Sample { clip, ..Sample::new(x.abs(), if x < 0.0 { y.abs() } else { y }) });
+                log.lines.push(row.line);
+            }
+            Err(cause) => log.skipped.push((row.line, cause)),
+        }
+    }
+    log.skipped.sort();
+    if signed {
+        log.notes
+            .push("some velocities are negative, as if signed by direction; their magnitudes were used".to_owned());
+    }
+    match log.skipped.first() {
+        Some((line, cause)) if log.samples.is_empty() => {
+            Err(LogError::Unreadable(format!("no row can be read; on line {line}, {cause}")))
+        }
+        _ => Ok(log),
+    }
+}
+
+/// A cell's value. A unit after it must be the column's, and becomes that if the column has none yet.
+fn measure<U: Copy + PartialEq + std::fmt::Display>(
+    cell: &str,
+    decimal: Decimal,
+    column_unit: &mut Option<U>,
+    unit_of: fn(&str) -> Option<U>,
+) -> Result<f64, String> {
+    let (value, suffix) = number::read(cell, decimal)?;
+    // A float literal's `f` is no unit.
+    if suffix.is_empty() || suffix == "f" {
+        return Ok(value);
+    }
+    let unit = unit_of(suffix).ok_or_else(|| format!("{cell:?} is not a number in a known unit"))?;
+    let expected = *column_unit.get_or_insert(unit);
+    if unit == expected { Ok(value) } else { Err(format!("{cell:?} is not in {expected}, as the other rows are")) }
+}

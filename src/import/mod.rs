@@ -1,0 +1,98 @@
+//! Readers for what people bring: models, sample logs and takes.
+
+mod delimited;
+mod gltf;
+pub mod log;
+pub mod model;
+mod number;
+mod table;
+pub mod take;
+pub mod text;
+
+pub use number::Decimal;
+
+use model::Model;
+use std::{
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+/// No file that we read is larger.
+const LARGEST_FILE_BYTES: u64 = 512 << 20;
+
+/// A failure that names its file: `hero.glb: the file is cut short`.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}: {cause}", file.display())]
+pub struct FileError {
+    pub file: PathBuf,
+    /// The place in the file, the cause and the mend.
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(file: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self { file: file.into(), cause: cause.to_string() }
+    }
+}
+
+/// A file's bytes. An empty file is an error, since no format of ours allows one.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let refuse = |cause: &str| FileError::new(path, cause);
+    if path.is_dir() {
+        return Err(refuse("this is a folder; choose a file in it"));
+    }
+    let too_large = || refuse(&format!("the file is larger than the limit of {} MiB", LARGEST_FILE_BYTES >> 20));
+    if path.metadata().is_ok_and(|metadata| metadata.len() > LARGEST_FILE_BYTES) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(refuse("there is no such file")),
+        Err(error) => Err(refuse(&format!("cannot be read: {error}"))),
+        Ok(0) => Err(refuse("the file is empty")),
+        Ok(length) if length as u64 > LARGEST_FILE_BYTES => Err(too_large()),
+        Ok(_) => Ok(bytes),
+    }
+}
+
+/// What a file holds, as far as its name and its start tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Preset,
+    Model,
+    Log,
+}
+
+impl FileKind {
+    /// The content decides. Where it says nothing, the extension does, so that a damaged file gets its own reader's
+    /// message.
+    pub fn of(path: &Path, bytes: &[u8]) -> Self {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let start = text::decode(&bytes[..bytes.len().min(1 << 16)]).unwrap_or_default();
+        let is_object = start.trim_start().starts_with('{');
+        let has_key = |key: &str| is_object && start.contains(&format!("\"{key}\""));
+        if has_key("format") && has_key("animtune") {
+            Self::Preset
+        } else if bytes.starts_with(b"glTF")
+            || (has_key("asset") && has_key("nodes"))
+            || ["glb", "gltf", "fbx", "bvh", "obj", "blend", "dae"].contains(&extension.as_str())
+        {
+            Self::Model
+        } else {
+            Self::Log
+        }
+    }
+}
+
+/// Reads a model, and the files beside it that it refers to.
+pub fn read_model(path: &Path) -> Result<Model, FileError> {
+    model_from_bytes(&read_bytes(path)?, path)
+}
+
+/// As [`read_model`], for a file that is already in memory.
+pub fn model_from_bytes(bytes: &[u8], path: &Path) -> Result<Model, FileError> {
+    if FileKind::of(path, bytes) == FileKind::Preset {
+        return Err(FileError::new(path, "this is a preset, not a model; choose a .glb or .gltf file"));
+    }
+    gltf::read(bytes, path).map_err(|cause| FileError::new(path, cause))
+}

@@ -1,0 +1,153 @@
+//! A model in memory, whatever format it came from.
+
+use crate::runtime::pose::{Clip, Skeleton};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// Every node of the file, in the file's order.
+    pub skeleton: Skeleton,
+    pub clips: Vec<Clip>,
+    pub parts: Vec<Part>,
+    pub skins: Vec<Skin>,
+    pub materials: Vec<Material>,
+    pub warnings: Vec<String>,
+    /// The other files that were read, such as buffers and textures.
+    pub side_files: Vec<PathBuf>,
+}
+
+/// A mesh placed in the model.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub node: usize,
+    /// With a skin, the joints place the mesh and `node`'s own transform is ignored.
+    pub skin: Option<usize>,
+    pub mesh: Arc<Mesh>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub joint_from_mesh: Vec<Affine3A>,
+}
+
+/// Triangles. Each list of vertex data is as long as `positions`, or empty where that is allowed.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// May be empty.
+    pub uvs: Vec<[f32; 2]>,
+    /// Linear RGBA. May be empty.
+    pub colours: Vec<[f32; 4]>,
+    /// The same number for each vertex, with weights that sum to 1. May be empty.
+    pub influences: Vec<Influence>,
+    pub indices: Vec<u32>,
+    pub material: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Influence {
+    /// An index into the skin's joints.
+    pub slot: u16,
+    pub weight: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub name: String,
+    /// Linear RGBA.
+    pub colour: [f32; 4],
+    pub texture: Option<Texture>,
+    /// Texels with less alpha than this are not drawn.
+    pub alpha_cutoff: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { name: String::new(), colour: [0.62, 0.62, 0.62, 1.0], texture: None, alpha_cutoff: 0.0 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// sRGB.
+    pub image: Arc<image::RgbaImage>,
+    pub wrap: [gltf::json::texture::WrappingMode; 2],
+    /// Pixel art is not smoothed.
+    pub smooth: bool,
+}
+
+impl Mesh {
+    pub fn influences_of(&self, vertex: usize) -> &[Influence] {
+        let each = self.influences.len() / self.positions.len().max(1);
+        &self.influences[vertex * each..(vertex + 1) * each]
+    }
+
+    /// Normals averaged over the triangles at each vertex, by area.
+    pub fn smooth_normals(&self) -> Vec<Vec3> {
+        let mut normals = vec![Vec3::ZERO; self.positions.len()];
+        for triangle in self.indices.chunks_exact(3) {
+            let [a, b, c] = [0, 1, 2].map(|corner| self.positions[triangle[corner] as usize]);
+            triangle.iter().for_each(|&vertex| normals[vertex as usize] += (b - a).cross(c - a));
+        }
+        normals.iter().map(|normal| normal.normalize_or(Vec3::Y)).collect()
+    }
+}
+
+impl Model {
+    pub fn clip_index(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name() == name)
+    }
+
+    /// Calls `each` with the position and the normal (not of unit length) of every vertex of `part`, in the space that
+    /// the joints' matrices lead to.
+    pub fn deform(&self, part: &Part, from_joint: &[Affine3A], mut each: impl FnMut(Vec3, Vec3)) {
+        let mesh = &part.mesh;
+        let palette: Vec<Affine3A> = part.skin.map_or_else(Vec::new, |skin| {
+            let Skin { joints, joint_from_mesh } = &self.skins[skin];
+            joints.iter().zip(joint_from_mesh).map(|(&joint, &bind)| from_joint[joint] * bind).collect()
+        });
+        for (vertex, (&position, &normal)) in mesh.positions.iter().zip(&mesh.normals).enumerate() {
+            let mut matrix = from_joint[part.node];
+            if part.skin.is_some() {
+                matrix = Affine3A::ZERO;
+                for influence in mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0) {
+                    let joint = &palette[usize::from(influence.slot)];
+                    matrix.matrix3 += joint.matrix3 * influence.weight;
+                    matrix.translation += joint.translation * influence.weight;
+                }
+            }
+            each(matrix.transform_point3(position), (normal_matrix(matrix.matrix3) * Vec3A::from(normal)).into());
+        }
+    }
+}
+
+/// The inverse transpose up to a positive factor, which stays finite when a scale is zero.
+fn normal_matrix(m: Mat3A) -> Mat3A {
+    let cofactors = Mat3A::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis));
+    cofactors * m.x_axis.dot(cofactors.x_axis).signum()
+}
+
+/// Names that presets can refer to: a missing one becomes `node_3`, and a repeat `Hand#2`.
+pub(super) fn unique_names<'a>(names: impl Iterator<Item = Option<&'a str>> + Clone, kind: &str) -> Vec<String> {
+    let given: HashSet<&str> = names.clone().flatten().collect();
+    let mut uses: std::collections::HashMap<String, usize> = std::collections::HashMap::new();
+    let unique = |(index, name): (usize, Option<&str>)| {
+        let name = name.filter(|name| !name.trim().is_empty());
+        let base = name.map_or_else(|| format!("{kind}_{index}"), String::from);
+        if name.is_none() && given.contains(base.as_str()) {
+            return (2..).map(|n| format!("{base}##{n}")).find(|made| !given.contains(made.as_str())).unwrap_or(base);
+        }
+        let count = uses.entry(base.clone()).or_insert(0);
+        loop {
+            *count += 1;
+            let made = if *count == 1 { base.clone() } else { format!("{base}#{count}") };
+            if *count == 1 || !given.contains(made.as_str()) {
+                return made;
+            }
+        }
+    };
+    names.enumerate().map(unique).collect()
+}

@@ -1,0 +1,48 @@
+//! Small formulas that the controllers share.
+
+/// The share of a gap that is left after `dt` seconds, when it halves every `half_life` seconds whatever the frame
+/// rate. A half-life of zero leaves nothing.
+pub fn remaining(half_life: f32, dt: f32) -> f32 {
+    if half_life > 0.0 { (-dt / half_life).exp2() } else { 0.0 }
+}
+
+/// Moves `value` toward `goal`, halving the gap every `half_life` seconds. A half-life of zero snaps.
+pub fn decay(value: f32, goal: f32, half_life: f32, dt: f32) -> f32 {
+    goal + (value - goal) * remaining(half_life, dt)
+}
+
+/// The weights of `[start, start tangent, end, end tangent]` on a cubic Hermite span, at `u` in [0, 1].
+/// Tangents are per unit of `u`.
+pub fn hermite_weights(u: f32) -> [f32; 4] {
+    let (u2, u3) = (u * u, u * u * u);
+    [2.0 * u3 - 3.0 * u2 + 1.0, u3 - 2.0 * u2 + u, 3.0 * u2 - 2.0 * u3, u3 - u2]
+}
+
+/// A running count of cycles as a phase in [0, 1). Narrowing alone can round up to 1.
+pub(crate) fn phase_of(cycles: f64) -> f32 {
+    let phase = cycles.rem_euclid(1.0) as f32;
+    if phase < 1.0 { phase } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gap_halves_each_half_life_however_the_time_is_cut() {
+        let cut = (0..30).fold(8.0, |value, _| decay(value, 0.0, 0.25, 0.5 / 30.0));
+        assert!((cut - 2.0).abs() < 1e-4);
+        assert_eq!(decay(8.0, 0.0, 0.25, 0.5), 2.0);
+    }
+
+    #[test]
+    fn a_half_life_of_zero_snaps_even_in_no_time() {
+        assert_eq!(decay(8.0, 3.0, 0.0, 0.0), 3.0);
+    }
+
+    #[test]
+    fn a_phase_never_reaches_one() {
+        assert_eq!(phase_of(1.0 - 1e-12), 0.0);
+        assert_eq!(phase_of(-0.25), 0.75);
+    }
+}

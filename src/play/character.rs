@@ -1,0 +1,161 @@
+//! A model made ready for a preview: clips in place, facing +Z, in metres, on the ground.
+
+use crate::{
+    analysis::{
+        extent::{Extent, body_joints},
+        posed, root_motion,
+        touches::Touches,
+    },
+    import::{self, FileError, model::Model},
+    preset::{Facing, Staging},
+    runtime::pose::Clip,
+};
+use glam::{Affine3A, Vec3};
+use std::{
+    f32::consts::{FRAC_PI_2, FRAC_PI_4, PI},
+    path::Path,
+    sync::OnceLock,
+};
+
+pub const BUILTIN_PREFIX: &str = "builtin:";
+pub const RUNNER: &str = "builtin:runner";
+
+const BUILTINS: [(&str, &[u8]); 1] = [(RUNNER, include_bytes!("../../assets/runner.glb"))];
+
+/// Reads the model that a preset names: a path, or `builtin:NAME`.
+pub fn read_model(reference: &str) -> Result<Model, FileError> {
+    if !reference.starts_with(BUILTIN_PREFIX) {
+        return import::read_model(Path::new(reference));
+    }
+    let names = || BUILTINS.map(|builtin| builtin.0).join(", ");
+    let builtin = BUILTINS.iter().find(|builtin| builtin.0 == reference);
+    let (_, bytes) = builtin
+        .ok_or_else(|| FileError::new(reference, format!("there is no such built-in model; use {}", names())))?;
+    import::model_from_bytes(bytes, Path::new(reference))
+}
+
+/// A model's file name, for messages.
+pub fn short_name(reference: &str) -> String {
+    Path::new(reference).file_name().map_or_else(|| reference.to_owned(), |name| name.to_string_lossy().into_owned())
+}
+
+#[derive(Debug)]
+pub struct Character {
+    pub model: Model,
+    /// In model space, standing.
+    pub extent: Extent,
+    pub body: Vec<usize>,
+    motions: Vec<OnceLock<Motion>>,
+}
+
+/// What a preview needs of one clip.
+#[derive(Debug)]
+pub struct Motion {
+    /// With its root motion taken out.
+    pub clip: Clip,
+    pub touches: Touches,
+    /// The way that it travels, as an angle about Y from +Z, or none where it stays put.
+    pub heading: Option<f32>,
+    /// The velocity of its root motion, in model units a second.
+    pub root_velocity: Vec3,
+}
+
+impl Character {
+    pub fn load(reference: &str) -> Result<Self, FileError> {
+        read_model(reference).map(Self::new)
+    }
+
+    pub fn new(model: Model) -> Self {
+        let extent = Extent::of(&model, [posed(&model.skeleton, None, 0.0)]);
+        let motions = model.clips.iter().map(|_| OnceLock::new()).collect();
+        let mut character = Self { extent, body: body_joints(&model), motions, model };
+        // A rest pose may be a T-pose, or float, or lie down; a walk shows how the character really stands.
+        if let Some(index) = character.likely_moving_clip() {
+            let skeleton = &character.model.skeleton;
+            let (clip, _) =
+                root_motion::in_place(skeleton, &character.body, &character.model.clips[index], extent.longest_side());
+            let poses = (0..12).map(|step| posed(skeleton, Some(&clip), clip.duration() * step as f32 / 12.0));
+            character.extent = Extent::of(&character.model, poses);
+        }
+        character
+    }
+
+    /// Measured on first use.
+    pub fn motion(&self, clip: usize) -> &Motion {
+        self.motions[clip].get_or_init(|| {
+            let (skeleton, size) = (&self.model.skeleton, self.extent.longest_side());
+            let (clip, root_velocity) = root_motion::in_place(skeleton, &self.body, &self.model.clips[clip], size);
+            let touches = Touches::measure(skeleton, &self.body, &clip, self.extent);
+            let stride = touches.stride();
+            // Feet give only a rough direction, and clips are made along an axis or a diagonal.
+            let by_feet = (stride.length() > 0.25 * size).then(|| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
+            let heading = (root_velocity != Vec3::ZERO).then(|| root_velocity.x.atan2(root_velocity.z)).or(by_feet);
+            Motion { clip, touches, heading, root_velocity }
+        })
+    }
+
+    pub fn motion_named(&self, name: &str) -> Option<&Motion> {
+        self.model.clip_index(name).map(|clip| self.motion(clip))
+    }
+
+    /// The clip that is most likely a plain forward walk or run, by its name; or else the first that has a length.
+    pub fn likely_moving_clip(&self) -> Option<usize> {
+        let plays = || self.model.clips.iter().position(|clip| clip.duration() > 0.0);
+        ["walk", "jog", "run", "sprint", "move"].iter().find_map(|word| self.plainest_clip(word)).or_else(plays)
+    }
+
+    pub fn likely_idle_clip(&self) -> Option<usize> {
+        ["idle", "stand", "survey"].iter().find_map(|word| self.plainest_clip(word))
+    }
+
+    /// Of the clips with `word` in their names, the one with the least else. "Loop" and "forward" count for nothing.
+    fn plainest_clip(&self, word: &str) -> Option<usize> {
+        let clutter = |(index, clip): (usize, &Clip)| {
+            let name = clip.name().to_lowercase();
+            let rest = ["loop", "forward", "fwd", "ing"].iter().fold(name.clone(), |rest, word| rest.replace(word, ""));
+            let letters = rest.chars().filter(|c| c.is_alphanumeric()).count();
+            (name.contains(word) && clip.duration() > 0.2).then_some((letters, !name.contains("loop"), index))
+        };
+        self.model.clips.iter().enumerate().filter_map(clutter).min().map(|(.., index)| index)
+    }
+
+    /// The length of a model unit in metres.
+    pub fn unit(&self, staging: &Staging) -> f32 {
+        if staging.unit_scale > 0.0 { staging.unit_scale as f32 } else { self.extent.likely_unit() }
+    }
+
+    /// The way that the model faces in its file, as an angle about Y from +Z.
+    pub fn facing(&self, staging: &Staging) -> f32 {
+        match staging.facing {
+            Facing::Auto => {
+                let heading = self.likely_moving_clip().and_then(|clip| self.motion(clip).heading);
+                heading.map_or(0.0, |heading| snapped(heading, FRAC_PI_2))
+            }
+            Facing::PlusZ => 0.0,
+            Facing::MinusZ => PI,
+            Facing::PlusX => FRAC_PI_2,
+            Facing::MinusX => -FRAC_PI_2,
+        }
+    }
+
+    /// The matrix that stands the model at the origin, in metres, with `heading` in its file turned to +Z.
+    pub fn stage_from_model(&self, staging: &Staging, heading: f32) -> Affine3A {
+        let (size, centre) = (self.extent.size(), self.extent.centre());
+        // A model that was made to stand at its origin is left there.
+        let floor = if self.extent.min.y.abs() < 0.06 * size.y { 0.0 } else { self.extent.min.y };
+        let is_centred = centre.with_y(0.0).length() < 0.5 * self.extent.longest_side();
+        let origin = if is_centred { Vec3::ZERO } else { centre }.with_y(floor);
+        Affine3A::from_scale(Vec3::splat(self.unit(staging)))
+            * Affine3A::from_rotation_y(-heading)
+            * Affine3A::from_translation(-origin)
+    }
+
+    /// The standing model's size in metres: across, up and along its facing.
+    pub fn size_in_metres(&self, staging: &Staging) -> Vec3 {
+        self.stage_from_model(staging, self.facing(staging)).transform_vector3(self.extent.size()).abs()
+    }
+}
+
+fn snapped(angle: f32, step: f32) -> f32 {
+    (angle / step).round() * step
+}

@@ -1,0 +1,39 @@
+//! Puts a section together with its model, and replays takes through it.
+
+pub mod character;
+pub mod deck;
+pub mod locomotion;
+pub mod player;
+pub mod problems;
+pub mod script;
+
+use crate::{
+    preset::{Preset, PresetError, Section},
+    runtime::Controller,
+};
+
+/// A controller, with whatever else moves along with it in a preview.
+pub trait Performer: Clone {
+    type Controller: Controller;
+    /// Everything that it is built from.
+    type Setup: Clone + PartialEq;
+
+    fn new(setup: &Self::Setup) -> Result<Self, PresetError>;
+
+    /// Takes a new setup and keeps the state.
+    fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError>;
+
+    fn controller(&self) -> &Self::Controller;
+
+    /// Steps the controller with one cell per input channel. It may fill in cells that a take left empty.
+    fn advance(&mut self, cells: &mut [Option<f32>], dt: f32);
+}
+
+/// A section's built-in example.
+pub fn example(section: Section) -> Preset {
+    let text = match section {
+        Section::Locomotion => include_str!("../../presets/locomotion.json"),
+    };
+    // A test reads every example.
+    Preset::from_json(text).unwrap_or_default()
+}

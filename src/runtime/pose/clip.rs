@@ -1,0 +1,141 @@
+//! Keyframed motion, sampled as glTF 2.0 specifies.
+
+use super::{Pose, PoseError, unit_rotation};
+use crate::math::hermite_weights;
+use glam::{Quat, Vec3, Vec4};
+
+/// How a track gets from one key to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// Each value holds until the next key.
+    Step,
+    /// In a straight line; rotations turn the short way at an even speed.
+    Linear,
+    /// A Hermite spline with three values to a key: in-tangent, value, out-tangent. Tangents are per second.
+    Cubic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+/// The keys of one property of one joint. Times are in seconds from the clip's start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    pub(crate) joint: usize,
+    pub(crate) property: Property,
+    pub(crate) interpolation: Interpolation,
+    /// Never empty.
+    pub(crate) times: Vec<f32>,
+    /// A vector leaves `w` at zero.
+    pub(crate) values: Vec<Vec4>,
+}
+
+impl Track {
+    /// Keys for a joint's translation.
+    pub fn translation(joint: usize, how: Interpolation, times: &[f32], values: &[Vec3]) -> Result<Self, PoseError> {
+        Self::new(joint, Property::Translation, how, times.to_vec(), values.iter().map(|v| v.extend(0.0)).collect())
+    }
+
+    /// Keys for a joint's rotation.
+    pub fn rotation(joint: usize, how: Interpolation, times: &[f32], values: &[Quat]) -> Result<Self, PoseError> {
+        Self::new(joint, Property::Rotation, how, times.to_vec(), values.iter().map(|&q| q.into()).collect())
+    }
+
+    /// Keys for a joint's scale.
+    pub fn scale(joint: usize, how: Interpolation, times: &[f32], values: &[Vec3]) -> Result<Self, PoseError> {
+        Self::new(joint, Property::Scale, how, times.to_vec(), values.iter().map(|v| v.extend(0.0)).collect())
+    }
+
+    pub(crate) fn new(
+        joint: usize,
+        property: Property,
+        interpolation: Interpolation,
+        times: Vec<f32>,
+        mut values: Vec<Vec4>,
+    ) -> Result<Self, PoseError> {
+        let cubic = interpolation == Interpolation::Cubic;
+        if times.is_empty() || values.len() != times.len() * if cubic { 3 } else { 1 } {
+            return Err(PoseError::KeyCount { times: times.len(), values: values.len() });
+        }
+        if !times.iter().all(|time| time.is_finite()) || !values.iter().all(|value| value.is_finite()) {
+            return Err(PoseError::NotFinite);
+        }
+        if !times.is_sorted() {
+            return Err(PoseError::TimesOutOfOrder);
+        }
+        if property == Property::Rotation && !cubic {
+            values.iter_mut().for_each(|value| *value = unit_rotation(Quat::from_vec4(*value)).into());
+        }
+        Ok(Self { joint, property, interpolation, times, values })
+    }
+
+    fn key(&self, index: usize) -> Vec4 {
+        self.values[if self.interpolation == Interpolation::Cubic { 3 * index + 1 } else { index }]
+    }
+
+    fn sample(&self, time: f32) -> Vec4 {
+        let next = self.times.partition_point(|&key| key <= time);
+        if next == 0 || next == self.times.len() {
+            return self.key(next.saturating_sub(1));
+        }
+        let (from, to) = (self.key(next - 1), self.key(next));
+        let span = self.times[next] - self.times[next - 1];
+        let u = (time - self.times[next - 1]) / span;
+        match (self.interpolation, self.property) {
+            (Interpolation::Step, _) => from,
+            (Interpolation::Linear, Property::Rotation) => Quat::from_vec4(from).slerp(Quat::from_vec4(to), u).into(),
+            (Interpolation::Linear, _) => from.lerp(to, u),
+            (Interpolation::Cubic, _) => {
+                let [a, b, c, d] = hermite_weights(u);
+                a * from + b * span * self.values[3 * next - 1] + c * to + d * span * self.values[3 * next]
+            }
+        }
+    }
+}
+
+/// A named motion of a skeleton's joints.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    name: String,
+    duration: f32,
+    pub(crate) tracks: Vec<Track>,
+}
+
+impl Clip {
+    /// A clip that runs from 0 to `duration` seconds. A loop's last key, which repeats its first, is at `duration`.
+    pub fn new(name: impl Into<String>, duration: f32, tracks: Vec<Track>) -> Result<Self, PoseError> {
+        if !duration.is_finite() {
+            return Err(PoseError::NotFinite);
+        }
+        Ok(Self { name: name.into(), duration: duration.max(0.0), tracks })
+    }
+
+    /// What presets call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its length in seconds, which is zero for a single pose.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+
+    /// Writes what the clip drives at `time` seconds, clamped to its length, into `pose`. The rest of `pose` stays.
+    pub fn sample(&self, time: f32, pose: &mut Pose) {
+        let time = time.max(0.0).min(self.duration);
+        for track in &self.tracks {
+            let Some(local) = pose.locals.get_mut(track.joint) else { continue };
+            let value = track.sample(time);
+            match track.property {
+                Property::Translation => local.translation = value.truncate(),
+                Property::Rotation => local.rotation = unit_rotation(Quat::from_vec4(value)),
+                Property::Scale => local.scale = value.truncate(),
+            }
+        }
+    }
+}

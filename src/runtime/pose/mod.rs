@@ -1,0 +1,137 @@
+//! Skeletons, clips and poses: sampling, blending and inverse kinematics.
+//!
+//! A joint is an index into its [`Skeleton`]. "Model space" is the space above the skeleton's roots.
+
+pub(crate) mod clip;
+mod ik;
+mod skeleton;
+
+pub use clip::{Clip, Interpolation, Track};
+pub use ik::TwoBoneChain;
+pub use skeleton::{Joint, Skeleton};
+
+use glam::{Affine3A, Quat, Vec3};
+
+/// Why a skeleton or a clip could not be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PoseError {
+    /// The named joint's parent does not exist, or is the joint itself or one below it.
+    #[error("joint {0:?} has a parent that is missing or below it")]
+    BadParent(String),
+    /// A transform, a key or a time is NaN or infinite.
+    #[error("a value is NaN or infinite")]
+    NotFinite,
+    /// A track's times go backward.
+    #[error("its key times go backward")]
+    TimesOutOfOrder,
+    /// A track has no keys, or not the number of values that its times call for.
+    #[error("it has {values} values for {times} key times")]
+    KeyCount {
+        /// The number of key times.
+        times: usize,
+        /// The number of values.
+        values: usize,
+    },
+}
+
+/// A joint's place in its parent's space: scaled, then turned, then moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// In the parent's units.
+    pub translation: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+    /// Along the joint's own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// No change.
+    pub const IDENTITY: Self = Self::from_translation(Vec3::ZERO);
+
+    /// A move with no turn or scale.
+    pub const fn from_translation(translation: Vec3) -> Self {
+        Self { translation, rotation: Quat::IDENTITY, scale: Vec3::ONE }
+    }
+
+    /// The matrix from the joint's space to its parent's.
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// `share` of the way to `other`, turning the short way. It is exact at 0 and at 1.
+    pub fn mix(&self, other: &Self, share: f32) -> Self {
+        match share {
+            ..=0.0 => *self,
+            1.0.. => *other,
+            _ => Self {
+                translation: self.translation.lerp(other.translation, share),
+                rotation: self.rotation.slerp(other.rotation, share).normalize(),
+                scale: self.scale.lerp(other.scale, share),
+            },
+        }
+    }
+}
+
+/// A local transform for each joint of a skeleton.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pose {
+    locals: Vec<Transform>,
+}
+
+impl Pose {
+    /// The skeleton's rest pose.
+    pub fn rest(skeleton: &Skeleton) -> Self {
+        Self { locals: skeleton.joints().iter().map(|joint| joint.rest).collect() }
+    }
+
+    /// Goes back to the rest pose without allocating.
+    pub fn reset(&mut self, skeleton: &Skeleton) {
+        self.locals.clear();
+        self.locals.extend(skeleton.joints().iter().map(|joint| joint.rest));
+    }
+
+    /// A joint's transform in its parent's space, or the identity for a joint that the pose lacks.
+    pub fn local(&self, joint: usize) -> Transform {
+        self.locals.get(joint).copied().unwrap_or(Transform::IDENTITY)
+    }
+
+    /// Sets a joint's transform in its parent's space. A joint that the pose lacks is ignored.
+    pub fn set_local(&mut self, joint: usize, transform: Transform) {
+        if let Some(local) = self.locals.get_mut(joint) {
+            *local = transform;
+        }
+    }
+
+    /// Moves every joint `share` of the way to `other`.
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        for (local, other) in self.locals.iter_mut().zip(&other.locals) {
+            *local = local.mix(other, share);
+        }
+    }
+
+    /// Fills `model_from_joint` with each joint's matrix to model space. It allocates only to grow the vector.
+    pub fn model_matrices(&self, skeleton: &Skeleton, model_from_joint: &mut Vec<Affine3A>) {
+        model_from_joint.resize(skeleton.joints().len(), Affine3A::IDENTITY);
+        for &joint in skeleton.parents_first() {
+            let local = self.local(joint).matrix();
+            model_from_joint[joint] = skeleton.parent(joint).map_or(local, |parent| model_from_joint[parent] * local);
+        }
+    }
+
+    /// One joint's matrix to model space.
+    pub fn model_matrix(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
+        skeleton.chain_to_root(joint).fold(Affine3A::IDENTITY, |below, above| self.local(above).matrix() * below)
+    }
+
+    /// The matrix from a joint's parent to model space.
+    pub(crate) fn parent_matrix(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
+        skeleton.parent(joint).map_or(Affine3A::IDENTITY, |parent| self.model_matrix(skeleton, parent))
+    }
+}
+
+/// `rotation` at unit length, or no rotation where it has no length.
+pub(crate) fn unit_rotation(rotation: Quat) -> Quat {
+    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}

@@ -1,0 +1,3 @@
+pub fn run(_: crate::cli::WindowArgs) -> Result<(), crate::cli::WindowError> {
+    Ok(())
+}
