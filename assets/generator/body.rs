@@ -49,7 +49,7 @@ const CHEST: [Section; 6] = [
     [1.43, 0.172, -0.108, 0.088],
     [1.465, 0.150, -0.092, 0.058],
 ];
-const NECK: [Section; 2] = [[1.48, 0.048, -0.066, 0.030], [1.62, 0.042, -0.044, 0.042]];
+const NECK: [Section; 2] = [[1.48, 0.054, -0.074, 0.036], [1.62, 0.046, -0.054, 0.046]];
 const HEAD: [Section; 4] = [
     [1.595, 0.046, -0.005, 0.092],
     [1.635, 0.066, -0.058, 0.101],
@@ -146,11 +146,11 @@ impl Builder<'_> {
         self.limb(Paint::Shell, &forearm, &FOREARM, [0.008, 0.02]);
         self.rigid(accent, &hand, Loft { squareness: 2.6, ..Loft::upright(self.at(&hand), &HAND, [0.024, 0.016]) });
         self.rigid(accent, &hand, Loft::upright(self.at(&hand) - Vec3::X * 0.012 * side.sign(), &THUMB, [0.014; 2]));
-        self.limb(Paint::Shell, &thigh, &THIGH, [0.02, 0.06]);
+        self.limb(Paint::Shell, &thigh, &THIGH, [0.02, 0.11]);
         self.limb(Paint::Shell, &shin, &SHIN, [0.01, 0.022]);
         self.rigid(accent, &foot, Loft::forward(self.at(&foot), &FOOT, [0.032, 0.018], 3.0));
         self.rigid(accent, &toe, Loft::forward(self.at(&toe), &TOE, [0.018, 0.04], 3.0));
-        for (joint, radius) in [(forearm, 0.035), (hand, 0.023), (thigh, 0.072), (shin, 0.049), (foot, 0.032)] {
+        for (joint, radius) in [(forearm, 0.035), (hand, 0.023), (shin, 0.049), (foot, 0.032)] {
             self.ball(&joint, radius);
         }
     }
@@ -161,7 +161,7 @@ pub fn parts(skeleton: &Skeleton) -> Vec<Part> {
     let trunk = |sections, caps| Loft { squareness: 2.3, ..Loft::upright(Vec3::ZERO, sections, caps) };
     body.rigid(Paint::Shell, "hips", trunk(&PELVIS, [0.065, 0.02]));
     body.along_spine(Paint::Joint, trunk(&WAIST, [0.02; 2]));
-    body.along_spine(Paint::Shell, trunk(&CHEST, [0.02, 0.05]));
+    body.along_spine(Paint::Shell, trunk(&CHEST, [0.02, 0.062]));
     body.along_spine(Paint::Joint, Loft::upright(Vec3::ZERO, &NECK, [0.01; 2]));
     body.rigid(Paint::Shell, "head", Loft::upright(Vec3::ZERO, &HEAD, [0.025, 0.075]));
     body.rigid(Paint::Joint, "head", Loft::upright(Vec3::ZERO, &VISOR, [0.012; 2]));

@@ -14,6 +14,9 @@ const TOUCH_HEIGHT: f32 = 0.006;
 #[derive(Clone, Debug, Default)]
 pub struct Touches {
     feet: Vec<Foot>,
+    /// How far the character would travel in a cycle to keep its feet still, in model units, or none where it stays
+    /// put. It is a rough figure, good for a direction.
+    pub stride: Option<Vec3>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +47,10 @@ impl Touches {
             path: poses.iter().map(|pose| pose[joint].translation.into()).collect(),
             touches_below: lowest[joint] + TOUCH_HEIGHT * height,
         };
-        Self { feet: (0..lowest.len()).filter(|&joint| is_foot[joint]).take(64).map(foot).collect() }
+        let mut touches =
+            Self { feet: (0..lowest.len()).filter(|&joint| is_foot[joint]).take(64).map(foot).collect(), stride: None };
+        touches.stride = Some(touches.rough_stride()).filter(|stride| stride.length() > 0.25 * extent.longest_side());
+        touches
     }
 
     pub fn feet(&self) -> usize {
@@ -56,13 +62,14 @@ impl Touches {
         let foot = self.feet.get(foot)?;
         let place = phase.clamp(0.0, 1.0) * STEPS as f32;
         let step = (place as usize).min(STEPS - 1);
-        Some(foot.path[step].lerp(foot.path[step + 1], place - step as f32))
-            .filter(|point| point.y <= foot.touches_below)
+        let (from, to) = (foot.path[step], foot.path[step + 1]);
+        // A foot that skims the ground on its way forward bears no weight.
+        let swings =
+            self.stride.is_some_and(|stride| (from - to).dot(stride) * (STEPS as f32) < 0.3 * stride.length_squared());
+        Some(from.lerp(to, place - step as f32)).filter(|point| point.y <= foot.touches_below && !swings)
     }
 
-    /// How far the character would travel in a cycle to keep its touching feet still, in model units. It is a rough
-    /// figure, good for a direction.
-    pub fn stride(&self) -> Vec3 {
+    fn rough_stride(&self) -> Vec3 {
         // The lower part of each foot's path is used, since a keyframed foot seldom lies flat.
         let low_steps = self.feet.iter().flat_map(|foot| {
             let highest = foot.path.iter().map(|point| point.y).fold(f32::NEG_INFINITY, f32::max);

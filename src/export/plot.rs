@@ -29,12 +29,16 @@ impl Axis {
 
     /// About `count` round values.
     fn ticks(&self, count: f64) -> impl Iterator<Item = f64> {
-        let rough = (self.values[1] - self.values[0]) / count;
-        let power = 10_f64.powf(rough.log10().floor());
-        let step = power * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= rough).unwrap_or(10.0);
+        let step = round_step((self.values[1] - self.values[0]) / count);
         ((self.values[0] / step).ceil() as i64..=(self.values[1] / step).floor() as i64)
             .map(move |index| index as f64 * step)
     }
+}
+
+/// The least 1, 2 or 5 times a power of ten that is `rough` or more.
+pub fn round_step(rough: f64) -> f64 {
+    let power = 10_f64.powf(rough.log10().floor());
+    power * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= rough).unwrap_or(10.0)
 }
 
 fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {

@@ -51,6 +51,7 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
                 let is_column = rest.trim_start().starts_with(char::from(separator));
                 rows.push(Row { line: index + 1, cells: if is_column { cells } else { split(rest, separator) } });
             }
+            None if line.starts_with("```") => {}
             Some(rest) if !rest.starts_with(|c: char| c.is_ascii_uppercase()) => {}
             _ => rows.push(Row { line: index + 1, cells }),
         }
@@ -60,8 +61,12 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
 }
 
 fn split(record: &str, separator: u8) -> Vec<String> {
-    let clean =
-        |cell: &str| cell.trim_matches(|c: char| c.is_whitespace() || "\"\u{200b}\u{feff}".contains(c)).to_owned();
+    let clean = |cell: &str| {
+        cell.trim_matches(|c: char| c.is_whitespace() || "\"\u{200b}\u{feff}".contains(c))
+            .chars()
+            .map(narrow)
+            .collect::<String>()
+    };
     if separator == b' ' {
         return record.split_whitespace().map(|cell| clean(cell.trim_end_matches(','))).collect();
     }
@@ -74,4 +79,9 @@ fn split(record: &str, separator: u8) -> Vec<String> {
         .buffer_capacity(256)
         .from_reader(record.as_bytes());
     reader.records().next().and_then(Result::ok).map_or_else(Vec::new, |cells| cells.iter().map(clean).collect())
+}
+
+/// An East Asian keyboard's full-width digits and signs as plain ones.
+fn narrow(c: char) -> char {
+    if ('＋'..='９').contains(&c) { char::from_u32(c as u32 - 0xfee0).unwrap_or(c) } else { c }
 }

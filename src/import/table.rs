@@ -50,8 +50,21 @@ impl Table {
             return Self { rows: rows.split_off(titles), ..Self::default() };
         };
         let mut below = rows.split_off(at + 1);
-        let header = std::mem::take(&mut rows[at].cells);
+        let mut header = std::mem::take(&mut rows[at].cells);
         below.retain(|row| row.cells != header);
+        // A row of units under the names is a part of them.
+        let is_unit = |cell: &String| {
+            ["", "-", "s", "x", "×", "%", "fps"].contains(&cell.trim_matches(['(', ')', '[', ']']))
+                || cell.contains("/s")
+        };
+        if below.first().is_some_and(|row| row.numbers() == 0 && row.cells.iter().all(is_unit)) {
+            let units = below.remove(0).cells;
+            header
+                .iter_mut()
+                .zip(units)
+                .filter(|(_, unit)| !unit.is_empty())
+                .for_each(|(name, unit)| *name += &format!(" ({unit})"));
+        }
         Self { header, rows: below, ..Self::default() }
     }
 

@@ -86,9 +86,9 @@ impl Character {
             let (skeleton, size) = (&self.model.skeleton, self.extent.longest_side());
             let (clip, root_velocity) = root_motion::in_place(skeleton, &self.body, &self.model.clips[clip], size);
             let touches = Touches::measure(skeleton, &self.body, &clip, self.extent);
-            let stride = touches.stride();
+
             // Feet give only a rough direction, and clips are made along an axis or a diagonal.
-            let by_feet = (stride.length() > 0.25 * size).then(|| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
+            let by_feet = touches.stride.map(|stride| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
             let heading = (root_velocity != Vec3::ZERO).then(|| root_velocity.x.atan2(root_velocity.z)).or(by_feet);
             Motion { clip, touches, heading, root_velocity }
         })

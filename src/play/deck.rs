@@ -114,6 +114,17 @@ impl<P: Performer> Deck<P> {
         }
     }
 
+    /// Shows the take `seconds` into its loop. Where there is no take, `live_input` plays for that long.
+    pub fn show_moment(&mut self, seconds: f64, live_input: &[Option<f32>]) {
+        match self.duration() {
+            0.0 => {
+                let steps = (seconds / REPLAY_STEP).ceil().max(1.0);
+                (0..steps as usize).for_each(|_| self.advance(seconds / steps, live_input));
+            }
+            duration => self.seek(if seconds > duration { seconds % duration } else { seconds }),
+        }
+    }
+
     fn lanes(&mut self) -> impl Iterator<Item = &mut Lane<P>> {
         std::iter::once(&mut self.present).chain(&mut self.pinned)
     }

@@ -29,11 +29,11 @@ pub trait Performer: Clone {
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32);
 }
 
-/// A section's built-in example.
-pub fn example(section: Section) -> Preset {
-    let text = match section {
-        Section::Locomotion => include_str!("../../presets/locomotion.json"),
-    };
+/// Gives `preset` the built-in example of a section.
+pub fn use_example(preset: &mut Preset, section: Section) {
     // A test reads every example.
-    Preset::from_json(text).unwrap_or_default()
+    let read = |text: &str| Preset::from_json(text).unwrap_or_default();
+    match section {
+        Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
+    }
 }

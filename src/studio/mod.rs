@@ -1,3 +1,58 @@
-pub fn run(_: crate::cli::WindowArgs) -> Result<(), crate::cli::WindowError> {
-    Ok(())
+//! The window.
+
+mod app;
+mod editors;
+mod job;
+mod models;
+mod notices;
+mod probe;
+mod theme;
+mod timeline;
+mod viewport;
+mod widgets;
+
+pub use app::{App, Startup};
+
+use crate::cli::{Theme, WindowArgs, WindowError};
+use app::Screenshot;
+use eframe::egui;
+
+/// Runs the window until it closes.
+pub fn run(args: WindowArgs) -> Result<(), WindowError> {
+    let screenshot = args.screenshot.map(|path| Screenshot::new(path, args.at.unwrap_or(0.0)));
+    let outcome = screenshot.as_ref().map(Screenshot::outcome);
+    // A picture must not depend on the last session, nor leave anything for the next.
+    let folders = directories::ProjectDirs::from("", "", "animtune").filter(|_| screenshot.is_none());
+    let state_folder = folders.map(|folders| folders.data_local_dir().to_owned());
+    let options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_title("animtune")
+            .with_app_id("animtune")
+            .with_inner_size(args.size.unwrap_or([1280.0, 720.0]))
+            .with_min_inner_size([640.0, 480.0])
+            .with_clamp_size_to_monitor_size(screenshot.is_none())
+            .with_drag_and_drop(true),
+        depth_buffer: 24,
+        persist_window: state_folder.is_some() && args.size.is_none(),
+        // An empty path is a store that holds nothing.
+        persistence_path: Some(state_folder.as_ref().map_or_else(Default::default, |folder| folder.join("window.ron"))),
+        ..Default::default()
+    };
+    let startup = Startup { files: args.files, section: args.section, state_folder, native_dialogs: true };
+    let create = |creation: &eframe::CreationContext<'_>| {
+        let ctx = &creation.egui_ctx;
+        args.theme
+            .inspect(|&theme| ctx.set_theme(if theme == Theme::Dark { egui::Theme::Dark } else { egui::Theme::Light }));
+        probe::install(ctx);
+        let mut app = App::new(creation, startup);
+        app.screenshot = screenshot;
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("animtune", options, Box::new(create))
+        .map_err(|error| WindowError::CannotOpen(error.to_string()))?;
+    match outcome.map(|outcome| outcome.get().cloned()) {
+        Some(None) => Err(WindowError::BadFile("the window was closed before its picture was taken".to_owned())),
+        Some(Some(result)) => result.map_err(WindowError::BadFile),
+        None => Ok(()),
+    }
 }

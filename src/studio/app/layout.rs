@@ -1,0 +1,146 @@
+//! The window's panels, which are the same for every editor.
+
+use super::{Action, App, menu::tab_name};
+use crate::{
+    document::file::model_references,
+    play::{self, character::short_name},
+    preset::{Problem, Section, record::Choice},
+    studio::{job::Job, theme::Palette, widgets},
+};
+use eframe::egui::{self, Align2, FontId, Margin, Panel, RichText, Ui};
+
+/// How many of an editor's shortcuts the viewport lists.
+const HINTS: usize = 5;
+
+impl App {
+    pub(super) fn lay_out(&mut self, ui: &mut Ui) {
+        let frame =
+            |x: i8, y: i8| egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(x, y));
+        let (bar, side, bare) = (frame(8, 4), frame(9, 7), frame(0, 0));
+        Panel::top("menu").frame(bar).show(ui, |ui| self.top_bar(ui));
+        let has_section = self.document.preset.present_sections().contains(&self.section);
+        Panel::bottom("timeline").frame(bar).exact_size(36.0).show(ui, |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                self.problem_list(ui);
+                Job::show(&mut self.reading, ui);
+                self.models.show_progress(ui);
+                self.editors.lab.show_progress(ui);
+                ui.separator();
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    self.with_editor(|editor, shell| editor.timeline(ui, shell))
+                });
+            });
+        });
+        if !has_section {
+            let area = egui::CentralPanel::default().frame(side).show(ui, |ui| self.offer_start(ui)).response.rect;
+            return self.notices.show(ui.ctx(), area);
+        }
+        let section = self.section;
+        Panel::left("outline").frame(side).default_size(272.0).size_range(220.0..=520.0).show(ui, |ui| {
+            ui.take_available_space();
+            ui.push_id(section, |ui| self.with_editor(|editor, shell| editor.outline(ui, shell)));
+        });
+        Panel::right("inspector").frame(side).default_size(308.0).size_range(290.0..=520.0).show(ui, |ui| {
+            let scroll = egui::ScrollArea::vertical().id_salt(section).auto_shrink(false);
+            scroll.show(ui, |ui| self.with_editor(|editor, shell| editor.inspector(ui, shell)));
+        });
+        let height = ui.available_height();
+        Panel::bottom("plot")
+            .frame(side)
+            .resizable(true)
+            .default_size(0.38 * height)
+            .size_range(140.0..=(0.8 * height).max(140.0))
+            .show(ui, |ui| {
+                ui.take_available_space();
+                ui.push_id(section, |ui| self.with_editor(|editor, shell| editor.plot(ui, shell)));
+            });
+        egui::CentralPanel::default().frame(bare).show(ui, |ui| self.view(ui));
+    }
+
+    fn view(&mut self, ui: &mut Ui) {
+        let scene = self.with_editor(|editor, shell| editor.scene(ui, shell));
+        let (view, response) = self.viewport.show(ui, scene);
+        self.with_editor(|editor, shell| editor.overlay(ui, shell, &view, &response));
+        let hints =
+            self.editors.get(self.section).shortcuts().iter().take(HINTS).map(|(keys, what)| format!("{keys}  {what}"));
+        let (painter, palette) = (ui.painter_at(view.rect), Palette::of(ui));
+        let hints = painter.layout_no_wrap(
+            hints.collect::<Vec<_>>().join("     ·     "),
+            FontId::proportional(11.5),
+            palette.ink,
+        );
+        let strip = view.rect.with_min_y(view.rect.bottom() - 21.0);
+        painter.rect_filled(strip, 0.0, ui.visuals().panel_fill.gamma_multiply(0.7));
+        painter.galley(
+            Align2::CENTER_CENTER.align_size_within_rect(hints.size(), strip).min.max(strip.min),
+            hints,
+            palette.ink,
+        );
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            painter.rect_filled(view.rect, 0.0, ui.visuals().panel_fill.gamma_multiply(0.8));
+            painter.text(
+                view.rect.center(),
+                Align2::CENTER_CENTER,
+                "Drop a model, a log or a preset",
+                FontId::proportional(20.0),
+                palette.ink,
+            );
+        }
+        self.notices.show(ui.ctx(), view.rect);
+    }
+
+    /// What a tab shows when the preset lacks its section.
+    fn offer_start(&mut self, ui: &mut Ui) {
+        ui.vertical_centered(|ui| {
+            ui.add_space(0.3 * ui.available_height());
+            ui.heading(format!("This preset has no {} section", tab_name(self.section).to_lowercase()));
+            ui.add_space(8.0);
+            let model = model_references(&mut self.document.preset).find(|reference| !reference.is_empty()).cloned();
+            let button = |text: &str| egui::Button::new(text).min_size(egui::vec2(220.0, 28.0));
+            let tooltip = model.as_deref().map_or_else(|| "Choose a model".to_owned(), short_name);
+            if ui.add(button("Start from this model")).on_hover_text(tooltip).clicked() {
+                self.actions
+                    .push(model.map_or(Action::Pick(super::Purpose::Model), |model| Action::OpenModel(model.into())));
+            }
+            if ui.add(button("Use the example")).clicked() {
+                play::use_example(&mut self.document.preset, self.section);
+            }
+        });
+    }
+
+    fn problem_list(&mut self, ui: &mut Ui) {
+        let palette = Palette::of(ui);
+        let look = |is_error: bool| if is_error { ("⛔", palette.error) } else { ("⚠", palette.warning) };
+        if self.problems.is_empty() {
+            ui.label(RichText::new("✔ No problems").weak());
+            return;
+        }
+        let (icon, colour) = look(self.problems.iter().any(Problem::is_error));
+        let count = self.problems.len();
+        let button = ui.button(
+            RichText::new(format!("{icon} {count} problem{}", if count == 1 { "" } else { "s" })).color(colour),
+        );
+        let mut clicked = None;
+        egui::Popup::menu(&button.accessible_name("Problems")).align(egui::RectAlign::TOP_END).width(460.0).show(
+            |ui| {
+                egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                    for problem in &self.problems {
+                        let (icon, colour) = look(problem.is_error());
+                        let text = format!("{}\n{}", widgets::sentence(&problem.message), problem.path);
+                        if ui
+                            .add(egui::Button::new((RichText::new(icon).color(colour), text.trim_end())).wrap())
+                            .clicked()
+                        {
+                            clicked = Some(problem.path.clone());
+                        }
+                    }
+                });
+            },
+        );
+        if let Some(path) = clicked {
+            self.section =
+                Section::ALL.iter().find(|entry| path.starts_with(entry.1)).map_or(self.section, |entry| entry.0);
+            self.editors.get(self.section).reveal(&path);
+        }
+    }
+}

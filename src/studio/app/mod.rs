@@ -1,0 +1,304 @@
+//! The window's state, and the order in which a frame happens.
+
+mod autosave;
+mod dialogs;
+mod keys;
+mod layout;
+mod menu;
+mod opening;
+mod picker;
+mod recent;
+mod saving;
+mod screenshot;
+
+pub use picker::Purpose;
+pub use screenshot::Screenshot;
+
+use super::{
+    editors::{Cause, Editor, Shell, locomotion::Lab},
+    job::Job,
+    models::Models,
+    notices::Notices,
+    theme,
+    timeline::Transport,
+    viewport::Viewport,
+};
+use crate::{
+    document::Document,
+    play,
+    preset::{Preset, Problem, Section, record::Choice},
+};
+use autosave::Autosave;
+use dialogs::Dialog;
+use eframe::egui;
+use opening::{Opened, Request};
+use recent::Recent;
+use std::{collections::VecDeque, path::PathBuf};
+
+/// How the window starts.
+#[derive(Default)]
+pub struct Startup {
+    pub files: Vec<PathBuf>,
+    pub section: Option<Section>,
+    /// Where recent files and autosaves are kept. Without it, neither is.
+    pub state_folder: Option<PathBuf>,
+    /// Whether to try the system's file dialogs before our own path field.
+    pub native_dialogs: bool,
+}
+
+/// Something that the user asked of the window as a whole. It is carried out between frames.
+pub enum Action {
+    Pick(Purpose),
+    Open(PathBuf),
+    OpenModel(PathBuf),
+    Paste(String),
+    Save,
+    Undo,
+    Redo,
+    /// These three lose the open work, so they ask first.
+    New,
+    Replace(Box<Document>),
+    Quit,
+}
+
+/// Every editor. Each keeps its state while another is shown.
+#[derive(Default)]
+struct Editors {
+    lab: Lab,
+}
+
+impl Editors {
+    fn get(&mut self, section: Section) -> &mut dyn Editor {
+        match section {
+            Section::Locomotion => &mut self.lab,
+        }
+    }
+}
+
+pub struct App {
+    ctx: egui::Context,
+    document: Document,
+    section: Section,
+    editors: Editors,
+    models: Models,
+    viewport: Viewport,
+    transport: Transport,
+    notices: Notices,
+    actions: Vec<Action>,
+    dialog: Option<Dialog>,
+    /// Files wait their turn, so that a model and a log that are dropped together land in order.
+    requests: VecDeque<Request>,
+    reading: Option<Job<Opened>>,
+    problems: Vec<Problem>,
+    /// The preset and the models' revision that the problems were found in.
+    checked: Option<(Preset, u64)>,
+    recent: Recent,
+    autosave: Autosave,
+    keyboard: keys::Keyboard,
+    native_dialogs: bool,
+    export_folder: Option<PathBuf>,
+    title: String,
+    may_close: bool,
+    pub(super) screenshot: Option<Screenshot>,
+}
+
+/// Every section's example in one preset.
+fn examples() -> Preset {
+    let mut preset = Preset { name: "Examples".to_owned(), ..Preset::default() };
+    Section::ALL.iter().for_each(|entry| play::use_example(&mut preset, entry.0));
+    preset
+}
+
+impl App {
+    pub fn new(creation: &eframe::CreationContext<'_>, startup: Startup) -> Self {
+        let ctx = &creation.egui_ctx;
+        theme::install(ctx);
+        let mut app = Self {
+            ctx: ctx.clone(),
+            document: Document::new(examples()),
+            section: startup.section.unwrap_or_default(),
+            editors: Editors::default(),
+            models: Models::new(ctx),
+            viewport: Viewport::new(creation.gl.clone()),
+            transport: Transport::default(),
+            notices: Notices::default(),
+            actions: Vec::new(),
+            dialog: None,
+            requests: VecDeque::new(),
+            reading: None,
+            problems: Vec::new(),
+            checked: None,
+            recent: Recent::load(startup.state_folder.as_deref()),
+            autosave: Autosave::new(startup.state_folder.as_deref()),
+            keyboard: keys::Keyboard::default(),
+            native_dialogs: startup.native_dialogs,
+            export_folder: None,
+            title: String::new(),
+            may_close: false,
+            screenshot: None,
+        };
+        app.dialog = app.autosave.find_abandoned().map(|(slot, document)| Dialog::Recover(slot, Box::new(document)));
+        app.requests.extend(
+            startup.files.into_iter().map(|path| Request::Any { path, keep_section: startup.section.is_some() }),
+        );
+        app.follow(Cause::History);
+        app
+    }
+
+    /// The open preset.
+    pub fn preset(&self) -> &Preset {
+        &self.document.preset
+    }
+
+    /// Whether a file is being read or a line fitted.
+    pub fn is_working(&mut self) -> bool {
+        let waits = !self.requests.is_empty() && self.dialog.is_none();
+        waits
+            || self.reading.is_some()
+            || self.models.is_loading()
+            || !self.actions.is_empty()
+            || self.editors.lab.is_fitting()
+    }
+
+    /// The editors, and what they work on.
+    fn split(&mut self) -> (&mut Editors, Shell<'_>) {
+        let Self { ctx, document, models, notices, transport, actions, editors, .. } = self;
+        (editors, Shell { ctx, preset: &mut document.preset, models, notices, transport, actions })
+    }
+
+    /// Calls `act` with the editor that is shown.
+    fn with_editor<R>(&mut self, act: impl FnOnce(&mut dyn Editor, &mut Shell<'_>) -> R) -> R {
+        let section = self.section;
+        let (editors, mut shell) = self.split();
+        act(editors.get(section), &mut shell)
+    }
+
+    fn follow(&mut self, cause: Cause) {
+        let (editors, mut shell) = self.split();
+        Section::ALL.iter().for_each(|entry| editors.get(entry.0).follow(&mut shell, cause));
+    }
+
+    fn is_busy(&mut self) -> bool {
+        Section::ALL.iter().any(|entry| self.editors.get(entry.0).is_busy())
+    }
+
+    /// Whether the document is still the examples that the window started with.
+    fn shows_examples(&self) -> bool {
+        self.document.path().is_none() && !self.document.has_unsaved_work() && self.document.preset == examples()
+    }
+
+    fn carry_out(&mut self, action: Action) {
+        match action {
+            Action::Pick(purpose) => self.pick(purpose, None),
+            Action::Open(path) => self.requests.push_back(Request::Any { path, keep_section: false }),
+            Action::OpenModel(path) => self.requests.push_back(Request::Model(path)),
+            Action::Paste(text) => {
+                self.request_log(super::editors::locomotion::Source::Pasted(text), Default::default())
+            }
+            Action::Save => self.save(None),
+            Action::Undo | Action::Redo => {
+                if matches!(action, Action::Undo) {
+                    self.document.undo()
+                } else {
+                    self.document.redo()
+                }
+                self.follow(Cause::History);
+            }
+            loses_work if self.document.has_unsaved_work() => self.dialog = Some(Dialog::Unsaved(loses_work)),
+            loses_nothing => self.leave_document(loses_nothing),
+        }
+    }
+
+    /// Carries out an action that the open work does not outlast.
+    fn leave_document(&mut self, action: Action) {
+        match action {
+            Action::New => self.install(Document::new(examples())),
+            Action::Replace(document) => self.install(*document),
+            Action::Quit => {
+                self.may_close = true;
+                self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+            other => self.carry_out(other),
+        }
+    }
+
+    fn install(&mut self, document: Document) {
+        if let Some(path) = document.path() {
+            self.recent.add(path);
+        }
+        (self.document, self.editors) = (document, Editors::default());
+        self.viewport.camera.frame();
+        self.follow(Cause::History);
+    }
+
+    fn refresh_problems(&mut self) {
+        let (preset, models) = (&self.document.preset, &mut self.models);
+        if self.checked.as_ref().is_none_or(|(seen, revision)| seen != preset || *revision != models.revision) {
+            self.problems = play::problems::all(preset, |reference| models.find(reference));
+            self.checked = Some((preset.clone(), models.revision));
+            // Whatever derives from this frame's edits is drawn in the next.
+            self.ctx.request_repaint();
+        }
+    }
+
+    fn refresh_title(&mut self) {
+        let title =
+            format!("{}{} - animtune", self.document.title(), if self.document.has_unsaved_work() { " *" } else { "" });
+        if title != self.title {
+            self.title = title.clone();
+            self.ctx.send_viewport_cmd(egui::ViewportCommand::Title(title));
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// This runs while the window is hidden too, when a close must still be asked about.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.document.has_unsaved_work()
+        {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(egui::ViewportCommand::Focus);
+            self.dialog = Some(Dialog::Unsaved(Action::Quit));
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = self.ctx.clone();
+        let dropped: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        self.actions.extend(dropped.into_iter().map(Action::Open));
+        self.models.update(&mut self.notices);
+        self.read_files();
+        self.prepare_screenshot();
+        let keys = self.take_keys();
+        self.with_editor(|editor, shell| editor.advance(shell, &keys));
+
+        self.lay_out(ui);
+        self.show_dialog();
+        self.note_typing();
+
+        self.follow(Cause::Edit);
+        let is_editing = ctx.egui_is_using_pointer() || ctx.text_edit_focused() || self.is_busy();
+        if !is_editing {
+            self.document.settle();
+        }
+        for action in std::mem::take(&mut self.actions) {
+            self.carry_out(action);
+            ctx.request_repaint();
+        }
+        self.refresh_problems();
+        self.autosave.update(&ctx, &self.document, &mut self.notices);
+        self.refresh_title();
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.viewport.shut_down();
+        if self.may_close || !self.document.has_unsaved_work() {
+            self.autosave.discard();
+        }
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        self.screenshot.is_none()
+    }
+}

@@ -1,0 +1,61 @@
+//! Save, Save As and Export.
+
+use super::{Action, App, Purpose, dialogs::Dialog};
+use crate::{export, preset::Problem, studio::widgets::sentence};
+use std::path::{Path, PathBuf};
+
+impl App {
+    /// Saves to the document's file, asking for one if need be. `then` is carried out once the work is safe.
+    pub(super) fn save(&mut self, then: Option<Action>) {
+        match self.document.path().map(Path::to_owned) {
+            None => self.pick(Purpose::SaveAs, then),
+            Some(path) if self.document.changed_on_disk() => {
+                let question =
+                    format!("{} has been changed by something else since you opened it.", self.document.title());
+                self.dialog = Some(Dialog::Overwrite { question, path, then });
+            }
+            Some(path) => self.save_to(&path, then),
+        }
+    }
+
+    pub(super) fn save_to(&mut self, path: &Path, then: Option<Action>) {
+        match self.document.save_as(path) {
+            Ok(()) => {
+                self.recent.add(path);
+                self.notices.inform(format!("Saved {}", self.document.title()));
+                self.actions.extend(then);
+            }
+            Err(error) => self.notices.error(error),
+        }
+    }
+
+    /// The name that the preset's file has or would have.
+    pub(super) fn file_name(&self) -> PathBuf {
+        let from_name = || {
+            let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+            let stem: String = self.document.preset.name.trim().chars().take(80).map(safe).collect();
+            format!("{}.json", if stem.is_empty() { "preset" } else { &stem }).into()
+        };
+        self.document.path().and_then(Path::file_name).map_or_else(from_name, PathBuf::from)
+    }
+
+    /// Says so if the preset has an error, since an export of it would not play.
+    pub(super) fn can_export(&mut self) -> bool {
+        let error = self.problems.iter().find(|problem| problem.is_error());
+        error.inspect(|Problem { message, .. }| {
+            self.notices.error(format!("Nothing was exported. {}", sentence(message)))
+        });
+        error.is_none()
+    }
+
+    pub(super) fn export_to(&mut self, folder: PathBuf) {
+        let path = folder.join(self.file_name());
+        match export::json(&self.document.preset, &path) {
+            Ok(()) => {
+                self.notices.inform(format!("Exported {}", path.display()));
+                self.export_folder = Some(folder);
+            }
+            Err(error) => self.notices.error(error),
+        }
+    }
+}

@@ -1,0 +1,422 @@
+//! The lab: finds the animation speed that looks right at each velocity.
+
+mod fitter;
+mod inspector;
+mod logs;
+mod outline;
+mod plot;
+mod stage;
+
+pub use logs::{Arrival, Source};
+
+use super::{Cause, Editor, Keys, Shell, index_in};
+use crate::{
+    document::locomotion::{self as edits, rounded},
+    play::{
+        Performer,
+        character::{BUILTIN_PREFIX, Character},
+        deck::Deck,
+        locomotion::Walker,
+    },
+    preset::{Locomotion, Outside, RateUnit, Sample, Segment, record::HUGE},
+    runtime::{Controller, LocomotionController},
+    studio::viewport::{Scene, View},
+};
+use eframe::egui::{Key, Response, Ui};
+use fitter::Fitter;
+use logs::Logs;
+
+/// A comfortable walk, in metres a second.
+const FIRST_SPEED: f64 = 1.4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Selection {
+    Sample(usize),
+    Segment(usize),
+}
+
+/// The user's live input, in metres a second and as a multiplier, so that it outlasts a change of units.
+struct Controls {
+    speed: f64,
+    rate: f64,
+    /// Whether the line sets the animation speed.
+    auto: bool,
+    /// 1 to the right, and −1 to the left.
+    direction: f64,
+    keep_moving: bool,
+    /// The direction of an on-screen button that is held.
+    pushed: Option<f64>,
+    /// The clip of a sample that is being previewed, in place of the section's.
+    clip: Option<String>,
+}
+
+pub struct Lab {
+    controls: Controls,
+    deck: Option<Deck<Walker>>,
+    /// The section's line, where it has one that plays.
+    line: Option<LocomotionController>,
+    fitter: Fitter,
+    pub logs: Logs,
+    selection: Option<Selection>,
+    /// The path of a problem that was clicked, until the panels have shown it.
+    revealed: Option<String>,
+    scroll_to_selection: bool,
+    clip_filter: String,
+    plot: plot::State,
+    feet_camera: bool,
+    convert_numbers: bool,
+}
+
+impl Default for Lab {
+    fn default() -> Self {
+        Self {
+            controls: Controls {
+                speed: FIRST_SPEED,
+                rate: 1.0,
+                auto: true,
+                direction: 1.0,
+                keep_moving: true,
+                pushed: None,
+                clip: None,
+            },
+            deck: None,
+            line: None,
+            fitter: Fitter::default(),
+            logs: Logs::default(),
+            selection: None,
+            revealed: None,
+            scroll_to_selection: false,
+            clip_filter: String::new(),
+            plot: plot::State::default(),
+            feet_camera: false,
+            convert_numbers: false,
+        }
+    }
+}
+
+/// What the preview is doing, in the section's units.
+struct Reading {
+    speed: f64,
+    rate: f64,
+    clip: String,
+    /// What the line gives for that clip at that speed.
+    line_rate: Option<f64>,
+}
+
+fn rate_symbol(unit: RateUnit) -> &'static str {
+    match unit {
+        RateUnit::Multiplier => "×",
+        RateUnit::Percent => "%",
+        RateUnit::FramesPerSecond => "fps",
+    }
+}
+
+/// One press of 1 or 2, and of 3 or 4, in the section's units.
+fn key_steps(section: &Locomotion) -> (f64, f64) {
+    (rounded(0.1 / section.metres_per_second(), 1), rounded(0.02 * section.normal_rate(), 1))
+}
+
+impl Lab {
+    fn is_auto(&self) -> bool {
+        self.controls.auto && self.line.is_some()
+    }
+
+    fn manual_clip<'a>(&'a self, section: &'a Locomotion) -> &'a str {
+        self.controls.clip.as_deref().unwrap_or(&section.clip)
+    }
+
+    /// What the preview plays. A rate set by hand is a flat line, so it too goes through the runtime.
+    fn setup(&self, section: &Locomotion) -> Locomotion {
+        let mut setup = section.without_authoring();
+        if !self.is_auto() {
+            let (intercept, clip) = (self.controls.rate * section.normal_rate(), self.manual_clip(section).to_owned());
+            setup.segments = vec![Segment { to: HUGE, slope: 0.0, intercept, clip, ..Segment::default() }];
+            setup.outside = Outside::Extend;
+        }
+        setup
+    }
+
+    fn reading(&self, section: &Locomotion) -> Reading {
+        let walker = self.deck.as_ref().map(|deck| &deck.player().performer);
+        let speed = match (&self.deck, walker) {
+            (Some(deck), Some(walker)) if !deck.is_live() => walker.speed().abs().into(),
+            _ => self.controls.speed / section.metres_per_second(),
+        };
+        let clip_of =
+            |index: usize| section.segments.get(index).map_or("", |segment| section.clip_or_default(&segment.clip));
+        let by_hand = Reading {
+            speed,
+            rate: self.controls.rate * section.normal_rate(),
+            clip: self.manual_clip(section).to_owned(),
+            line_rate: None,
+        };
+        let Some(line) = &self.line else { return by_hand };
+        let steady = line.segment_at(speed as f32);
+        if self.is_auto() {
+            let segment = walker.and_then(|walker| walker.controller().output().segment).or(steady);
+            let rate = line.rate_on(segment, speed as f32).into();
+            return Reading {
+                speed,
+                rate,
+                clip: segment.map_or(section.idle_clip.as_str(), clip_of).to_owned(),
+                line_rate: Some(rate),
+            };
+        }
+        // A clip is judged against its own part of the line, extended if need be.
+        let own = (0..section.segments.len()).filter(|&index| clip_of(index) == by_hand.clip);
+        let nearest = own.min_by_key(|&index| index.abs_diff(steady.unwrap_or(0)));
+        Reading { line_rate: nearest.map(|index| line.rate_on(Some(index), speed as f32).into()), ..by_hand }
+    }
+
+    /// Leaves the take, and goes on from the speed that it had.
+    fn go_live(&mut self, section: &Locomotion) {
+        if let Some(deck) = self.deck.as_mut().filter(|deck| !deck.is_live()) {
+            let speed = f64::from(deck.player().performer.speed());
+            self.controls.direction = if speed < 0.0 { -1.0 } else { 1.0 };
+            self.controls.speed = rounded(speed.abs(), 3) * section.metres_per_second();
+            deck.go_live();
+        }
+    }
+
+    fn set_speed(&mut self, section: &Locomotion, speed: f64) {
+        self.go_live(section);
+        self.controls.speed = speed.clamp(0.0, HUGE) * section.metres_per_second();
+    }
+
+    /// Switching to a rate by hand goes on from the line's rate and clip, at a speed that holds still.
+    fn set_auto(&mut self, section: &Locomotion, auto: bool) {
+        if self.is_auto() && !auto {
+            let Reading { rate, clip, .. } = self.reading(section);
+            if rate > 0.0 {
+                (self.controls.rate, self.controls.clip) = (rate / section.normal_rate(), Some(clip));
+            }
+            self.go_live(section);
+        }
+        self.controls.auto = auto;
+    }
+
+    fn set_rate(&mut self, section: &Locomotion, rate: f64) {
+        self.set_auto(section, false);
+        self.controls.rate = rate.clamp(0.0, HUGE) / section.normal_rate();
+    }
+
+    fn nudge_speed(&mut self, section: &Locomotion, presses: f64) {
+        let step = key_steps(section).0;
+        self.set_speed(section, ((self.reading(section).speed / step).round() + presses) * step);
+    }
+
+    fn nudge_rate(&mut self, section: &Locomotion, presses: f64) {
+        let step = key_steps(section).1;
+        self.set_rate(section, ((self.reading(section).rate / step).round() + presses) * step);
+    }
+
+    fn toggle_auto(&mut self, section: &Locomotion, notices: &mut crate::studio::notices::Notices) {
+        if self.line.is_none() {
+            notices.inform("There is no line to follow yet: record samples at two velocities first.");
+        } else {
+            self.set_auto(section, !self.is_auto());
+        }
+    }
+
+    fn record_sample(&mut self, section: &mut Locomotion) {
+        let Reading { speed, rate, clip, .. } = self.reading(section);
+        // The first samples make a line, which must not take the rate out of the user's hands.
+        self.controls.auto = self.is_auto();
+        let samples = section.authoring.samples.edit();
+        samples.push(Sample { clip, ..Sample::new(rounded(speed, 5), rounded(rate, 5)) });
+        (self.selection, self.scroll_to_selection) = (Some(Selection::Sample(samples.len() - 1)), true);
+    }
+
+    /// Selects a sample, and plays it.
+    fn preview_sample(&mut self, section: &Locomotion, index: usize) {
+        if let Some(sample) = section.authoring.samples.get(index) {
+            self.selection = Some(Selection::Sample(index));
+            self.set_speed(section, sample.velocity.abs());
+            self.set_rate(section, sample.anim_speed);
+            self.controls.clip = Some(sample.clip.clone()).filter(|clip| !clip.is_empty());
+            if let Some(segment) = self
+                .line
+                .as_ref()
+                .and_then(|line| line.segment_at(sample.velocity as f32))
+                .filter(|_| sample.clip.is_empty())
+            {
+                self.controls.clip =
+                    section.segments.get(segment).map(|segment| segment.clip.clone()).filter(|clip| !clip.is_empty());
+            }
+        }
+    }
+
+    fn remove_sample(&mut self, section: &mut Locomotion, index: usize) {
+        if index < section.authoring.samples.len() {
+            section.authoring.samples.edit().remove(index);
+            self.selection = None;
+        }
+    }
+
+    /// Takes in a log that was opened or pasted.
+    pub fn receive(&mut self, shell: &mut Shell<'_>, arrival: Arrival, replace: bool) {
+        self.logs.receive(shell, arrival, replace);
+        (self.selection, self.controls.auto, self.controls.clip) = (None, true, None);
+        self.fitter.suit_range |= replace;
+        self.plot.refit_view();
+        if replace {
+            self.deck = None;
+        }
+    }
+
+    pub fn is_fitting(&self) -> bool {
+        self.fitter.is_busy()
+    }
+
+    pub fn show_progress(&mut self, ui: &mut Ui) {
+        self.fitter.show_progress(ui);
+    }
+
+    fn live_input(&self, section: &Locomotion, is_steered: bool) -> [Option<f32>; 1] {
+        let Controls { speed, direction, keep_moving, .. } = self.controls;
+        [Some(if keep_moving || is_steered { (direction * speed / section.metres_per_second()) as f32 } else { 0.0 })]
+    }
+
+    fn tune(&mut self, section: &Locomotion) {
+        let (setup, take) = (self.setup(section), &section.authoring.take);
+        match &mut self.deck {
+            // A section with errors lists them as problems, and the last good one plays on.
+            Some(deck) => drop(deck.tune(&setup, take)),
+            None => self.deck = Deck::new(&setup, take).ok(),
+        }
+    }
+}
+
+impl Editor for Lab {
+    fn use_model(&mut self, shell: &mut Shell<'_>, reference: &str, character: &Character) {
+        // What was tuned on a built-in model's own clips says nothing about another character.
+        let is_worth_keeping = |section: &&mut Locomotion| {
+            !section.authoring.model.starts_with(BUILTIN_PREFIX)
+                || section.authoring.samples.iter().all(|sample| sample.clip.is_empty())
+        };
+        match shell.preset.locomotion.as_mut().filter(is_worth_keeping) {
+            Some(section) => edits::attach_model(section, reference, character),
+            None => {
+                shell.preset.locomotion = Some(edits::for_model(reference, character));
+                *self = Self::default();
+                let height = f64::from(character.size_in_metres(&Default::default()).y);
+                self.controls.speed = (10.0 * FIRST_SPEED * (height / 1.8).sqrt()).round().max(1.0) / 10.0;
+            }
+        }
+        self.controls.clip = None;
+    }
+
+    fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause) {
+        let Some(section) = &mut shell.preset.locomotion else {
+            return *self = Self::default();
+        };
+        if cause == Cause::History {
+            (self.selection, self.controls.clip) = (None, None);
+        } else if self.logs.poll(shell.ctx, section, shell.notices) {
+            self.scroll_to_selection = true;
+        }
+        if self.fitter.follow(shell.ctx, section, cause)
+            && let Some(character) = shell.models.get(&section.authoring.model)
+        {
+            edits::list_clips(section, &character.model, false);
+        }
+        self.line = LocomotionController::new(section).ok();
+        self.tune(section);
+    }
+
+    fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
+        if let Some(text) = &keys.pasted {
+            shell.actions.push(crate::studio::app::Action::Paste(text.clone()));
+        }
+        let Some(section) = &mut shell.preset.locomotion else { return };
+        for &(key, modifiers) in &keys.pressed {
+            let presses = if modifiers.shift { 5.0 } else { 1.0 };
+            match (key, self.selection) {
+                (Key::Num1, _) => self.nudge_speed(section, -presses),
+                (Key::Num2, _) => self.nudge_speed(section, presses),
+                (Key::Num3, _) => self.nudge_rate(section, -presses),
+                (Key::Num4, _) => self.nudge_rate(section, presses),
+                (Key::Num9, _) => self.toggle_auto(section, shell.notices),
+                (Key::Enter, _) => self.record_sample(section),
+                (Key::C, _) => self.feet_camera = !self.feet_camera,
+                (Key::Delete | Key::Backspace, Some(Selection::Sample(index))) => self.remove_sample(section, index),
+                _ => {}
+            }
+        }
+        let is_down = |key: Key| keys.held.contains(&key) || keys.was_pressed(key);
+        let steered =
+            self.controls.pushed.take().or(is_down(Key::D).then_some(1.0)).or(is_down(Key::A).then_some(-1.0));
+        if let Some(direction) = steered {
+            self.go_live(section);
+            self.controls.direction = direction;
+        }
+        self.tune(section);
+        let input = self.live_input(section, steered.is_some());
+        if let Some(deck) = &mut self.deck {
+            shell.transport.drive(shell.ctx, deck, &input);
+            // Going live from the timeline goes on from the take's speed too.
+            let speed = f64::from(deck.player().performer.speed());
+            if !deck.is_live() && speed != 0.0 {
+                (self.controls.speed, self.controls.direction) =
+                    (rounded(speed.abs(), 3) * section.metres_per_second(), speed.signum());
+            }
+        }
+    }
+
+    fn show_moment(&mut self, shell: &mut Shell<'_>, seconds: f64) {
+        let Some(input) = shell.preset.locomotion.as_ref().map(|section| self.live_input(section, true)) else {
+            return;
+        };
+        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &input));
+    }
+
+    fn is_busy(&self) -> bool {
+        self.fitter.is_busy() || self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+    }
+
+    fn reveal(&mut self, path: &str) {
+        let selection =
+            index_in(path, "segments").map(Selection::Segment).or(index_in(path, "samples").map(Selection::Sample));
+        (self.selection, self.scroll_to_selection, self.revealed) = (selection, true, Some(path.to_owned()));
+    }
+
+    fn outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        self.show_outline(ui, shell);
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        self.show_inspector(ui, shell);
+    }
+
+    fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        shell.preset.locomotion.iter_mut().for_each(|section| self.show_plot(ui, section));
+    }
+
+    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.locomotion) {
+            shell.transport.show(ui, deck, &mut section.authoring.take);
+        }
+    }
+
+    fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene {
+        self.describe_scene(ui, shell).unwrap_or_default()
+    }
+
+    fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, _: &Response) {
+        self.show_overlay(ui, shell, view);
+    }
+
+    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("1 / 2", "movement rate"),
+            ("3 / 4", "animation speed"),
+            ("A / D", "move"),
+            ("9", "automatic"),
+            ("Enter", "record a sample"),
+            ("C", "feet camera"),
+            ("Shift", "five steps at once"),
+            ("Delete", "remove the selected sample"),
+            ("Ctrl+V", "paste samples"),
+        ]
+    }
+}

@@ -1,0 +1,97 @@
+//! The editors, one for each section, and what the window asks of them.
+
+pub mod locomotion;
+mod model_panel;
+
+use super::{
+    app::Action,
+    models::Models,
+    notices::Notices,
+    timeline::Transport,
+    viewport::{Scene, View},
+};
+use crate::{play::character::Character, preset::Preset};
+use eframe::egui::{self, Key, Modifiers, Response, Ui};
+
+/// What an editor may read and change. It changes the preset directly; the window keeps the history.
+pub struct Shell<'a> {
+    pub ctx: &'a egui::Context,
+    pub preset: &'a mut Preset,
+    pub models: &'a mut Models,
+    pub notices: &'a mut Notices,
+    pub transport: &'a mut Transport,
+    pub actions: &'a mut Vec<Action>,
+}
+
+/// Why the document differs from what an editor last saw.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The user changed it, so whatever derives from the change belongs in the same undo step.
+    Edit,
+    /// It was opened, undone or redone, and must stay exactly as it is.
+    History,
+}
+
+/// This frame's keyboard, which is silent while a text field or a dialog has it.
+#[derive(Default)]
+pub struct Keys {
+    /// Presses and repeats, by their place on the keyboard, so that 1 to 4 and A and D work in any layout.
+    pub pressed: Vec<(Key, Modifiers)>,
+    pub held: Vec<Key>,
+    pub pasted: Option<String>,
+}
+
+impl Keys {
+    pub fn was_pressed(&self, key: Key) -> bool {
+        self.pressed.iter().any(|pressed| pressed.0 == key)
+    }
+}
+
+pub trait Editor {
+    /// Makes `character` this section's model, starting the section if the preset lacks it.
+    fn use_model(&mut self, shell: &mut Shell<'_>, reference: &str, character: &Character);
+
+    /// Catches up with the document. It is called for every editor, whether or not it is shown.
+    fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause);
+
+    /// Takes the keys, and moves the preview on.
+    fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys);
+
+    /// Shows the moment `seconds` into the take, or into live input where there is none.
+    fn show_moment(&mut self, shell: &mut Shell<'_>, seconds: f64);
+
+    /// Whether a recording or a calculation is under way, during which no undo step is made.
+    fn is_busy(&self) -> bool;
+
+    /// Selects what a problem's path names.
+    fn reveal(&mut self, path: &str);
+
+    fn outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
+    fn inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
+    fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
+    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
+    fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene;
+
+    /// Draws over the viewport, and takes its clicks.
+    fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response);
+
+    /// This editor's keys, each with what it does.
+    fn shortcuts(&self) -> &'static [(&'static str, &'static str)];
+}
+
+/// The number between the last brackets of `list[…]` in a problem's path.
+fn index_in(path: &str, list: &str) -> Option<usize> {
+    path.split_once(&format!("{list}["))?.1.split_once(']')?.0.parse().ok()
+}
+
+/// Lays `add` out in a corner of the viewport, on a card.
+fn corner(ui: &mut Ui, view: &View, align: egui::Align2, add: impl FnOnce(&mut Ui)) {
+    let layout = match (align.y(), align.x()) {
+        (egui::Align::Max, x) => egui::Layout::bottom_up(x),
+        (_, x) => egui::Layout::top_down(x),
+    };
+    let mut child = ui
+        .new_child(egui::UiBuilder::new().id_salt(format!("{align:?}")).max_rect(view.rect.shrink(8.0)).layout(layout));
+    child.set_clip_rect(view.rect);
+    super::widgets::card(ui).show(&mut child, add);
+}

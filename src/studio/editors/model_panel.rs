@@ -1,0 +1,111 @@
+//! The part of an outline that shows a section's model and how it is stood on the ground.
+
+use super::Shell;
+use crate::{
+    export::equation::figure,
+    play::character::{Character, short_name},
+    preset::{Facing, Staging},
+    runtime::pose::Pose,
+    studio::{
+        app::{Action, Purpose},
+        models::Models,
+        theme::Palette,
+        viewport::Figure,
+        widgets,
+    },
+};
+use eframe::egui::{self, Color32, Ui};
+use glam::Affine3A;
+use std::sync::Arc;
+
+pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str, staging: &mut Staging) {
+    let found = models.find(reference);
+    ui.horizontal(|ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let verb = if matches!(found, Some(Err(_))) { "Find…" } else { "Change…" };
+            if ui.button(verb).on_hover_text("Choose a .glb or .gltf file, or drop one on the window").clicked() {
+                actions.push(Action::Pick(Purpose::Model));
+            }
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                let name = if reference.is_empty() { "No model".to_owned() } else { short_name(reference) };
+                ui.add(egui::Label::new(egui::RichText::new(name).size(14.0).color(Palette::of(ui).ink)).truncate())
+                    .on_hover_text(reference);
+            });
+        });
+    });
+    match found {
+        Some(Ok(character)) => {
+            let title =
+                format!("{} m tall: scale, facing, parts", figure(character.size_in_metres(staging).y.into(), 3));
+            egui::CollapsingHeader::new(title)
+                .id_salt("staging")
+                .show_unindented(ui, |ui| corrections(ui, &character, staging));
+        }
+        Some(Err(error)) => {
+            widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {}", widgets::sentence(error.cause)))
+        }
+        None => {}
+    }
+    ui.separator();
+}
+
+fn corrections(ui: &mut Ui, character: &Character, staging: &mut Staging) {
+    let guess = crate::document::locomotion::rounded(character.extent.likely_unit().into(), 6);
+    let mut unit = if staging.unit_scale > 0.0 { staging.unit_scale } else { guess };
+    let tooltip = "The length of one unit of the model's file. Reset goes back to the guess.";
+    let setting = crate::preset::record::Setting { default: guess, min: 1e-5, tooltip, ..Staging::UNIT_SCALE };
+    if widgets::number(ui, &setting, "m", &mut unit) {
+        staging.unit_scale = if unit == guess { 0.0 } else { unit };
+    }
+    widgets::choice::<Facing>(ui, "Faces", "The axis that the model faces in its file.", &mut staging.facing);
+    let mut nodes: Vec<usize> = character.model.parts.iter().map(|part| part.node).collect();
+    nodes.dedup();
+    if nodes.len() > 1 {
+        egui::ScrollArea::vertical().id_salt("parts").max_height(130.0).auto_shrink([false, true]).show(ui, |ui| {
+            for name in nodes.iter().map(|&node| &character.model.skeleton.joints()[node].name) {
+                let mut shown = !staging.hidden_parts.contains(name);
+                if ui.checkbox(&mut shown, name).on_hover_text("Whether this part is drawn").changed() {
+                    staging.hidden_parts.retain(|hidden| hidden != name);
+                    staging.hidden_parts.extend((!shown).then(|| name.clone()));
+                }
+            }
+        });
+    }
+}
+
+/// A posed character for a scene.
+pub fn figure_of(
+    character: &Arc<Character>,
+    staging: &Staging,
+    pose: &Pose,
+    world_from_model: Affine3A,
+    ghost: Option<Color32>,
+) -> Figure {
+    let skeleton = &character.model.skeleton;
+    let mut world_from_joint = Vec::new();
+    pose.model_matrices(skeleton, &mut world_from_joint);
+    world_from_joint.iter_mut().for_each(|matrix| *matrix = world_from_model * *matrix);
+    let hidden = staging.hidden_parts.iter().filter_map(|name| skeleton.find(name)).collect();
+    Figure { character: character.clone(), world_from_joint, hidden, ghost }
+}
+
+/// What stands in the middle of a viewport that has no model to show.
+pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &str, area: egui::Rect) {
+    let words = match shell.models.find(reference) {
+        Some(Err(_)) => format!("{} cannot be shown. The rest of the preset works without it.", short_name(reference)),
+        None if reference.is_empty() => "Drop a .glb or .gltf character here to see it move.".to_owned(),
+        _ => return,
+    };
+    let rect = egui::Rect::from_center_size(area.center(), egui::vec2(300.0, 80.0));
+    let mut child =
+        ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::top_down(egui::Align::Center)));
+    widgets::card(ui).inner_margin(12).show(&mut child, |ui| {
+        ui.label(words);
+        if ui.button("Find the model…").clicked() {
+            shell.actions.push(Action::Pick(Purpose::Model));
+        }
+        if ui.button("Use the built-in runner").clicked() {
+            shell.actions.push(Action::OpenModel(crate::play::character::RUNNER.into()));
+        }
+    });
+}

@@ -1,0 +1,71 @@
+//! Slow work, off the UI thread.
+
+use eframe::egui;
+use std::{
+    sync::mpsc::{self, Receiver, TryRecvError},
+    time::Instant,
+};
+
+/// Work under way. Dropping it cancels it, in that its result is thrown away.
+pub struct Job<T> {
+    pub label: String,
+    pub started: Instant,
+    result: Receiver<T>,
+}
+
+/// The work's thread died without a result.
+pub struct Died;
+
+impl<T: Send + 'static> Job<T> {
+    pub fn spawn(ctx: &egui::Context, label: impl Into<String>, work: impl FnOnce() -> T + Send + 'static) -> Self {
+        /// Wakes the window however the work ends.
+        struct Waker(egui::Context);
+        impl Drop for Waker {
+            fn drop(&mut self) {
+                self.0.request_repaint();
+            }
+        }
+        let (sender, result) = mpsc::channel();
+        let waker = Waker(ctx.clone());
+        std::thread::spawn(move || {
+            let (_waker, sender) = (waker, sender);
+            sender.send(work()).ok();
+        });
+        Self { label: label.into(), started: Instant::now(), result }
+    }
+
+    /// The result, once. When there is one, `slot` is emptied.
+    pub fn finish(slot: &mut Option<Self>) -> Option<Result<T, Died>> {
+        let result = match slot.as_ref()?.result.try_recv() {
+            Ok(value) => Ok(value),
+            Err(TryRecvError::Disconnected) => Err(Died),
+            Err(TryRecvError::Empty) => return None,
+        };
+        *slot = None;
+        Some(result)
+    }
+
+    /// Blocks until the work has ended.
+    pub fn wait(self) -> Option<T> {
+        self.result.recv().ok()
+    }
+
+    /// Shows the work in `slot` as a moving bar with a Cancel button, once it has lasted long enough to notice.
+    /// Returns whether it was cancelled.
+    pub fn show(slot: &mut Option<Self>, ui: &mut egui::Ui) -> bool {
+        let Some(job) = slot else { return false };
+        ui.ctx().request_repaint_after_secs(0.05);
+        let seconds = job.started.elapsed().as_secs_f32();
+        if seconds < 0.15 {
+            return false;
+        }
+        // The readers cannot tell how far they are, so the bar closes in on its end.
+        ui.add(egui::ProgressBar::new(seconds / (seconds + 1.5)).desired_width(90.0).desired_height(8.0));
+        ui.label(&job.label);
+        let cancelled = ui.small_button("Cancel").clicked();
+        if cancelled {
+            *slot = None;
+        }
+        cancelled
+    }
+}

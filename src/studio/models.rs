@@ -1,0 +1,154 @@
+//! The models that the open preset names. They live outside the document, and reload when their files change.
+
+use super::{job::Job, notices::Notices};
+use crate::{
+    document::file::Stamp,
+    import::FileError,
+    play::{
+        character::{BUILTIN_PREFIX, Character, short_name},
+        problems::Found,
+    },
+};
+use eframe::egui;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+/// An exporter writes in several goes, so a change is acted on only after this much quiet.
+const QUIET: Duration = Duration::from_millis(250);
+
+/// A read of a model, with the state that its files were in.
+pub struct Loaded {
+    pub character: Result<Arc<Character>, FileError>,
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
+}
+
+impl Loaded {
+    pub fn read(reference: &str) -> Self {
+        let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
+        let mut stamps: Vec<_> =
+            (!reference.starts_with(BUILTIN_PREFIX)).then(|| stamped(reference.into())).into_iter().collect();
+        let character = Character::load(reference).map(Arc::new);
+        stamps.extend(character.iter().flat_map(|character| character.model.side_files.clone()).map(stamped));
+        Self { character, stamps }
+    }
+}
+
+#[derive(Default)]
+struct Entry {
+    character: Found,
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
+    job: Option<Job<Loaded>>,
+}
+
+pub struct Models {
+    ctx: egui::Context,
+    entries: BTreeMap<String, Entry>,
+    watcher: Option<RecommendedWatcher>,
+    last_event: Arc<Mutex<Option<Instant>>>,
+    /// Goes up whenever a model arrives.
+    pub revision: u64,
+}
+
+impl Models {
+    pub fn new(ctx: &egui::Context) -> Self {
+        let last_event = Arc::new(Mutex::new(None));
+        let (shared, waker) = (last_event.clone(), ctx.clone());
+        let on_event = move |event: notify::Result<notify::Event>| {
+            if event.is_ok_and(|event| !event.kind.is_access()) {
+                shared.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(Instant::now);
+                waker.request_repaint_after(QUIET);
+            }
+        };
+        Self {
+            ctx: ctx.clone(),
+            entries: BTreeMap::new(),
+            watcher: notify::recommended_watcher(on_event).ok(),
+            last_event,
+            revision: 0,
+        }
+    }
+
+    /// The model, as far as it is known. The first call starts to read it.
+    pub fn find(&mut self, reference: &str) -> Found {
+        if reference.is_empty() {
+            return None;
+        }
+        if !self.entries.contains_key(reference) {
+            if reference.starts_with(BUILTIN_PREFIX) {
+                self.insert(reference, Loaded::read(reference));
+            } else {
+                self.entries
+                    .insert(reference.to_owned(), Entry { job: Some(start(&self.ctx, reference)), ..Entry::default() });
+            }
+        }
+        self.entries.get(reference)?.character.clone()
+    }
+
+    pub fn get(&mut self, reference: &str) -> Option<Arc<Character>> {
+        self.find(reference)?.ok()
+    }
+
+    pub fn insert(&mut self, reference: &str, Loaded { character, stamps }: Loaded) {
+        // The folder is watched, since saving often replaces a file with a new one.
+        for folder in stamps.iter().filter_map(|(path, _)| path.parent()) {
+            self.watcher.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
+        }
+        self.entries.insert(reference.to_owned(), Entry { character: Some(character), stamps, job: None });
+        self.revision += 1;
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.entries.values().any(|entry| entry.job.is_some())
+    }
+
+    /// Takes in finished reads, and starts to read again what has changed.
+    pub fn update(&mut self, notices: &mut Notices) {
+        let mut last_event = self.last_event.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = last_event.take_if(|time| time.elapsed() >= QUIET && !self.is_loading()).is_some();
+        last_event.inspect(|_| self.ctx.request_repaint_after(QUIET));
+        drop(last_event);
+
+        let mut arrived = Vec::new();
+        for (reference, entry) in &mut self.entries {
+            if is_due && entry.stamps.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
+                entry.job = Some(start(&self.ctx, reference));
+            }
+            let Some(result) = Job::finish(&mut entry.job) else { continue };
+            let mut loaded = result.unwrap_or_else(|_| failed(reference, "it is damaged"));
+            match (&entry.character, &loaded.character) {
+                (Some(Ok(old)), Err(error)) => {
+                    notices.warn(format!("The model changed and cannot be read, so the last good one stays. {error}"));
+                    loaded.stamps = entry.stamps.iter().map(|(path, _)| (path.clone(), Stamp::of(path))).collect();
+                    loaded.character = Ok(old.clone());
+                }
+                (Some(_), Ok(_)) => notices.inform(format!("Reloaded {}", short_name(reference))),
+                _ => {}
+            }
+            arrived.push((reference.clone(), loaded));
+        }
+        arrived.into_iter().for_each(|(reference, loaded)| self.insert(&reference, loaded));
+    }
+
+    pub fn show_progress(&mut self, ui: &mut egui::Ui) {
+        for (reference, entry) in &mut self.entries {
+            if Job::show(&mut entry.job, ui) && entry.character.is_none() {
+                entry.character = Some(failed(reference, "reading it was cancelled").character);
+                self.revision += 1;
+            }
+        }
+    }
+}
+
+fn start(ctx: &egui::Context, reference: &str) -> Job<Loaded> {
+    let reference = reference.to_owned();
+    Job::spawn(ctx, format!("Reading {}", short_name(&reference)), move || Loaded::read(&reference))
+}
+
+fn failed(reference: &str, cause: &str) -> Loaded {
+    Loaded { character: Err(FileError::new(reference, cause)), stamps: Vec::new() }
+}

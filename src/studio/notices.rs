@@ -1,0 +1,98 @@
+//! Messages about what just happened. News fades; warnings and errors stay until they are dismissed.
+
+use super::{theme::Palette, widgets};
+use eframe::egui::{self, Align2, Rect};
+use std::time::Instant;
+
+const NEWS_SECONDS: f32 = 4.0;
+const MOST_SHOWN: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    News,
+    Warning,
+    Error,
+}
+
+#[derive(Default)]
+pub struct Notices {
+    list: Vec<(Level, String, Instant)>,
+}
+
+impl Notices {
+    pub fn inform(&mut self, text: impl ToString) {
+        self.list.retain(|notice| notice.0 != Level::News);
+        self.add(Level::News, text.to_string());
+    }
+
+    pub fn warn(&mut self, text: impl ToString) {
+        self.add(Level::Warning, text.to_string());
+    }
+
+    pub fn error(&mut self, text: impl ToString) {
+        self.add(Level::Error, text.to_string());
+    }
+
+    /// One warning that lists `lines` under a heading, if there are any.
+    pub fn warn_of_all(&mut self, heading: &str, lines: impl Iterator<Item = String>) {
+        const MOST_LINES: usize = 500;
+        let mut lines: Vec<String> = lines.collect();
+        if let Some(more) = lines.len().checked_sub(MOST_LINES).filter(|&more| more > 0) {
+            lines.splice(MOST_LINES.., [format!("and {more} more, which `animtune fit` lists")]);
+        }
+        if !lines.is_empty() {
+            self.warn(format!("{heading}\n{}", lines.join("\n")));
+        }
+    }
+
+    fn add(&mut self, level: Level, text: String) {
+        self.list.retain(|notice| notice.1 != text);
+        self.list.push((level, text, Instant::now()));
+    }
+
+    pub fn first_error(&self) -> Option<&str> {
+        self.list.iter().find(|notice| notice.0 == Level::Error).map(|notice| notice.1.as_str())
+    }
+
+    pub fn drop_news(&mut self) {
+        self.list.retain(|notice| notice.0 != Level::News);
+    }
+
+    /// Shows the newest few at the bottom of `area`.
+    pub fn show(&mut self, ctx: &egui::Context, area: Rect) {
+        self.list.retain(|(level, _, since)| *level != Level::News || since.elapsed().as_secs_f32() < NEWS_SECONDS);
+        if self.list.is_empty() {
+            return;
+        }
+        if self.list.iter().any(|notice| notice.0 == Level::News) {
+            ctx.request_repaint_after_secs(0.5);
+        }
+        let mut dismissed = None;
+        let place = egui::Area::new(egui::Id::unique("notices")).pivot(Align2::LEFT_BOTTOM).order(egui::Order::Middle);
+        place.fixed_pos(area.left_bottom() + egui::vec2(10.0, -30.0)).show(ctx, |ui| {
+            let palette = Palette::of(ui);
+            for (index, (level, text, _)) in
+                self.list.iter().enumerate().skip(self.list.len().saturating_sub(MOST_SHOWN))
+            {
+                let (icon, colour) = match level {
+                    Level::News => ("✔", palette.zone),
+                    Level::Warning => ("⚠", palette.warning),
+                    Level::Error => ("⛔", palette.error),
+                };
+                widgets::card(ui).stroke((1.0, colour)).show(ui, |ui| {
+                    ui.set_max_width((area.width() - 50.0).clamp(200.0, 520.0));
+                    ui.horizontal_top(|ui| {
+                        if *level != Level::News && widgets::icon_button(ui, "✖", "Dismiss").clicked() {
+                            dismissed = Some(index);
+                        }
+                        ui.colored_label(colour, icon);
+                        let scroll =
+                            egui::ScrollArea::vertical().id_salt(text).max_height(110.0).min_scrolled_height(110.0);
+                        scroll.show(ui, |ui| ui.add(egui::Label::new(text).wrap().selectable(true)));
+                    });
+                });
+            }
+        });
+        dismissed.map(|index| self.list.remove(index));
+    }
+}

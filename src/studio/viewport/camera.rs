@@ -1,0 +1,110 @@
+//! An orbiting camera, and the maths between the screen and the world.
+
+use super::scene::Focus;
+use eframe::egui::{Pos2, Rect, Vec2, pos2};
+use glam::{
+    Mat4, Quat, Vec3,
+    camera::rh::{proj::opengl::perspective, view::look_at_mat4},
+};
+use std::f32::consts::FRAC_PI_2;
+
+/// A long lens keeps a side view flat, so that slides can be judged.
+const FIELD_OF_VIEW: f32 = 0.42;
+
+/// A point of view relative to a scene's focus.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// About Y: at 0 the camera is at +Z, in front of a character.
+    yaw: f32,
+    pitch: f32,
+    zoom: f32,
+    pan: Vec3,
+}
+
+impl Camera {
+    /// From the character's right, so that +Z runs to the right of the screen.
+    pub const SIDE: Self = Self { yaw: -FRAC_PI_2, pitch: 0.2, zoom: 1.0, pan: Vec3::ZERO };
+    pub const THREE_QUARTERS: Self = Self { yaw: -0.8, pitch: 0.25, ..Self::SIDE };
+    pub const FRONT: Self = Self { yaw: 0.0, ..Self::SIDE };
+    pub const TOP: Self = Self { pitch: 1.5, ..Self::SIDE };
+
+    pub fn orbit(&mut self, drag: Vec2) {
+        self.yaw -= 0.008 * drag.x;
+        self.pitch = (self.pitch + 0.008 * drag.y).clamp(-0.05, 1.5);
+    }
+
+    /// Moves so that what is at the focus's depth follows the pointer.
+    pub fn pan(&mut self, drag: Vec2, view: &View) {
+        let metres_per_point = 2.0 * view.distance * (FIELD_OF_VIEW / 2.0).tan() / view.rect.height();
+        self.pan += self.orientation() * Vec3::new(-drag.x, drag.y, 0.0) * metres_per_point;
+    }
+
+    pub fn zoom_in(&mut self, factor: f32) {
+        self.zoom = (self.zoom * factor).clamp(0.03, 30.0);
+    }
+
+    /// Goes back to the focus, and keeps the angle.
+    pub fn frame(&mut self) {
+        (self.zoom, self.pan) = (1.0, Vec3::ZERO);
+    }
+
+    fn orientation(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
+    }
+
+    pub fn view(&self, focus: &Focus, rect: Rect) -> View {
+        let aspect = rect.width().max(1.0) / rect.height().max(1.0);
+        let half_height = focus.half_size[1].max(focus.half_size[0] / aspect).max(1e-4);
+        let distance = half_height / (FIELD_OF_VIEW / 2.0).tan() / self.zoom;
+        let target = focus.centre + self.pan;
+        let eye = target + self.orientation() * Vec3::Z * distance;
+        let projection = perspective(FIELD_OF_VIEW, aspect, 0.02 * distance, 60.0 * distance.max(focus.reach));
+        View { clip_from_world: projection * look_at_mat4(eye, target, Vec3::Y), eye, distance, rect }
+    }
+}
+
+/// A camera placed in a scene and on the screen.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub clip_from_world: Mat4,
+    pub eye: Vec3,
+    /// From the eye to what it looks at.
+    pub distance: f32,
+    pub rect: Rect,
+}
+
+impl View {
+    /// Where a point is on the screen, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let clip = self.clip_from_world * point.extend(1.0);
+        let (centre, half) = (self.rect.center(), self.rect.size() / 2.0);
+        (clip.w > 0.0)
+            .then(|| pos2(centre.x + half.x * clip.x / clip.w, centre.y - half.y * clip.y / clip.w))
+            .filter(|at| at.is_finite())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use eframe::egui::vec2;
+
+    const RECT: Rect = Rect::from_min_max(pos2(100.0, 50.0), pos2(900.0, 450.0));
+
+    #[test]
+    fn the_side_view_centres_the_focus_and_has_forward_to_the_right() {
+        let focus = Focus::default();
+        let view = Camera::SIDE.view(&focus, RECT);
+        assert!(view.project(focus.centre).unwrap().distance(pos2(500.0, 250.0)) < 0.01);
+        // Half the height is 1.2 m and 200 points.
+        assert!(view.project(focus.centre + Vec3::Z * 1.2).unwrap().distance(pos2(700.0, 250.0)) < 0.01);
+        assert_eq!(view.project(view.eye * 2.0), None);
+    }
+
+    #[test]
+    fn panning_keeps_the_focus_under_the_pointer() {
+        let (focus, mut camera) = (Focus::default(), Camera::THREE_QUARTERS);
+        camera.pan(vec2(30.0, -20.0), &camera.view(&focus, RECT));
+        assert!(camera.view(&focus, RECT).project(focus.centre).unwrap().distance(pos2(530.0, 230.0)) < 0.01);
+    }
+}

@@ -1,0 +1,97 @@
+//! Models on the GPU. Skinning is done on the CPU, so a vertex may have any number of weights.
+
+use super::scene::Figure;
+use crate::{
+    import::model::{Material, Part, Texture},
+    play::character::Character,
+};
+use gltf::json::texture::WrappingMode;
+use std::{collections::HashMap, sync::Arc};
+use three_d::{
+    Context, CpuTexture, ElementBuffer, Interpolation, Mipmap, Texture2D, TextureData, VertexBuffer, Wrapping,
+};
+
+/// One figure's buffers, kept for as long as it shows the same model.
+pub(super) struct GpuFigure {
+    pub character: Arc<Character>,
+    pub parts: Vec<GpuPart>,
+}
+
+pub(super) struct GpuPart {
+    pub positions: VertexBuffer<[f32; 3]>,
+    pub normals: VertexBuffer<[f32; 3]>,
+    pub uvs: VertexBuffer<[f32; 2]>,
+    /// The vertex's colour times the material's.
+    pub colours: VertexBuffer<[f32; 4]>,
+    pub indices: ElementBuffer<u32>,
+    pub texture: Option<Arc<Texture2D>>,
+    pub alpha_cutoff: f32,
+    pub shown: bool,
+}
+
+impl GpuFigure {
+    pub fn new(context: &Context, character: &Arc<Character>) -> Self {
+        let (model, plain) = (&character.model, Material::default());
+        let mut textures = HashMap::new();
+        let part = |Part { mesh, .. }: &Part| {
+            let material = mesh.material.map_or(&plain, |index| &model.materials[index]);
+            let vertices = 0..mesh.positions.len();
+            let colour = |vertex: usize| {
+                std::array::from_fn(|i| material.colour[i] * mesh.colours.get(vertex).map_or(1.0, |own| own[i]))
+            };
+            let uv = |vertex: usize| mesh.uvs.get(vertex).copied().unwrap_or_default();
+            let texture = material.texture.as_ref().filter(|_| !mesh.uvs.is_empty());
+            GpuPart {
+                positions: VertexBuffer::new(context),
+                normals: VertexBuffer::new(context),
+                uvs: VertexBuffer::new_with_data(context, &vertices.clone().map(uv).collect::<Vec<_>>()),
+                colours: VertexBuffer::new_with_data(context, &vertices.map(colour).collect::<Vec<_>>()),
+                indices: ElementBuffer::new_with_data(context, &mesh.indices),
+                texture: texture
+                    .map(|texture| textures.entry(mesh.material).or_insert_with(|| upload(context, texture)).clone()),
+                alpha_cutoff: material.alpha_cutoff,
+                shown: true,
+            }
+        };
+        Self { character: character.clone(), parts: model.parts.iter().map(part).collect() }
+    }
+
+    pub fn pose(&mut self, figure: &Figure) {
+        let model = &self.character.model;
+        let (mut positions, mut normals) = (Vec::new(), Vec::new());
+        for (part, gpu) in model.parts.iter().zip(&mut self.parts) {
+            gpu.shown = !figure.hidden.contains(&part.node);
+            if gpu.shown {
+                positions.clear();
+                normals.clear();
+                model.deform(part, &figure.world_from_joint, |position, normal| {
+                    positions.push(position.to_array());
+                    normals.push(normal.normalize_or_zero().to_array());
+                });
+                gpu.positions.fill(&positions);
+                gpu.normals.fill(&normals);
+            }
+        }
+    }
+}
+
+fn upload(context: &Context, texture: &Texture) -> Arc<Texture2D> {
+    let [wrap_s, wrap_t] = texture.wrap.map(|mode| match mode {
+        WrappingMode::ClampToEdge => Wrapping::ClampToEdge,
+        WrappingMode::MirroredRepeat => Wrapping::MirroredRepeat,
+        WrappingMode::Repeat => Wrapping::Repeat,
+    });
+    // three-d turns images upside down as it uploads them, and the shader allows for that.
+    let source = CpuTexture {
+        data: TextureData::RgbaU8(texture.image.pixels().map(|pixel| pixel.0).collect()),
+        width: texture.image.width(),
+        height: texture.image.height(),
+        mag_filter: if texture.smooth { Interpolation::Linear } else { Interpolation::Nearest },
+        // Deeper levels would bleed the colours of a palette texture into each other.
+        mipmap: Some(Mipmap { max_levels: 4, ..Mipmap::default() }),
+        wrap_s,
+        wrap_t,
+        ..CpuTexture::default()
+    };
+    Arc::new(Texture2D::new(context, &source))
+}

@@ -1,0 +1,99 @@
+//! The 3D view. Editors describe a [`Scene`]; this draws it, and moves the camera.
+
+mod camera;
+mod figures;
+mod renderer;
+mod scene;
+
+pub use camera::{Camera, View};
+pub use scene::{Figure, Focus, Mark, Scene};
+
+use super::theme::Palette;
+use eframe::{
+    egui::{self, Align2, PointerButton, Response, Sense, Stroke, Ui},
+    egui_glow, glow,
+};
+use renderer::Renderer;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub struct Viewport {
+    /// Or why there is none.
+    renderer: Result<Arc<Mutex<Renderer>>, String>,
+    pub camera: Camera,
+    pub show_joints: bool,
+}
+
+impl Viewport {
+    /// Without OpenGL, the viewport shows joints as lines.
+    pub fn new(gl: Option<Arc<glow::Context>>) -> Self {
+        let renderer = gl.ok_or_else(|| "there is no OpenGL".to_owned()).and_then(Renderer::new);
+        Self {
+            renderer: renderer.map(|renderer| Arc::new(Mutex::new(renderer))),
+            camera: Camera::SIDE,
+            show_joints: false,
+        }
+    }
+
+    /// Frees what is on the GPU, which must happen while the context still lives.
+    pub fn shut_down(&mut self) {
+        self.renderer = Err("the window is closing".to_owned());
+    }
+
+    /// Fills what is left of `ui`.
+    pub fn show(&mut self, ui: &mut Ui, scene: Scene) -> (View, Response) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Viewport"));
+        self.steer(ui, &response, &self.camera.view(&scene.focus, rect));
+        let (view, palette, painter) = (self.camera.view(&scene.focus, rect), Palette::of(ui), ui.painter_at(rect));
+        let scene = Arc::new(scene);
+        painter.rect_filled(rect, 0.0, palette.horizon);
+        match &self.renderer {
+            Ok(renderer) => {
+                let (renderer, scene) = (Arc::downgrade(renderer), scene.clone());
+                let draw = egui_glow::CallbackFn::new(move |info, _| {
+                    if let Some(renderer) = renderer.upgrade() {
+                        renderer.lock().unwrap_or_else(PoisonError::into_inner).draw(&info, &scene, &view, &palette);
+                    }
+                });
+                painter.add(egui::PaintCallback { rect, callback: Arc::new(draw) });
+            }
+            Err(cause) => {
+                let (place, font) = (rect.left_center() + egui::vec2(10.0, 0.0), egui::FontId::proportional(12.0));
+                painter.text(place, Align2::LEFT_CENTER, format!("Only joints are shown: {cause}"), font, palette.ink);
+            }
+        }
+        for figure in &scene.figures {
+            if self.show_joints || self.renderer.is_err() || figure.character.model.parts.is_empty() {
+                draw_joints(&painter, figure, &view, figure.ghost.unwrap_or(palette.accent));
+            }
+        }
+        (view, response)
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response, view: &View) {
+        let shift = ui.input(|input| input.modifiers.shift);
+        if response.dragged_by(PointerButton::Middle) || (response.dragged() && shift) {
+            self.camera.pan(response.drag_delta(), view);
+        } else if response.dragged() {
+            self.camera.orbit(response.drag_delta());
+        }
+        if response.hovered() {
+            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+            self.camera.zoom_in(pinch * (0.003 * scroll.y).exp());
+            self.camera.pan(egui::vec2(scroll.x, 0.0), view);
+        }
+    }
+}
+
+fn draw_joints(painter: &egui::Painter, figure: &Figure, view: &View, colour: egui::Color32) {
+    let place = |joint: usize| view.project(figure.world_from_joint[joint].translation.into());
+    let (skeleton, body) = (&figure.character.model.skeleton, &figure.character.body);
+    for &joint in body {
+        let Some(at) = place(joint) else { continue };
+        if let Some(parent) = skeleton.parent(joint).filter(|parent| body.binary_search(parent).is_ok()).and_then(place)
+        {
+            painter.line_segment([parent, at], Stroke::new(2.0, colour));
+        }
+        painter.circle_filled(at, 2.5, colour);
+    }
+}

@@ -1,0 +1,34 @@
+// The sky, and a ground at y = 0 with half-metre tiles, a line each metre and a tick each 10 cm along the track.
+uniform mat4 world_from_clip;
+uniform vec3 eye, sky, horizon, ground, grid;
+uniform float travelled, haze_distance;
+in vec2 at;
+
+// How much of this pixel is covered by lines of a given width, one at each whole number.
+float lines(float value, float width) {
+    float size = fwidth(value), drawn = max(width, size);
+    float cover = 1.0 - smoothstep(0.5 * (drawn - size), 0.5 * (drawn + size), abs(fract(value + 0.5) - 0.5));
+    return mix(cover * min(1.0, 2.0 * width / drawn), width, smoothstep(0.15, 0.5, size));
+}
+
+// A square wave between -1 and 1, which fades to 0 where it is finer than the pixels.
+float stripes(float value) {
+    float size = fwidth(value);
+    return clamp((abs(fract(value * 0.5 + 0.25) - 0.5) * 2.0 - 0.5) * 2.0 / max(size, 1e-6), -1.0, 1.0) * (1.0 - smoothstep(0.2, 0.8, size));
+}
+
+void main() {
+    vec4 ahead = world_from_clip * vec4(at, 0.9, 1.0);
+    vec3 ray = normalize(ahead.xyz / ahead.w - eye);
+    float range = max(eye.y, 0.0) / max(-ray.y, 1e-4);
+    vec3 point = vec3(eye.x + ray.x * range, 0.0, eye.z + ray.z * range);
+    vec2 place = point.xz + vec2(0.0, travelled);
+
+    vec3 colour = ground * (1.0 + 0.055 * stripes(2.0 * place.x) * stripes(2.0 * place.y));
+    float ticks = lines(10.0 * place.y, 0.05) * (1.0 - smoothstep(0.49, 0.51, abs(place.x)));
+    colour = mix(colour, grid, max(0.55 * max(lines(place.y, 0.014), 0.5 * lines(place.x + 0.5, 0.014)), 0.3 * ticks));
+    colour *= mix(0.58, 1.0, sunlight(point));
+    vec3 air = mix(horizon, sky, smoothstep(-0.12, 0.16, ray.y));
+    float haze = ray.y < 0.0 ? smoothstep(0.12, 1.0, length(point.xz) / haze_distance) : 1.0;
+    pixel = vec4(mix(colour, air, haze), 1.0);
+}

@@ -1,0 +1,204 @@
+//! The fields that every inspector is made of.
+
+use super::theme::Palette;
+use crate::{
+    export::{equation::figure, plot::round_step},
+    preset::record::{Choice, Setting},
+};
+use eframe::egui::{self, Color32, Response, RichText, Ui, vec2};
+use egui_plot::{GridInput, GridMark, Plot};
+use std::ops::RangeInclusive;
+
+const LABEL_WIDTH: f32 = 108.0;
+/// egui_plot states a grid's finest step as the value of this many points.
+const GRID_POINTS: f32 = 8.0;
+const RESET_WIDTH: f32 = 26.0;
+
+/// A titled part of a panel that folds away. `reveal` opens it.
+pub fn group(ui: &mut Ui, title: &str, open: bool, reveal: bool, add: impl FnOnce(&mut Ui)) {
+    let header = egui::CollapsingHeader::new(RichText::new(title).color(Palette::of(ui).ink).size(14.0));
+    let shown = header.default_open(open).open(reveal.then_some(true)).show_unindented(ui, add);
+    if reveal {
+        shown.header_response.scroll_to_me(Some(egui::Align::TOP));
+    }
+    ui.separator();
+}
+
+/// A label with a tooltip, and its controls beside it.
+pub fn row<R>(ui: &mut Ui, label: &str, tooltip: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let line = ui.horizontal(|ui| {
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ui.spacing().interact_size.y), layout, |ui| {
+            ui.set_width(LABEL_WIDTH);
+            ui.add(egui::Label::new(label).truncate()).on_hover_text(tooltip);
+        });
+        ui.push_id(label, |ui| ui.name_inputs(label, add)).inner
+    });
+    line.inner
+}
+
+/// A setting's row: a number that can be dragged or typed, with its unit and a reset. Returns whether it changed.
+pub fn number(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64) -> bool {
+    row(ui, setting.label, setting.tooltip, |ui| {
+        let changed = drag(ui, setting, unit, value, ui.available_width() - RESET_WIDTH).changed();
+        reset(ui, setting, value) || changed
+    })
+}
+
+/// The number alone. It never becomes NaN, and looking at it never rounds it.
+pub fn drag(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64, width: f32) -> Response {
+    let before = *value;
+    let scale = before.abs().max(setting.default.abs()).max((setting.max - setting.min).min(20.0) * 0.025);
+    let get_set = |new: Option<f64>| {
+        new.filter(|new| new.is_finite() && figure(*new, 5) != figure(before, 5)).inspect(|&new| *value = new);
+        *value
+    };
+    let field = egui::DragValue::from_get_set(get_set)
+        .range(setting.min..=setting.max)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .speed(scale.min(setting.max - setting.min) * 0.005)
+        .custom_formatter(|value, _| figure(value, 5))
+        .custom_parser(|text| {
+            text.trim()
+                .trim_end_matches(unit)
+                .trim()
+                .replace(',', ".")
+                .replace('−', "-")
+                .parse()
+                .ok()
+                .filter(|value: &f64| value.is_finite())
+        })
+        .suffix(if unit.is_empty() { String::new() } else { format!(" {unit}") });
+    let response = ui.add_sized([width.max(40.0), ui.spacing().interact_size.y], field).on_hover_text(setting.tooltip);
+    changed_if(response, *value != before)
+}
+
+fn changed_if(mut response: Response, changed: bool) -> Response {
+    response.flags.set(egui::response::Flags::CHANGED, changed);
+    response
+}
+
+/// Sets a number back to its default. Returns whether it did.
+pub fn reset(ui: &mut Ui, setting: &Setting, value: &mut f64) -> bool {
+    let name = format!("Reset {} to {}", setting.label.to_lowercase(), figure(setting.default, 5));
+    let clicked = ui.add_enabled_ui(*value != setting.default, |ui| icon_button(ui, "⟲", &name)).inner.clicked();
+    if clicked {
+        *value = setting.default;
+    }
+    clicked
+}
+
+/// A small flat button that shows `icon`, and is called `name` by its tooltip and by screen readers.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    let button = egui::Button::new(icon).small().frame_when_inactive(false);
+    let response = ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 3.0;
+        ui.add(button)
+    });
+    response.inner.accessible_name(name).on_hover_text(name)
+}
+
+/// A drop-down that fills the row. Each option is a value, its text and its tooltip. Returns whether it changed.
+pub fn pick<'a, T: PartialEq>(
+    ui: &mut Ui,
+    shown: &str,
+    value: &mut T,
+    options: impl Iterator<Item = (T, &'a str, &'a str)>,
+) -> bool {
+    let mut changed = false;
+    let width = ui.available_width();
+    egui::ComboBox::from_id_salt("pick").width(width).height(360.0).truncate().selected_text(shown).show_ui(ui, |ui| {
+        for (option, text, tooltip) in options {
+            let response = ui.selectable_value(value, option, text);
+            changed |= response.changed();
+            if !tooltip.is_empty() {
+                response.on_hover_text(tooltip);
+            }
+        }
+    });
+    changed
+}
+
+/// A row that picks one of a preset's choices. Returns whether it changed.
+pub fn choice<C: Choice>(ui: &mut Ui, label: &str, tooltip: &str, value: &mut C) -> bool {
+    row(ui, label, tooltip, |ui| pick(ui, &value.to_string(), value, C::ALL.iter().copied()))
+}
+
+/// A row that picks one of `names`, or none, which is shown as `none`. Returns whether it changed.
+pub fn name<'a>(
+    ui: &mut Ui,
+    label: &str,
+    tooltip: &str,
+    value: &mut String,
+    none: &'a str,
+    names: impl Iterator<Item = &'a str>,
+) -> bool {
+    let options = std::iter::once((String::new(), none, "")).chain(names.map(|name| (name.to_owned(), name, "")));
+    let shown = if value.is_empty() { none.to_owned() } else { value.clone() };
+    row(ui, label, tooltip, |ui| pick(ui, &shown, value, options))
+}
+
+/// A line of a list, with a detail at its right end.
+pub fn list_item(ui: &mut Ui, selected: bool, text: &str, detail: &str) -> Response {
+    let button = egui::Button::selectable(selected, text).right_text(RichText::new(detail).weak().small()).truncate();
+    ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).accessible_name(text)
+}
+
+/// A wrapped remark.
+pub fn note(ui: &mut Ui, colour: Option<Color32>, text: impl Into<String>) {
+    let text = RichText::new(text).size(12.0);
+    ui.add(egui::Label::new(colour.map_or_else(|| text.clone().weak(), |colour| text.clone().color(colour))).wrap());
+}
+
+/// A plot in the window's style, which leaves the pointer to its caller. An axis with no unit is not labelled.
+pub fn plot<'a>(ui: &Ui, id: &str, x_unit: Option<&str>, y_unit: &str) -> Plot<'a> {
+    let label = |unit: &str| {
+        let unit = if unit.is_empty() || unit == "°" { unit.to_owned() } else { format!(" {unit}") };
+        move |mark: GridMark, range: &RangeInclusive<f64>| {
+            // A label at the very end of an axis would be cut off.
+            let fits = mark.value < range.end() - 0.02 * (range.end() - range.start());
+            if fits { format!("{}{unit}", figure(mark.value, 6)) } else { String::new() }
+        }
+    };
+    let marks = |points_apart: f64| {
+        move |input: GridInput| {
+            let (low, high) = input.bounds;
+            let step = round_step(input.base_step_size * points_apart / f64::from(GRID_POINTS));
+            let indices = (low / step).ceil() as i64..=(high / step).floor() as i64;
+            indices.take(200).map(|index| GridMark { value: index as f64 * step, step_size: 100.0 * step }).collect()
+        }
+    };
+    Plot::new(id)
+        .y_axis_min_width(48.0)
+        .show_axes([x_unit.is_some(), true])
+        .x_axis_formatter(label(x_unit.unwrap_or("")))
+        .y_axis_formatter(label(y_unit))
+        .grid_spacing(GRID_POINTS..=300.0)
+        .x_grid_spacer(marks(60.0))
+        .y_grid_spacer(marks(24.0))
+        .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_axis_zoom_drag(false)
+        .allow_boxed_zoom(false)
+        .show_crosshair(false)
+        .label_formatter(|_| None)
+        .min_size(vec2(1.0, 1.0))
+}
+
+/// The backing of something that floats over the viewport.
+pub fn card(ui: &Ui) -> egui::Frame {
+    egui::Frame::new()
+        .fill(ui.visuals().panel_fill.gamma_multiply(0.92))
+        .corner_radius(6)
+        .inner_margin(egui::Margin::symmetric(9, 5))
+}
+
+/// Starts a sentence that an error began in lower case.
+pub fn sentence(text: impl ToString) -> String {
+    let text = text.to_string();
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
+}

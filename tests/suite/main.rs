@@ -1,0 +1,19 @@
+//! Every test that uses the crate from outside, in one binary so that it links once.
+//!
+//! `corpus` and `window` are ignored by default. They find the test files through `ANIMTUNE_SHARED`, and `window` needs
+//! Xvfb and xdotool.
+
+mod commands;
+mod corpus;
+mod document;
+mod fit;
+mod lab;
+mod locomotion;
+mod logs;
+mod models;
+mod pose;
+mod preset;
+mod runner;
+mod support;
+mod takes;
+mod window;

@@ -1,0 +1,111 @@
+//! The real window, with real keys and a real pointer.
+
+use crate::support::{
+    screen::{Display, Screen},
+    *,
+};
+use animtune::{
+    preset::Preset,
+    runtime::{Controller, LocomotionController, LocomotionInput},
+};
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED, Xvfb and xdotool"]
+fn a_walk_tuned_with_the_keys_plays_in_the_game_at_the_rate_that_the_window_showed() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let mut screen = Screen::open(&display, &folder, &[]);
+    screen.keys("ctrl+o");
+    screen.choose(&shared("corpus/gltf/mannequin.glb"));
+    screen.click("Search clips");
+    screen.xdotool(&["type", "walk"]);
+    screen.click("Walk_Formal_Loop");
+    screen.click("Walk_Loop");
+    screen.keys(
+        "shift+1 3 3 Return shift+2 shift+4 shift+4 shift+4 Return shift+2 shift+4 shift+4 shift+4 shift+4 Return",
+    );
+    screen.keys("2 2 2 shift+4 shift+4 4 Return");
+    screen.find("Samples (4)");
+    screen.keys("9 1 1 1 1 1");
+    assert!(screen.find("Automatic animation speed (9)").on);
+    let shown: f64 = screen.text("× at 1.70 m/s").split(' ').next().unwrap().parse().unwrap();
+    screen.keys("ctrl+s");
+    screen.choose(&folder.path("hero.json"));
+    screen.text("Saved hero.json");
+    screen.click("Export…");
+    screen.choose(&folder.path("game"));
+    screen.text("Exported");
+    screen.keys("ctrl+q");
+    assert!(screen.wait_for_exit());
+
+    let saved = folder.json("hero.json");
+    let samples: Vec<_> =
+        saved["locomotion"]["authoring"]["samples"].as_array().unwrap().iter().map(json_pair).collect();
+    assert_eq!(samples, [(0.9, 0.96), (1.4, 1.26), (1.9, 1.66), (2.2, 1.88)]);
+    let exported = folder.read("game/hero.json");
+    assert!(!exported.contains("authoring"));
+    let mut controller = LocomotionController::from_preset(&Preset::from_json(&exported).unwrap()).unwrap();
+    let rate = controller.step(&LocomotionInput::new(1.7), 1.0 / 60.0).anim_speed;
+    println!("the window showed {shown}, and the library gives {rate}");
+    near(rate, shown, 0.000_051);
+    // The samples' means are 1.6 and 1.44, with Sxy = 0.702 and Sxx = 0.98.
+    near(rate, 1.44 + 0.1 * 0.702 / 0.98, 1e-6);
+    assert_eq!(controller.clips()[1], "Walk_Loop");
+}
+
+fn json_pair(sample: &serde_json::Value) -> (f64, f64) {
+    (sample["velocity"].as_f64().unwrap(), sample["anim_speed"].as_f64().unwrap())
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn work_that_a_kill_interrupted_comes_back_and_work_given_up_does_not() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let drafts = || {
+        let files = folder.path("data/animtune/recovery").read_dir().into_iter().flatten().flatten();
+        files.filter(|file| file.path().extension().is_some_and(|end| end == "json")).count()
+    };
+    let screen = Screen::open(&display, &folder, &[]);
+    screen.keys("Return");
+    screen.wait_for("the autosave", |_| (drafts() == 1).then_some(()));
+    drop(screen);
+    let mut screen = Screen::open(&display, &folder, &[]);
+    screen.click("Recover");
+    screen.find("Samples (13)");
+    screen.keys("ctrl+q");
+    screen.click("Don't save");
+    assert!(screen.wait_for_exit());
+    assert_eq!(drafts(), 0);
+}
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED and Xvfb"]
+fn a_screenshot_shows_the_model_moving_and_a_bad_file_gives_none() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let shoot = |args: &[&str]| {
+        let output = folder
+            .command()
+            .env("DISPLAY", &display.name)
+            .args(args)
+            .args(["--screenshot", "out.png"])
+            .output()
+            .unwrap();
+        let picture = image::open(folder.path("out.png")).map(|picture| picture.into_rgb8());
+        std::fs::remove_file(folder.path("out.png")).ok();
+        (output.status.code(), picture)
+    };
+    let fox = shared("corpus/gltf/fox.glb");
+    let [early, late] = ["0.1", "0.4"].map(|at| shoot(&[fox.to_str().unwrap(), "--at", at]).1.unwrap());
+    assert_eq!(early.dimensions(), (1280, 720));
+    // The fox's texture is the only orange in the middle of the viewport.
+    let orange = |picture: &image::RgbImage| -> Vec<(u32, u32)> {
+        let is_fur = |[red, green, blue]: [u8; 3]| red > 110 && green < red - 30 && blue < red / 2;
+        picture
+            .enumerate_pixels()
+            .filter(|&(x, y, pixel)| (400..850).contains(&x) && (110..330).contains(&y) && is_fur(pixel.0))
+            .map(|(x, y, _)| (x, y))
+            .collect()
+    };
+    assert!(orange(&early).len() > 5000 && orange(&early) != orange(&late));
+    let (status, picture) = shoot(&["missing.glb"]);
+    assert!(status == Some(1) && picture.is_err());
+}
