@@ -24,6 +24,28 @@ struct Foot {
     /// In model space, at even steps from the clip's start to its end.
     path: Vec<Vec3>,
     touches_below: f32,
+    /// Whether it bears weight from each step to the next.
+    is_down: Vec<bool>,
+}
+
+impl Foot {
+    fn find_touches(&mut self, stride: Option<Vec3>) {
+        // A foot that skims the ground on its way forward bears no weight.
+        let swings = |step: usize| {
+            let pushed = (self.path[step % STEPS] - self.path[step % STEPS + 1]) * STEPS as f32;
+            stride.is_some_and(|stride| pushed.dot(stride) < 0.3 * stride.length_squared())
+        };
+        let is_low = |step: usize| self.path[step % STEPS].y <= self.touches_below;
+        let touches = |step: usize| is_low(step) && !swings(step);
+        // A keyframed foot wobbles, so a short lift between two touches is one touch.
+        let is_bridged = |step: usize| {
+            let to_touch = |steps: &mut dyn Iterator<Item = usize>| {
+                steps.take(STEPS / 5).take_while(|&near| !swings(near)).any(touches)
+            };
+            to_touch(&mut (step..)) && to_touch(&mut (0..=step + STEPS).rev())
+        };
+        self.is_down = (0..STEPS).map(is_bridged).collect();
+    }
 }
 
 impl Touches {
@@ -46,10 +68,12 @@ impl Touches {
         let foot = |joint: usize| Foot {
             path: poses.iter().map(|pose| pose[joint].translation.into()).collect(),
             touches_below: lowest[joint] + TOUCH_HEIGHT * height,
+            is_down: Vec::new(),
         };
         let mut touches =
             Self { feet: (0..lowest.len()).filter(|&joint| is_foot[joint]).take(64).map(foot).collect(), stride: None };
         touches.stride = Some(touches.rough_stride()).filter(|stride| stride.length() > 0.25 * extent.longest_side());
+        touches.feet.iter_mut().for_each(|foot| foot.find_touches(touches.stride));
         touches
     }
 
@@ -62,11 +86,7 @@ impl Touches {
         let foot = self.feet.get(foot)?;
         let place = phase.clamp(0.0, 1.0) * STEPS as f32;
         let step = (place as usize).min(STEPS - 1);
-        let (from, to) = (foot.path[step], foot.path[step + 1]);
-        // A foot that skims the ground on its way forward bears no weight.
-        let swings =
-            self.stride.is_some_and(|stride| (from - to).dot(stride) * (STEPS as f32) < 0.3 * stride.length_squared());
-        Some(from.lerp(to, place - step as f32)).filter(|point| point.y <= foot.touches_below && !swings)
+        foot.is_down[step].then(|| foot.path[step].lerp(foot.path[step + 1], place - step as f32))
     }
 
     fn rough_stride(&self) -> Vec3 {

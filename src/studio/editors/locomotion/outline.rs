@@ -152,7 +152,7 @@ impl Lab {
         let preview =
             egui::Button::selectable(self.selection == Some(Selection::Sample(index)), text).right_text("").truncate();
         let preview = ui
-            .add_sized([(ui.available_width() - 22.0).max(20.0), 20.0], preview)
+            .add_sized([(ui.available_width() - 26.0).max(20.0), 20.0], preview)
             .accessible_name(format!("Preview sample {number}"));
         if sample != section.authoring.samples[index] {
             section.authoring.samples.edit()[index] = sample;

@@ -231,8 +231,12 @@ impl Lab {
         if let Some(pointer) = response.hover_pos().filter(|_| zoom != 1.0) {
             transform.zoom(vec2(zoom, zoom), pointer);
         }
-        if *transform.bounds() != before && (1e-6..HUGE).contains(&transform.bounds().width()) {
-            (self.plot.held, self.plot.moved_by_user) = (Some(*transform.bounds()), true);
+        // Nothing lies below zero.
+        let [left, bottom] = transform.bounds().min();
+        let mut bounds = *transform.bounds();
+        bounds.translate(((-left).max(0.0), (-bottom).max(0.0)));
+        if bounds != before && (1e-6..HUGE).contains(&bounds.width()) {
+            (self.plot.held, self.plot.moved_by_user) = (Some(bounds), true);
         }
         if response.double_clicked() {
             self.plot.refit_view();
