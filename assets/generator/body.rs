@@ -19,6 +19,7 @@ enum Paint {
     Joint,
     Left,
     Right,
+    Gun,
 }
 
 /// In the order of [`Paint`].
@@ -28,6 +29,7 @@ pub fn materials() -> Vec<Material> {
         ("joint", [0.045, 0.055, 0.075]),
         ("left", [0.90, 0.26, 0.04]),
         ("right", [0.05, 0.30, 0.62]),
+        ("gun", [0.42, 0.36, 0.2]),
     ];
     paints
         .map(|(name, [r, g, b])| Material { name: name.to_owned(), colour: [r, g, b, 1.0], ..Material::default() })
@@ -171,5 +173,38 @@ pub fn parts(skeleton: &Skeleton) -> Vec<Part> {
         skin: Some(0),
         mesh: Arc::new(Mesh { normals: mesh.smooth_normals(), material: Some(material), ..mesh }),
     };
-    body.meshes.into_iter().enumerate().map(part).collect()
+    body.meshes.into_iter().enumerate().map(part).chain(gun(skeleton)).collect()
+}
+
+/// A carbine, as rigid parts of the gun's node. Its muzzle is at (0, 0.085, 0.52).
+fn gun(skeleton: &Skeleton) -> [Part; 2] {
+    let receiver = [
+        [-0.07, 0.02, 0.045, 0.115],
+        [0.08, 0.023, 0.04, 0.12],
+        [0.17, 0.023, 0.052, 0.116],
+        [0.33, 0.02, 0.058, 0.11],
+    ];
+    let stock = [[-0.25, 0.016, 0.0, 0.11], [-0.19, 0.016, 0.035, 0.108], [-0.07, 0.016, 0.065, 0.105]];
+    let body = [
+        Loft::forward(Vec3::ZERO, &receiver, [0.01; 2], 5.0),
+        Loft::forward(Vec3::ZERO, &stock, [0.01; 2], 5.0),
+        Loft::forward(Vec3::ZERO, &[[0.3, 0.011, 0.074, 0.096], [0.5, 0.011, 0.074, 0.096]], [0.002; 2], 2.0),
+        Loft::forward(Vec3::ZERO, &[[0.02, 0.014, 0.122, 0.152], [0.13, 0.016, 0.12, 0.154]], [0.004; 2], 2.0),
+        Loft {
+            squareness: 4.0,
+            ..Loft::upright(Vec3::ZERO, &[[-0.055, 0.015, -0.04, 0.0], [0.05, 0.015, -0.018, 0.022]], [0.006; 2])
+        },
+        Loft {
+            squareness: 5.0,
+            ..Loft::upright(Vec3::ZERO, &[[-0.06, 0.013, 0.1, 0.15], [0.05, 0.013, 0.08, 0.132]], [0.004; 2])
+        },
+    ];
+    let bright =
+        [Loft::forward(Vec3::ZERO, &[[0.47, 0.017, 0.068, 0.102], [0.517, 0.017, 0.068, 0.102]], [0.003; 2], 2.0)];
+    [(Paint::Gun, &body[..]), (Paint::Left, &bright[..])].map(|(paint, lofts)| {
+        let mut mesh = Mesh { material: Some(paint as usize), ..Mesh::default() };
+        lofts.iter().for_each(|loft| loft.add_to(&mut mesh, |_| Default::default()));
+        let mesh = Mesh { normals: mesh.smooth_normals(), influences: Vec::new(), ..mesh };
+        Part { node: rig::index(skeleton, "gun"), skin: None, mesh: Arc::new(mesh) }
+    })
 }

@@ -1,14 +1,21 @@
-//! Writes the files that are generated and committed: the built-in runner and the presets' JSON Schema.
+//! Writes the files that are generated and committed: the built-in runner, the examples that are measured from it, and
+//! the presets' JSON Schema.
 //!
 //!     cargo run --example generate
 
+mod aiming;
 mod body;
+mod examples;
 mod gait;
 mod loft;
 mod rig;
 mod spline;
 
-use animtune::{export, import::model::Model};
+use animtune::{
+    export,
+    import::{self, model::Model},
+    play::character::Character,
+};
 use std::{error::Error, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -17,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for gait in gait::GAITS {
         clips.push(gait.clip(&skeleton)?);
     }
+    clips.extend([aiming::jump(&skeleton)?, aiming::sweep(&skeleton)?]);
     let runner = Model {
         parts: body::parts(&skeleton),
         skins: vec![rig::skin(&skeleton)],
@@ -25,9 +33,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         clips,
         warnings: Vec::new(),
         side_files: Vec::new(),
+        source: None,
     };
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     std::fs::write(root.join("assets/runner.glb"), export::glb::write(&runner))?;
+    let runner = Character::new(import::read_model(&root.join("assets/runner.glb"))?);
+    std::fs::write(root.join("presets/aim.json"), examples::aim(&runner).to_json())?;
     std::fs::write(root.join("presets/schema.json"), export::schema())?;
     Ok(())
 }

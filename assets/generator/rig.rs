@@ -1,4 +1,4 @@
-//! The runner's skeleton: 1.80 m tall, facing +Z, with its left toward +X. No joint is turned at rest.
+//! The runner's skeleton: 1.80 m tall, facing +Z, with its left toward +X. Only the gun is turned at rest.
 
 use animtune::{
     analysis::posed,
@@ -15,6 +15,9 @@ pub const ANKLE_HEIGHT: f32 = 0.085;
 pub const TO_BALL: Vec3 = Vec3::new(0.0, -0.063, 0.135);
 pub const TO_HEEL: Vec3 = Vec3::new(0.0, -ANKLE_HEIGHT, -0.045);
 pub const TOE_LENGTH: f32 = 0.08;
+
+/// From the wrist.
+pub const TO_PALM: Vec3 = Vec3::new(0.0, -0.075, 0.0);
 
 /// The node that holds the skinned mesh.
 pub const MESH_NODE: &str = "runner";
@@ -72,6 +75,9 @@ pub fn skeleton() -> Result<Skeleton, PoseError> {
         add_chain(Some("hips"), &leg.map(link));
     }
     add_chain(None, &[(MESH_NODE.to_owned(), Vec3::ZERO)]);
+    // The gun's own Z runs along the barrel, which lies along the fingers.
+    let grip = Transform { rotation: turn(0.0, 90.0, 0.0), ..Transform::from_translation(TO_PALM) };
+    joints.push(Joint::new("gun", joints.iter().position(|joint| joint.name == "hand.R"), grip));
     Skeleton::new(joints)
 }
 

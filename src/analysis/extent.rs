@@ -62,20 +62,22 @@ impl Extent {
     }
 }
 
+/// For each joint, whether a skin's vertices follow it.
+pub fn skinned_joints(model: &Model) -> Vec<bool> {
+    let mut carries = vec![false; model.skeleton.joints().len()];
+    for (part, skin) in model.parts.iter().filter_map(|part| Some((part, &model.skins[part.skin?]))) {
+        let held = part.mesh.influences.iter().filter(|influence| influence.weight > 0.1);
+        held.for_each(|influence| carries[skin.joints[usize::from(influence.slot)]] = true);
+    }
+    carries
+}
+
 /// The joints that carry something visible, with the tips just beyond them; every joint where nothing is visible.
 /// Roots and IK helpers carry nothing, so they are left out.
 pub fn body_joints(model: &Model) -> Vec<usize> {
     let joints = model.skeleton.joints();
-    let mut carries = vec![model.parts.is_empty(); joints.len()];
-    for part in &model.parts {
-        match part.skin {
-            None => carries[part.node] = true,
-            Some(skin) => {
-                let held = part.mesh.influences.iter().filter(|influence| influence.weight > 0.1);
-                held.for_each(|influence| carries[model.skins[skin].joints[usize::from(influence.slot)]] = true);
-            }
-        }
-    }
+    let mut carries = if model.parts.is_empty() { vec![true; joints.len()] } else { skinned_joints(model) };
+    model.parts.iter().filter(|part| part.skin.is_none()).for_each(|part| carries[part.node] = true);
     let mut is_tip = vec![true; joints.len()];
     joints.iter().filter_map(|joint| joint.parent).for_each(|parent| is_tip[parent] = false);
     let is_body_tip = |joint: usize| is_tip[joint] && joints[joint].parent.is_some_and(|parent| carries[parent]);

@@ -1,5 +1,7 @@
 //! Measurements: of samples, and of models and their clips.
 
+pub mod anatomy;
+pub mod calibration;
 pub mod extent;
 pub mod fit;
 pub mod root_motion;
@@ -16,4 +18,16 @@ pub fn posed(skeleton: &Skeleton, clip: Option<&Clip>, time: f32) -> Vec<Affine3
     let mut model_from_joint = Vec::new();
     pose.model_matrices(skeleton, &mut model_from_joint);
     model_from_joint
+}
+
+/// `value` to `digits` significant digits, for numbers that people will read in a file.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// `value` to `places` decimal places, likewise.
+pub fn to_places(value: impl Into<f64>, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    // Adding zero turns −0 into 0.
+    (value.into() * scale).round() / scale + 0.0
 }

@@ -30,8 +30,9 @@ pub fn in_place(skeleton: &Skeleton, body: &[usize], clip: &Clip, model_size: f3
     let mut result = clip.clone();
     let mut pose = Pose::rest(skeleton);
     let mut removed = Vec3::ZERO;
-    for track in
-        result.tracks.iter_mut().filter(|track| track.property == Property::Translation && carries(track.joint))
+    for track in std::sync::Arc::make_mut(&mut result.tracks)
+        .iter_mut()
+        .filter(|track| track.property == Property::Translation && carries(track.joint))
     {
         removed = velocity;
         for (key, &time) in track.times.iter().enumerate() {

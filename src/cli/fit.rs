@@ -1,6 +1,6 @@
 //! `animtune fit`
 
-use super::{Failure, choice, keep_input, say, warn};
+use super::{Failure, check::problems_of, choice, keep_input, keep_other_kinds, say, warn};
 use crate::{
     analysis::fit::{Fit, Piece, fit},
     document::{file, locomotion},
@@ -9,7 +9,7 @@ use crate::{
         plot,
     },
     import::{
-        self, Decimal, FileError,
+        self, Decimal, FileError, FileKind,
         log::{self, Log, LogError, LogOptions},
     },
     preset::{FitModel, Locomotion, Preset, RateUnit, SpeedUnit},
@@ -58,6 +58,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     [&args.output, &args.plot].into_iter().flatten().try_for_each(|output| keep_input(&args.log, output))?;
+    args.plot.iter().try_for_each(|path| keep_other_kinds(path, FileKind::Log))?;
     let log = read_log(args)?;
     let mut warnings: Vec<String> = log.warnings().collect();
     warnings.iter().for_each(|warning| warn(&args.log, warning));
@@ -82,12 +83,24 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         warnings.push(warning);
     }
 
+    if args.model != FitModel::Auto && args.model != fit.model {
+        say("note", format_args!("{}: each clip has a {} fit of its own", args.log.display(), args.model));
+    }
+
     let section = section.clone();
     if let Some(path) = &args.plot {
         file::write_bytes(path, plot::svg(&section, &fit, &title).as_bytes())?;
     }
     if let Some(path) = &args.output {
         file::write_preset(&preset, path)?;
+        if is_new && log.speed_unit.is_none() && section.segments.iter().any(|segment| segment.to > 60.0) {
+            say("note", "velocities this high are seldom in m/s; if they are in cm/s, add --speed-unit cm/s");
+        }
+        // The samples' own doubts have been told already.
+        problems_of(&preset)
+            .iter()
+            .filter(|problem| !problem.path.contains("samples"))
+            .for_each(|problem| warn(path, problem));
     }
     if !args.json {
         return Ok(describe(&fit, &section, out)?);

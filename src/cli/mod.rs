@@ -11,7 +11,7 @@ mod window;
 pub use window::{OpenWindow, Theme, WindowArgs, WindowError};
 
 use crate::{
-    import::FileError,
+    import::{self, FileError, FileKind},
     preset::{Problem, record::Choice},
 };
 use clap::{
@@ -128,6 +128,21 @@ fn keep_input(input: &Path, output: &Path) -> Result<(), Failure> {
         );
     }
     Ok(())
+}
+
+/// Refuses to replace a preset or a model with a file of another kind.
+fn keep_other_kinds(output: &Path, writing: FileKind) -> Result<(), Failure> {
+    let there =
+        output.is_file().then(|| import::read_bytes(output).ok()).flatten().map(|bytes| FileKind::of(output, &bytes));
+    match there.filter(|&kind| kind != writing) {
+        Some(FileKind::Preset) => {
+            Err(FileError::new(output, "this is a preset, and would be lost; choose another path").into())
+        }
+        Some(FileKind::Model) => {
+            Err(FileError::new(output, "this is a model, and would be lost; choose another path").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Parses one of a preset's choices by its spelling.

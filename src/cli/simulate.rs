@@ -1,15 +1,27 @@
 //! `animtune simulate`
 
-use super::{Failure, choice, keep_input, number_in, report, warn};
+use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, warn};
 use crate::{
     document::file,
-    export::rows,
-    import::{self, FileError},
-    play::{Performer, locomotion::Walker, player::Player},
-    preset::{Preset, PresetError, Problem, Section, Take},
+    export::{glb, rows},
+    import::{self, FileError, FileKind},
+    play::{
+        Performer,
+        aim::Aimer,
+        bake::bake,
+        character::{Cast, Character},
+        locomotion::Walker,
+        player::Player,
+        problems,
+    },
+    preset::{AimAuthoring, LocomotionAuthoring, Preset, PresetError, Section, Staging, Take},
     runtime::Controller,
 };
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,8 +36,8 @@ pub(super) struct Args {
     /// Frames a second
     #[arg(long, value_name = "N", default_value = "60", value_parser = number_in(0.1..=100_000.0))]
     fps: f64,
-    /// Write to this file in place of standard output
-    #[arg(short, long, value_name = "OUT.csv")]
+    /// Write the rows to a file; or, to a .glb, a copy of the model with the take as its one clip
+    #[arg(short, long, value_name = "OUT.csv|OUT.glb")]
     output: Option<PathBuf>,
 }
 
@@ -35,16 +47,35 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let preset = file::read_preset(&args.preset)?;
     let section = pick_section(args, &preset)?;
-    let is_relevant = |problem: &Problem| {
-        let is_replaced = args.input.is_some() && problem.path.contains(".authoring.take");
-        !is_replaced && (problem.path.starts_with(&format!("{section}.")) || !problem.path.contains('.'))
-    };
-    report(&args.preset, &preset.problems().into_iter().filter(is_relevant).collect::<Vec<_>>())?;
+    let mut model = None;
+    let mut problems = problems::all(&preset.only(section), |reference| {
+        model = Some(Character::load(reference).map(Arc::new));
+        model.clone()
+    });
+    problems.retain(|problem| args.input.is_none() || !problem.path.contains(".authoring.take"));
     let missing = || FileError::new(&args.preset, PresetError::NoSection(section));
+    if !preset.present_sections().contains(&section) {
+        return Err(missing().into());
+    }
+    report(&args.preset, &problems)?;
+    let character = model.and_then(Result::ok);
+    let cast = |staging: &Staging| character.clone().map(|character| Cast { character, staging: staging.clone() });
     match section {
         Section::Locomotion => {
             let section = preset.locomotion.as_ref().ok_or_else(missing)?;
-            write_rows(args, player::<Walker>(args, section, &section.authoring.take)?, out)
+            let LocomotionAuthoring { model, take, .. } = &section.authoring;
+            write(args, player::<Walker>(args, section, take)?, model, character.as_deref(), out)
+        }
+        Section::Aim => {
+            let section = preset.aim.as_ref().ok_or_else(missing)?;
+            let AimAuthoring { model, staging, take, .. } = &section.authoring;
+            write(
+                args,
+                player::<Aimer>(args, &(section.clone(), cast(staging)), take)?,
+                model,
+                character.as_deref(),
+                out,
+            )
         }
     }
 }
@@ -69,7 +100,7 @@ fn player<P: Performer>(args: &Args, setup: &P::Setup, own_take: &Take) -> Resul
         if own_take.rows.is_empty() {
             return Err(FileError::new(
                 &args.preset,
-                "the preset has no take, as exports do not; give one with --input TAKE.csv",
+                "the section has no take; record one in the window, or give one with --input TAKE.csv",
             )
             .into());
         }
@@ -80,9 +111,31 @@ fn player<P: Performer>(args: &Args, setup: &P::Setup, own_take: &Take) -> Resul
     Ok(Player::new(performer, &take))
 }
 
-fn write_rows<P: Performer>(args: &Args, player: Player<P>, out: &mut dyn Write) -> Result<(), Failure> {
+fn write<P: Performer>(
+    args: &Args,
+    player: Player<P>,
+    model: &str,
+    character: Option<&Character>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    args.output.iter().try_for_each(|path| keep_input(Path::new(model), path))?;
     match &args.output {
-        Some(path) => Ok(file::write_with(path, |out| rows::write(player, args.fps, out))?),
         None => Ok(rows::write(player, args.fps, out)?),
+        Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) => {
+            keep_other_kinds(path, FileKind::Model)?;
+            let no_model = || {
+                FileError::new(
+                    &args.preset,
+                    "a .glb needs the section's model; set authoring.model to a file that opens",
+                )
+            };
+            let character = character.ok_or_else(no_model)?;
+            let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
+            Ok(file::write_bytes(path, &glb::write_with_clips(&character.model, &[clip]))?)
+        }
+        Some(path) => {
+            keep_other_kinds(path, FileKind::Log)?;
+            Ok(file::write_with(path, |out| rows::write(player, args.fps, out))?)
+        }
     }
 }

@@ -1,16 +1,11 @@
 //! Changes to a locomotion section that the lab and `fit` share.
 
 use crate::{
-    analysis::fit::Fit,
+    analysis::{fit::Fit, rounded},
     import::{log::Log, model::Model},
-    play::character::Character,
+    play::character::{Character, RUNNER},
     preset::{ClipLength, Locomotion, RateUnit, Sample, SpeedUnit, Take},
 };
-
-/// `value` to `digits` significant digits, for numbers that people will read in a file.
-pub fn rounded(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
-}
 
 /// A section with no samples yet, for a model.
 pub fn for_model(reference: &str, character: &Character) -> Locomotion {
@@ -23,6 +18,9 @@ pub fn for_model(reference: &str, character: &Character) -> Locomotion {
 pub fn attach_model(section: &mut Locomotion, reference: &str, character: &Character) {
     let model = &character.model;
     section.authoring.model = reference.to_owned();
+    if reference == RUNNER {
+        section.authoring.staging.hidden_parts = vec!["gun".to_owned()];
+    }
     for (name, guess) in
         [(&mut section.clip, character.likely_moving_clip()), (&mut section.idle_clip, character.likely_idle_clip())]
     {

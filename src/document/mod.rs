@@ -1,5 +1,6 @@
 //! The open preset: its history, its file, and the changes that editors and commands share.
 
+pub mod aim;
 pub mod file;
 pub mod locomotion;
 pub mod recovery;

@@ -15,6 +15,17 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// The other files that were read, such as buffers and textures.
     pub side_files: Vec<PathBuf>,
+    /// The glTF that it was read from, so that a copy keeps what the preview does not show.
+    pub source: Option<Arc<GltfSource>>,
+}
+
+#[derive(Debug)]
+pub struct GltfSource {
+    /// Without its animations.
+    pub json: serde_json::Value,
+    pub buffers: Vec<Vec<u8>>,
+    /// The bytes of each image that is given by a URI, where they could be read.
+    pub images: Vec<Option<Vec<u8>>>,
 }
 
 /// A mesh placed in the model.

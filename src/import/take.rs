@@ -39,6 +39,13 @@ fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), String
             }
         }
     }
+    for name in columns.iter().map(|column| &table.header[column.0]) {
+        let unit = name.split_once(['(', '[']).map_or("", |(_, rest)| rest.trim_matches([')', ']', ' ']));
+        if !["", "-", "s", "m"].contains(&unit) {
+            warnings
+                .push(format!("column {name:?} is not converted; a take is in seconds and in the preset's own units"));
+        }
+    }
     let take = Take {
         columns: columns.iter().map(|column| column.1.to_owned()).collect(),
         rows: values(&table, &columns)?,

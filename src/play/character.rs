@@ -2,6 +2,7 @@
 
 use crate::{
     analysis::{
+        anatomy::Anatomy,
         extent::{Extent, body_joints},
         posed, root_motion,
         touches::Touches,
@@ -14,7 +15,7 @@ use glam::{Affine3A, Vec3};
 use std::{
     f32::consts::{FRAC_PI_2, FRAC_PI_4, PI},
     path::Path,
-    sync::OnceLock,
+    sync::{Arc, OnceLock},
 };
 
 pub const BUILTIN_PREFIX: &str = "builtin:";
@@ -109,7 +110,7 @@ impl Character {
     }
 
     /// Of the clips with `word` in their names, the one with the least else. "Loop" and "forward" count for nothing.
-    fn plainest_clip(&self, word: &str) -> Option<usize> {
+    pub fn plainest_clip(&self, word: &str) -> Option<usize> {
         let clutter = |(index, clip): (usize, &Clip)| {
             let name = clip.name().to_lowercase();
             let rest = ["loop", "forward", "fwd", "ing"].iter().fold(name.clone(), |rest, word| rest.replace(word, ""));
@@ -150,12 +151,35 @@ impl Character {
             * Affine3A::from_translation(-origin)
     }
 
+    /// As [`Self::stage_from_model`], with the model's own facing turned to +Z.
+    pub fn standing(&self, staging: &Staging) -> Affine3A {
+        self.stage_from_model(staging, self.facing(staging))
+    }
+
+    /// The biped's parts, as far as its skeleton's shape shows them.
+    pub fn anatomy(&self, staging: &Staging) -> Anatomy {
+        Anatomy::of(&self.model, &self.body, self.standing(staging))
+    }
+
     /// The standing model's size in metres: across, up and along its facing.
     pub fn size_in_metres(&self, staging: &Staging) -> Vec3 {
-        self.stage_from_model(staging, self.facing(staging)).transform_vector3(self.extent.size()).abs()
+        self.standing(staging).transform_vector3(self.extent.size()).abs()
     }
 }
 
 fn snapped(angle: f32, step: f32) -> f32 {
     (angle / step).round() * step
+}
+
+/// A section's model with its staging. Two are equal when they hold the same read of a model.
+#[derive(Clone, Debug)]
+pub struct Cast {
+    pub character: Arc<Character>,
+    pub staging: Staging,
+}
+
+impl PartialEq for Cast {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.character, &other.character) && self.staging == other.staging
+    }
 }

@@ -69,6 +69,15 @@ impl<P: Performer> Deck<P> {
         })
     }
 
+    /// As [`Self::tune`], for a deck that is made once there is a setup that plays.
+    pub fn follow(deck: &mut Option<Self>, setup: &P::Setup, take: &Shared<Take>) {
+        match deck {
+            // A section's errors are listed as problems, and its last good setup plays on.
+            Some(deck) => drop(deck.tune(setup, take)),
+            None => *deck = Self::new(setup, take).ok(),
+        }
+    }
+
     /// Follows the document. A new setup keeps the state, and a new take starts from its beginning. On an error the
     /// last good setup plays on.
     pub fn tune(&mut self, setup: &P::Setup, take: &Shared<Take>) -> Result<(), PresetError> {
@@ -147,6 +156,10 @@ impl<P: Performer> Deck<P> {
 
     pub fn take(&self) -> &Take {
         &self.take
+    }
+
+    pub fn performer(&self) -> &P {
+        &self.present.player.performer
     }
 
     pub fn player(&self) -> &Player<P> {

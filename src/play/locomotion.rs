@@ -113,16 +113,9 @@ impl Performer for Walker {
             self.trail.pop_front();
         }
     }
-}
 
-impl Walker {
-    /// The input speed, in the preset's unit.
-    pub fn speed(&self) -> f32 {
-        self.speed.unwrap_or(0.0)
-    }
-
-    /// The character's pose. A clip that the model lacks shows as its rest pose.
-    pub fn pose(&self, character: &Character) -> Pose {
+    /// A clip that the model lacks shows as its rest pose.
+    fn pose(&self, character: &Character) -> Pose {
         let skeleton = &character.model.skeleton;
         let output = self.controller.output();
         let (mut pose, mut total) = (Pose::rest(skeleton), 0.0);
@@ -145,6 +138,13 @@ impl Walker {
             pose.blend(&layer, weight / total);
         }
         pose
+    }
+}
+
+impl Walker {
+    /// The input speed, in the preset's unit.
+    pub fn speed(&self) -> f32 {
+        self.speed.unwrap_or(0.0)
     }
 
     /// The matrix from the model to a world whose origin is under the walker. Each clip is turned so that it travels

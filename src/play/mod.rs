@@ -1,5 +1,7 @@
 //! Puts a section together with its model, and replays takes through it.
 
+pub mod aim;
+pub mod bake;
 pub mod character;
 pub mod deck;
 pub mod locomotion;
@@ -9,8 +11,9 @@ pub mod script;
 
 use crate::{
     preset::{Preset, PresetError, Section},
-    runtime::Controller,
+    runtime::{Controller, pose::Pose},
 };
+use character::Character;
 
 /// A controller, with whatever else moves along with it in a preview.
 pub trait Performer: Clone {
@@ -27,6 +30,9 @@ pub trait Performer: Clone {
 
     /// Steps the controller with one cell per input channel. It may fill in cells that a take left empty.
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32);
+
+    /// The character as it now stands, in its own space and without travel over the ground.
+    fn pose(&self, character: &Character) -> Pose;
 }
 
 /// Gives `preset` the built-in example of a section.
@@ -35,5 +41,6 @@ pub fn use_example(preset: &mut Preset, section: Section) {
     let read = |text: &str| Preset::from_json(text).unwrap_or_default();
     match section {
         Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
+        Section::Aim => preset.aim = read(include_str!("../../presets/aim.json")).aim,
     }
 }

@@ -1,10 +1,17 @@
 //! A preset's problems that show only against its models and controllers.
 
-use super::character::{Character, short_name};
+use super::{
+    aim,
+    character::{Character, short_name},
+};
 use crate::{
+    analysis::{
+        calibration::{Calibration, STALE_DEGREES},
+        fit::{QUICK_SAMPLES, fit},
+    },
     import::{FileError, model::Model},
-    preset::{Locomotion, Preset, Problem, Take, problem::closest_hint},
-    runtime::{Controller, LocomotionController},
+    preset::{Aim, AimMapping, Locomotion, Preset, Problem, Take, problem::closest_hint},
+    runtime::{AimController, Controller, LocomotionController},
 };
 use std::sync::Arc;
 
@@ -19,8 +26,26 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
         if let Some(character) = model("locomotion", reference, &mut find, &mut problems) {
             locomotion(section, &character.model, &short_name(reference), &mut problems);
         }
+        let samples = &section.authoring.samples;
+        if let Some(fit) =
+            (samples.len() <= QUICK_SAMPLES).then(|| fit(samples, section.authoring.fit, &section.clip).ok()).flatten()
+        {
+            let first = fit.outliers.first().map_or_else(String::new, |outlier| format!("[{}]", outlier.index));
+            let doubts = fit.warnings(samples, |index| format!("sample {}", index + 1));
+            problems.extend(
+                doubts.first().map(|doubt| Problem::warning(format!("locomotion.authoring.samples{first}"), doubt)),
+            );
+        }
         if let Ok(controller) = LocomotionController::new(section) {
             take_columns("locomotion", &section.authoring.take, &controller, &mut problems);
+        }
+    }
+    if let Some(section) = &preset.aim {
+        if let Some(character) = model("aim", &section.authoring.model, &mut find, &mut problems) {
+            aim(section, &character, &mut problems);
+        }
+        if let Ok(controller) = AimController::new(section) {
+            take_columns("aim", &section.authoring.take, &controller, &mut problems);
         }
     }
     problems.sort_by_key(|problem| problem.severity);
@@ -82,5 +107,19 @@ fn locomotion(section: &Locomotion, model: &Model, file: &str, problems: &mut Ve
             );
             problems.push(Problem::warning("locomotion.clips", message));
         }
+    }
+}
+
+fn aim(section: &Aim, character: &Character, problems: &mut Vec<Problem>) {
+    let (mut barrel, unbound) = aim::barrel(section, character, &section.authoring.staging);
+    let is_bound = unbound.is_empty();
+    problems.extend(unbound);
+    let Some(controller) = AimController::new(section).ok().filter(|_| is_bound && section.has_sweep()) else { return };
+    let calibration = Calibration::measure(&mut barrel, section);
+    problems.extend(calibration.findings(section).into_iter().map(|finding| Problem::warning("aim.clip", finding)));
+    let error = calibration.worst_error(&mut barrel, &controller, section);
+    if section.mapping == AimMapping::Calibrated && !section.table.is_empty() && error > STALE_DEGREES {
+        let message = format!("the table is out of date, and puts the barrel up to {error:.1}° off; calibrate again");
+        problems.push(Problem::warning("aim.table", message));
     }
 }

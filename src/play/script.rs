@@ -1,6 +1,7 @@
 //! A take bound to a controller's input channels, and live input recorded into one.
 
 use crate::{
+    analysis::to_places,
     preset::Take,
     runtime::{Channel, ChannelKind},
 };
@@ -95,10 +96,9 @@ impl Recording {
     pub fn finish(&self, channels: &[Channel]) -> Take {
         let given: Vec<usize> =
             (0..channels.len()).filter(|&index| self.rows.iter().any(|row| row.1[index].is_some())).collect();
-        let rounded = |value: f64| (value * 1e4).round() / 1e4;
         let row = |(time, cells): &(f64, Cells)| {
-            let values = given.iter().map(|&index| cells[index].map(|value| rounded(value.into())));
-            std::iter::once(Some(rounded(*time))).chain(values).collect()
+            let values = given.iter().map(|&index| cells[index].map(|value| to_places(value, 4)));
+            std::iter::once(Some(to_places(*time, 4))).chain(values).collect()
         };
         Take {
             columns: std::iter::once("time")

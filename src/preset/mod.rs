@@ -1,12 +1,17 @@
 //! The preset file: plain data, its validation, and its canonical JSON.
 
+mod aim;
 mod canonical;
+mod layer;
 mod locomotion;
 pub(crate) mod problem;
 pub(crate) mod record;
 mod staging;
 mod take;
+mod vector;
 
+pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
+pub use layer::{ClipPose, JointWeight, Layer, LayerMode};
 pub use locomotion::{
     ClipLength, FitModel, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit, Sample, Segment,
     SpeedUnit,
@@ -15,6 +20,7 @@ pub use problem::{PresetError, Problem, Severity};
 pub use record::Shared;
 pub use staging::{Facing, Staging};
 pub use take::Take;
+pub use vector::Vector;
 
 use record::{Choice, Field, Place, choice, record};
 use serde::Deserialize;
@@ -30,6 +36,8 @@ choice! {
     pub enum Section {
         /// Animation speed against movement.
         Locomotion = "locomotion",
+        /// Aiming by scrubbing a sweep, and mixing tracks with masks.
+        Aim = "aim",
     }
 }
 
@@ -53,6 +61,9 @@ record! {
         /// Animation speed against movement.
         #[serde(skip_serializing_if = "Option::is_none")]
         locomotion: Option<Locomotion> = None,
+        /// Aiming by scrubbing a sweep, and mixing tracks with masks.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        aim: Option<Aim> = None,
     }
 }
 
@@ -86,6 +97,10 @@ impl Preset {
             locomotion.check_rules(&mut problems);
             locomotion.authoring.take.check("locomotion.authoring.take", &mut problems);
         }
+        if let Some(aim) = &self.aim {
+            aim.check_rules(&mut problems);
+            aim.authoring.take.check("aim.authoring.take", &mut problems);
+        }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -96,6 +111,7 @@ impl Preset {
     pub fn exported(&self) -> Self {
         let mut preset = Self { schema: String::new(), sections: self.section_names(), ..self.clone() };
         preset.locomotion = self.locomotion.as_ref().map(Locomotion::without_authoring);
+        preset.aim = self.aim.as_ref().map(Aim::without_authoring);
         preset.drop_unknown();
         preset
     }
@@ -104,8 +120,18 @@ impl Preset {
     pub fn present_sections(&self) -> Vec<Section> {
         let has = |section: &Section| match section {
             Section::Locomotion => self.locomotion.is_some(),
+            Section::Aim => self.aim.is_some(),
         };
         Section::ALL.iter().map(|entry| entry.0).filter(has).collect()
+    }
+
+    /// The preset without its other sections.
+    #[cfg(feature = "tools")]
+    pub(crate) fn only(&self, section: Section) -> Self {
+        let mut preset = self.clone();
+        preset.locomotion.take_if(|_| section != Section::Locomotion);
+        preset.aim.take_if(|_| section != Section::Aim);
+        preset
     }
 
     fn section_names(&self) -> Vec<String> {

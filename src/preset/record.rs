@@ -23,6 +23,10 @@ pub(crate) enum Unit {
     Seconds,
     Percent,
     FramesPerSecond,
+    Degrees,
+    Frames,
+    /// A share, a count, or a length in a model's own units.
+    Plain,
 }
 
 impl Unit {
@@ -35,6 +39,9 @@ impl Unit {
             Self::Seconds => "s",
             Self::Percent => "%",
             Self::FramesPerSecond => "fps",
+            Self::Degrees => "°",
+            Self::Frames => "frames",
+            Self::Plain => "",
         }
     }
 }

@@ -1,9 +1,14 @@
 //! What a game links: controllers, which turn input into numbers, and [`pose`], which turns numbers into joints.
 
+mod aim;
+mod aim_rig;
+pub(crate) mod binding;
 mod locomotion;
 pub mod pose;
 mod ticker;
 
+pub use aim::{AimController, AimInput, AimOutput};
+pub use aim_rig::AimRig;
 pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput};
 
 use crate::preset::{Preset, PresetError};
@@ -67,6 +72,11 @@ impl Channel {
     pub(crate) fn new(name: &str, kind: ChannelKind, default: f32) -> Self {
         Self { name: name.to_owned(), kind, default }
     }
+
+    /// The three channels of a vector.
+    pub(crate) fn vector(name: &str, default: glam::Vec3) -> [Self; 3] {
+        [0, 1, 2].map(|axis| Self::new(&axis_names(name)[axis], ChannelKind::Number, default[axis]))
+    }
 }
 
 /// How an input behaves between a take's rows.
@@ -79,4 +89,13 @@ pub enum ChannelKind {
     Switch,
     /// It fires once, at its row.
     Event,
+}
+
+fn axis_names(name: &str) -> [String; 3] {
+    ['x', 'y', 'z'].map(|axis| format!("{name}_{axis}"))
+}
+
+/// The vector in three cells from `first` on, with `default` where they are empty.
+pub(crate) fn vector_from(cells: &[Option<f32>], first: usize, default: glam::Vec3) -> glam::Vec3 {
+    [0, 1, 2].map(|axis| cells.get(first + axis).copied().flatten().unwrap_or(default[axis])).into()
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod editors;
+mod gamepad;
 mod job;
 mod models;
 mod notices;

@@ -58,7 +58,7 @@ impl Notices {
         self.list.retain(|notice| notice.0 != Level::News);
     }
 
-    /// Shows the newest few at the bottom of `area`.
+    /// Shows the newest few at the top right of `area`, clear of the feet.
     pub fn show(&mut self, ctx: &egui::Context, area: Rect) {
         self.list.retain(|(level, _, since)| *level != Level::News || since.elapsed().as_secs_f32() < NEWS_SECONDS);
         if self.list.is_empty() {
@@ -68,8 +68,8 @@ impl Notices {
             ctx.request_repaint_after_secs(0.5);
         }
         let mut dismissed = None;
-        let place = egui::Area::new(egui::Id::unique("notices")).pivot(Align2::LEFT_BOTTOM).order(egui::Order::Middle);
-        place.fixed_pos(area.left_bottom() + egui::vec2(10.0, -30.0)).show(ctx, |ui| {
+        let place = egui::Area::new(egui::Id::unique("notices")).pivot(Align2::RIGHT_TOP).order(egui::Order::Middle);
+        place.fixed_pos(area.right_top() + egui::vec2(-8.0, 46.0)).show(ctx, |ui| {
             let palette = Palette::of(ui);
             for (index, (level, text, _)) in
                 self.list.iter().enumerate().skip(self.list.len().saturating_sub(MOST_SHOWN))
@@ -80,7 +80,7 @@ impl Notices {
                     Level::Error => ("⛔", palette.error),
                 };
                 widgets::card(ui).stroke((1.0, colour)).show(ui, |ui| {
-                    ui.set_max_width((area.width() - 50.0).clamp(200.0, 520.0));
+                    ui.set_max_width((0.38 * area.width()).clamp(220.0, 520.0));
                     ui.horizontal_top(|ui| {
                         if *level != Level::News && widgets::icon_button(ui, "✖", "Dismiss").clicked() {
                             dismissed = Some(index);

@@ -97,6 +97,8 @@ pub fn install(ctx: &egui::Context) {
                 (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, ink);
                 (state.corner_radius, state.expansion) = (CornerRadius::same(4), 0.0);
             }
+            // Check boxes and radio buttons are small, and need more contrast than a button.
+            widgets.inactive.bg_fill = hovered.lerp_to_gamma(text, 0.12);
         });
     }
 }

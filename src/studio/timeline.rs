@@ -33,21 +33,21 @@ impl Transport {
         self.steps += frames;
     }
 
-    /// Moves a deck on by this frame's share of time.
-    pub fn drive<P: Performer>(&mut self, ctx: &egui::Context, deck: &mut Deck<P>, live_input: &[Option<f32>]) {
+    /// Moves a deck on by this frame's share of time, and gives that in seconds.
+    pub fn drive<P: Performer>(&mut self, ctx: &egui::Context, deck: &mut Deck<P>, live_input: &[Option<f32>]) -> f64 {
         let steps = f64::from(std::mem::take(&mut self.steps)) * STEP_SECONDS;
+        let frame = f64::from(ctx.input(|input| input.stable_dt)).min(LONGEST_FRAME_SECONDS) * self.speed;
+        let seconds = if self.playing { frame } else { steps.max(0.0) };
         if self.playing {
             ctx.request_repaint();
-            deck.advance(
-                f64::from(ctx.input(|input| input.stable_dt)).min(LONGEST_FRAME_SECONDS) * self.speed,
-                live_input,
-            );
-        } else if deck.is_live() {
+        }
+        if self.playing || deck.is_live() {
             // A step of no length lets a paused pose follow the controls.
-            deck.advance(steps.max(0.0), live_input);
+            deck.advance(seconds, live_input);
         } else if steps != 0.0 {
             deck.seek((deck.time() + steps).rem_euclid(deck.duration()));
         }
+        seconds
     }
 
     pub fn show<P: Performer>(&mut self, ui: &mut Ui, deck: &mut Deck<P>, take: &mut Shared<Take>) {
@@ -111,7 +111,7 @@ impl Transport {
     }
 }
 
-/// The take's length with its first input drawn along it. A click or a drag scrubs.
+/// The take's length with the first input that changes drawn along it. A click or a drag scrubs.
 fn ruler<P: Performer>(ui: &mut Ui, deck: &mut Deck<P>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 26.0), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Slider, true, "Timeline"));
@@ -133,11 +133,14 @@ fn ruler<P: Performer>(ui: &mut Ui, deck: &mut Deck<P>) {
     }
     let x = |time: f64| inner.left() + (time / duration) as f32 * inner.width();
     let rows = &deck.take().rows;
-    let values: Vec<(f64, f64)> = rows
-        .iter()
-        .step_by(rows.len() / 1000 + 1)
-        .filter_map(|row| Some(((*row.first()?)?, (*row.get(1)?)?)))
-        .collect();
+    let column = |index: usize| -> Vec<(f64, f64)> {
+        rows.iter()
+            .step_by(rows.len() / 1000 + 1)
+            .filter_map(|row| Some(((*row.first()?)?, (*row.get(index)?)?)))
+            .collect()
+    };
+    let changes = |values: &Vec<(f64, f64)>| values.windows(2).any(|pair| pair[0].1 != pair[1].1);
+    let values = (1..deck.take().columns.len()).map(column).find(changes).unwrap_or_default();
     let (low, high) =
         values.iter().fold((0.0_f64, 1e-9_f64), |(low, high), value| (low.min(value.1), high.max(value.1)));
     let point = |&(time, value): &(f64, f64)| {

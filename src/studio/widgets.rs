@@ -2,11 +2,15 @@
 
 use super::theme::Palette;
 use crate::{
+    analysis::to_places,
     export::{equation::figure, plot::round_step},
-    preset::record::{Choice, Setting},
+    preset::{
+        Vector,
+        record::{Choice, Setting},
+    },
 };
 use eframe::egui::{self, Color32, Response, RichText, Ui, vec2};
-use egui_plot::{GridInput, GridMark, Plot};
+use egui_plot::{GridInput, GridMark, Plot, PlotResponse};
 use std::ops::RangeInclusive;
 
 const LABEL_WIDTH: f32 = 108.0;
@@ -45,6 +49,100 @@ pub fn number(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64) -> bo
     })
 }
 
+/// As [`number`], in the setting's own unit.
+pub fn setting(ui: &mut Ui, setting: &Setting, value: &mut f64) -> bool {
+    number(ui, setting, setting.unit.symbol(), value)
+}
+
+/// As [`number`], for a whole number.
+pub fn count(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64) -> bool {
+    row(ui, setting.label, setting.tooltip, |ui| {
+        let field = egui::DragValue::from_get_set(|new| {
+            new.filter(|new| new.is_finite()).inspect(|new| *value = new.round());
+            *value
+        });
+        let field = field.range(setting.min..=setting.max).speed(0.05).max_decimals(0).suffix(after_number(unit));
+        let size = [ui.available_width() - RESET_WIDTH, ui.spacing().interact_size.y];
+        ui.add_sized(size, field).accessible_name(setting.label).on_hover_text(setting.tooltip).changed()
+            | reset(ui, setting, value)
+    })
+}
+
+/// A row of tabs, each a value, its text and its tooltip. Gives the one that was clicked.
+pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, present: T, tabs: &[(T, &str, &str)]) -> Option<T> {
+    let mut clicked = None;
+    ui.columns(tabs.len(), |columns| {
+        for (ui, &(value, text, tooltip)) in columns.iter_mut().zip(tabs) {
+            let tab = egui::Button::new(text).selected(value == present);
+            if ui.add_sized([ui.available_width(), 24.0], tab).on_hover_text(tooltip).clicked() {
+                clicked = Some(value);
+            }
+        }
+    });
+    ui.separator();
+    clicked
+}
+
+/// Buttons for A and D. Gives −1 or 1 while one is held.
+pub fn steer(ui: &mut Ui) -> f32 {
+    let mut push = |text: &str, name: &str| {
+        let button = ui.button(text).accessible_name(name).on_hover_text(name);
+        f32::from(button.is_pointer_button_down_on() || button.clicked())
+    };
+    -push("◀ A", "Move left") + push("D ▶", "Move right")
+}
+
+/// A row of three numbers, with a reset to `default`. Returns whether it changed.
+pub fn vector(ui: &mut Ui, label: &str, tooltip: &str, value: &mut Vector, default: glam::Vec3) -> bool {
+    row(ui, label, tooltip, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        let width = (ui.available_width() - RESET_WIDTH) / 3.0;
+        let mut changed = false;
+        for (axis, number) in [(Vector::X, &mut value.x), (Vector::Y, &mut value.y), (Vector::Z, &mut value.z)] {
+            let mut shown = to_places(*number, 3);
+            if drag(ui, &Setting { tooltip: axis.label, ..axis }, "", &mut shown, width)
+                .accessible_name(format!("{label} {}", axis.label))
+                .changed()
+            {
+                (*number, changed) = (shown, true);
+            }
+        }
+        let name = format!("Reset {}", label.to_lowercase());
+        if ui.add_enabled_ui(value.to_vec3() != default, |ui| icon_button(ui, "⟲", &name)).inner.clicked() {
+            (*value, changed) = (default.into(), true);
+        }
+        changed
+    })
+}
+
+/// A row with a check box. Returns whether it changed.
+pub fn switch(ui: &mut Ui, label: &str, tooltip: &str, value: &mut bool) -> bool {
+    ui.checkbox(value, label).on_hover_text(tooltip).changed()
+}
+
+/// A button with a tooltip. Returns whether it was clicked.
+pub fn button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
+    ui.button(label).on_hover_text(tooltip).clicked()
+}
+
+/// A stick on the screen, which springs back when let go. Gives its push, with `y` up, while it is held.
+pub fn stick(ui: &mut Ui, name: &str, size: f32, dead_zone: f32, pushed_elsewhere: glam::Vec2) -> Option<glam::Vec2> {
+    let (rect, response) = ui.allocate_exact_size(vec2(size, size), egui::Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
+    let reach = size / 2.0 - 9.0;
+    let push = response
+        .interact_pointer_pos()
+        .map(|at| (at - rect.center()) / reach)
+        .map(|push| glam::vec2(push.x, -push.y).clamp_length_max(1.0));
+    let (shown, rule) = (push.unwrap_or(pushed_elsewhere), ui.visuals().widgets.inactive.bg_fill);
+    ui.painter().circle(rect.center(), size / 2.0 - 1.0, ui.visuals().extreme_bg_color, (1.0, rule));
+    ui.painter().circle_stroke(rect.center(), dead_zone * reach, (1.0, rule));
+    ui.painter().circle_filled(rect.center() + vec2(shown.x, -shown.y) * reach, 8.0, Palette::of(ui).accent);
+    response.on_hover_text(format!("{name}: drag it as you would push a gamepad's"));
+    push
+}
+
 /// The number alone. It never becomes NaN, and looking at it never rounds it.
 pub fn drag(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64, width: f32) -> Response {
     let before = *value;
@@ -69,9 +167,14 @@ pub fn drag(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64, width: 
                 .ok()
                 .filter(|value: &f64| value.is_finite())
         })
-        .suffix(if unit.is_empty() { String::new() } else { format!(" {unit}") });
-    let response = ui.add_sized([width.max(40.0), ui.spacing().interact_size.y], field).on_hover_text(setting.tooltip);
+        .suffix(after_number(unit));
+    let response = ui.add_sized([width.max(40.0), ui.spacing().interact_size.y], field);
+    let response = response.accessible_name(setting.label.trim()).on_hover_text(setting.tooltip);
     changed_if(response, *value != before)
+}
+
+fn after_number(unit: &str) -> String {
+    if unit.is_empty() || unit == "°" { unit.to_owned() } else { format!(" {unit}") }
 }
 
 fn changed_if(mut response: Response, changed: bool) -> Response {
@@ -154,7 +257,7 @@ pub fn note(ui: &mut Ui, colour: Option<Color32>, text: impl Into<String>) {
 /// A plot in the window's style, which leaves the pointer to its caller. An axis with no unit is not labelled.
 pub fn plot<'a>(ui: &Ui, id: &str, x_unit: Option<&str>, y_unit: &str) -> Plot<'a> {
     let label = |unit: &str| {
-        let unit = if unit.is_empty() || unit == "°" { unit.to_owned() } else { format!(" {unit}") };
+        let unit = after_number(unit);
         move |mark: GridMark, range: &RangeInclusive<f64>| {
             // A label at the very end of an axis would be cut off.
             let fits = mark.value < range.end() - 0.02 * (range.end() - range.start());
@@ -186,6 +289,17 @@ pub fn plot<'a>(ui: &Ui, id: &str, x_unit: Option<&str>, y_unit: &str) -> Plot<'
         .show_crosshair(false)
         .label_formatter(|_| None)
         .min_size(vec2(1.0, 1.0))
+}
+
+/// Names a plot, and writes its title and its key in its corner.
+pub fn caption(ui: &Ui, shown: &PlotResponse<()>, title: &str, key: &[(String, Color32)]) {
+    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, title));
+    let (painter, mut at) =
+        (ui.painter_at(*shown.transform.frame()), shown.transform.frame().left_top() + vec2(6.0, 4.0));
+    let lines = key.iter().map(|(words, colour)| (words.as_str(), *colour, 11.0));
+    for (words, colour, size) in std::iter::once((title, ui.visuals().text_color(), 12.0)).chain(lines) {
+        at = painter.text(at, egui::Align2::LEFT_TOP, words, egui::FontId::proportional(size), colour).left_bottom();
+    }
 }
 
 /// The backing of something that floats over the viewport.

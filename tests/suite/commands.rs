@@ -48,6 +48,9 @@ fn fit_replaces_only_what_it_computed_and_never_another_kind_of_file() {
     folder.write("other.json", "{}");
     folder.run(&["fit", "log.csv", "-o", "other.json"]).fails(1, &["other.json", "not an animtune preset"]);
     folder.run(&["fit", "log.csv", "--plot", "./log.csv"]).fails(1, &["would be lost"]);
+    folder.run(&["fit", "log.csv", "--plot", "hero.json"]).fails(1, &["is a preset"]);
+    let example = in_repository("presets/locomotion.json");
+    folder.run(&["simulate", example.to_str().unwrap(), "-o", "hero.json"]).fails(1, &["is a preset"]);
     assert_eq!((folder.read("other.json"), folder.read("log.csv")), ("{}".into(), "1,1\n2,3\n".into()));
 }
 
@@ -83,18 +86,7 @@ fn a_take_is_linear_between_rows_and_jumps_where_two_share_a_time() {
 
 #[test]
 fn the_example_agrees_at_30_60_and_144_frames_a_second() {
-    let example = in_repository("presets/locomotion.json");
-    let [slow, usual, fast] = [30, 60, 144].map(|fps| {
-        let rows = Folder::new().run(&["simulate", example.to_str().unwrap(), "--fps", &fps.to_string()]).ok().rows();
-        rows.into_iter().step_by(fps / 6).collect::<Vec<_>>()
-    });
-    assert!(slow.len() > 100 && slow.len() == fast.len());
-    for (row, other) in usual.iter().zip(&slow).chain(usual.iter().zip(&fast)) {
-        for (name, value) in row {
-            let gap = (value - other[name]).abs();
-            assert!(if name.ends_with("phase") { gap.min(1.0 - gap) } else { gap } < 1e-4, "{name} at {}", row["time"]);
-        }
-    }
+    assert!(frame_rate_gap(&in_repository("presets/locomotion.json"), |_| true) < 1e-4);
 }
 
 #[test]

@@ -132,6 +132,7 @@ fn each_named_clip_gets_a_line_of_its_own() {
     all[2..].iter_mut().for_each(|sample| sample.clip = "run".into());
     let found: Vec<_> = auto(&all).segments().into_iter().map(|s| (s.from, s.to, s.slope, s.clip)).collect();
     assert_eq!(found, [(1.0, 2.25, 1.0, String::new()), (2.25, 4.0, 0.25, "run".into())]);
+    mentions(auto(&all).warnings(&all, |_| String::new()).concat(), &["same velocities", "2.250"]);
     assert_eq!(fit(&all, FitModel::Auto, "run").unwrap().pieces.len(), 1);
 }
 

@@ -56,6 +56,7 @@ fn the_buttons_make_a_line_for_a_dropped_model_and_it_all_undoes() {
         .for_each(|label| ui.click(label));
     assert_eq!(pairs(&ui), [(1.4, 1.0), (1.5, 1.02)]);
     near(section(&ui).segments[0].slope, 0.2, 1e-9);
+    assert_eq!(section(&ui).authoring.take.rows[2], [Some(7.0), Some(1.5)]);
     let tuned = ui.preset();
     (0..3).for_each(|_| ui.command(Key::Z));
     assert_eq!(ui.preset(), example);
@@ -67,7 +68,7 @@ fn the_buttons_make_a_line_for_a_dropped_model_and_it_all_undoes() {
 fn samples_are_typed_switched_off_pasted_and_removed() {
     let mut ui = with_clean_log(&Folder::new());
     ui.set("Animation speed of sample 5", "92");
-    ui.shows("Sample 5: 92 at velocity 3 is an outlier");
+    ui.shows("Sample 5: 92 at velocity 3 looks like an outlier");
     assert_eq!(pairs(&ui).len(), 8, "the Enter that ended the edit recorded a sample");
     ui.click("Use sample 5");
     near(section(&ui).segments[0].slope, 2.897879, 1e-6);
@@ -83,7 +84,7 @@ fn samples_are_typed_switched_off_pasted_and_removed() {
 fn a_sample_on_the_plot_is_previewed_by_a_click_and_moved_by_a_drag_in_one_undo_step() {
     let mut ui = with_clean_log(&Folder::new());
     ui.press(&[Key::Space]);
-    let (before, plot) = (ui.preset(), ui.rect("Plot"));
+    let (before, plot) = (ui.preset(), ui.rect("Animation speed against velocity"));
     // The view reaches 1.08 times the top velocity and 1.25 times the top rate.
     let at = plot.left_bottom() + vec2(plot.width() * 3.0 / (1.08 * 6.5), -plot.height() * 9.2 / (1.25 * 19.45));
     ui.drag(at, at);
@@ -267,4 +268,19 @@ fn a_preset_without_the_section_offers_the_example() {
     ui.shows("Start from this model");
     ui.click("Use the example");
     ui.shows("in the zone");
+}
+
+#[test]
+fn a_model_that_lacks_the_tuned_clips_is_asked_about() {
+    let folder = Folder::new();
+    let mut ui = Ui::start(&folder, &[&folder.write("own.json", include_str!("../../presets/locomotion.json"))]);
+    let walker = gltf::Gltf::new(json!([{}])).clip("walk", &[(0, "scale", "LINEAR", &[0.0, 1.0], &[1.0; 6])]);
+    let path = folder.write("walker.gltf", walker.text());
+    ui.drop_file(&path);
+    ui.click("Keep the settings");
+    assert_eq!((pairs(&ui).len(), section(&ui).hysteresis), (12, 0.2));
+    ui.shows("no clip \"jog\"");
+    ui.drop_file(&path);
+    ui.click("Start afresh");
+    assert_eq!(pairs(&ui), []);
 }

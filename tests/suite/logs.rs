@@ -137,6 +137,20 @@ fn a_sample_may_name_its_clip_and_a_cell_its_unit() {
 }
 
 #[test]
+fn other_units_are_converted_and_a_bare_number_among_percentages_is_not_trusted() {
+    for (unit, metres) in [("km/h", 10.0), ("mph", 16.09344), ("ft/s", 10.9728)] {
+        let log = read(format!("Speed ({unit}),rate\n36,1\n")).unwrap();
+        near(log.samples[0].velocity, metres, 1e-9);
+        mentions(&log.notes[0], &[unit]);
+    }
+    assert_eq!(read("speed,rate\n1,1.8\n2,90%\n").unwrap().skipped[0].0, 2);
+    assert_eq!(
+        pairs(&read("velocity=(3.0, 0.0, -4.0) animSpeed=2\nvelocity=(0, 1) animSpeed=1\n").unwrap()),
+        [(5.0, 2.0), (1.0, 1.0)]
+    );
+}
+
+#[test]
 fn what_is_no_log_says_what_it_is() {
     mentions(read(" \n").unwrap_err(), &["empty"]);
     mentions(read("velocity,anim_speed\n").unwrap_err(), &["no samples"]);

@@ -3,11 +3,15 @@
 //! `corpus` and `window` are ignored by default. They find the test files through `ANIMTUNE_SHARED`, and `window` needs
 //! Xvfb and xdotool.
 
+mod aim;
+mod aim_editor;
+mod baking;
 mod commands;
 mod corpus;
 mod document;
 mod fit;
 mod lab;
+mod layers;
 mod locomotion;
 mod logs;
 mod models;

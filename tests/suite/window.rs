@@ -109,3 +109,64 @@ fn a_screenshot_shows_the_model_moving_and_a_bad_file_gives_none() {
     let (status, picture) = shoot(&["missing.glb"]);
     assert!(status == Some(1) && picture.is_err());
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn the_equation_and_samples_pass_through_the_systems_clipboard() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let screen = Screen::open(&display, &folder, &[]);
+    let xclip = |args: &[&str]| {
+        let mut command = std::process::Command::new("xclip");
+        command.args(["-selection", "clipboard"]).args(args).env("DISPLAY", &display.name);
+        command
+    };
+    screen.click("GDScript");
+    screen.wait_for("the equation", |_| {
+        String::from_utf8(xclip(&["-o"]).output().ok()?.stdout).ok().filter(|text| text.contains("func anim_speed"))
+    });
+    // It stays to serve the clipboard, and ends with the display.
+    assert!(
+        xclip(&[folder.write("cells", "2\t0.7\n3\t1\n").to_str().unwrap()])
+            .stderr(std::process::Stdio::null())
+            .stdout(std::process::Stdio::null())
+            .status()
+            .unwrap()
+            .success()
+    );
+    screen.keys("ctrl+v");
+    screen.find("Samples (2)");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn an_aim_is_scrubbed_masked_fired_undone_and_saved() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let screen = Screen::open(&display, &folder, &["--section", "aim"]);
+    screen.point("Dial", [0.5, 0.2]);
+    screen.drag_by(26, 0);
+    screen.wait_for("the dial's angle", |widgets| {
+        widgets.iter().find(|widget| widget.label.starts_with("46.0°   frame 92.0")).cloned()
+    });
+
+    screen.click("shoulder.L");
+    screen.click("Drop");
+    screen.text("shoulder.L (rotation): base");
+    screen.click("neck");
+    screen.click("Drop");
+    screen.text("neck (rotation): base");
+
+    screen.keys("1");
+    screen.point("Viewport", [0.8, 0.3]);
+    screen.xdotool(&["click", "1"]);
+    screen.text("went through the cursor");
+    screen.keys("m");
+    screen.xdotool(&["click", "1"]);
+    screen.text("the last shot missed by");
+
+    screen.keys("ctrl+z ctrl+s");
+    screen.choose(&folder.path("gunner.json"));
+    screen.text("Saved gunner.json");
+    let mask = Preset::from_json(&folder.read("gunner.json")).unwrap().aim.unwrap().layers.remove(0).mask;
+    let has = |joint: &str| mask.iter().any(|entry| entry.joint == joint);
+    assert_eq!((mask.len(), has("head"), has("hand.L")), (10, true, false));
+}

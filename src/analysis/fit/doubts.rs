@@ -40,11 +40,9 @@ pub(super) fn outliers(points: &[Point]) -> Vec<Outlier> {
         (freedom > 1e-9 && (spoils || stands_out)).then_some(outlier)
     };
     let mut found: Vec<Outlier> = points.iter().filter_map(judge).collect();
-    let worth = |outlier: &Outlier| outlier.r_squared_without.unwrap_or(0.0);
-    if let Some(worst) =
-        found.iter().filter(|outlier| worth(outlier) > 0.0).max_by(|a, b| worth(a).total_cmp(&worth(b)))
-    {
-        found = vec![worst.clone()];
+    // With few samples, more than one may be the culprit.
+    if found.iter().any(|outlier| outlier.r_squared_without.is_some()) {
+        found.retain(|outlier| outlier.r_squared_without.is_some());
     }
     found
 }

@@ -10,6 +10,9 @@ use crate::preset::{FitModel, Sample, Segment, record::HUGE};
 use std::collections::BTreeMap;
 use sums::{Line, Moments, Point, Sums};
 
+/// Up to this many samples can be fitted within a frame.
+pub const QUICK_SAMPLES: usize = 5000;
+
 /// At this R², one line is enough.
 const GOOD_LINE: f64 = 0.9;
 
@@ -27,6 +30,8 @@ pub struct Fit {
     pub outliers: Vec<Outlier>,
     /// Whether the residuals of a line with a high R² bend.
     pub curved: bool,
+    /// The segments whose samples reach into the next one's, which is of another clip.
+    pub overlaps: Vec<usize>,
 }
 
 /// A segment with its statistics.
@@ -70,6 +75,7 @@ pub fn fit(samples: &[Sample], model: FitModel, default_clip: &str) -> Result<Fi
         residuals: vec![None; samples.len()],
         outliers: Vec::new(),
         curved: false,
+        overlaps: Vec::new(),
     };
     let is_alone = by_clip.len() == 1;
     for (clip, points) in &mut by_clip {
@@ -107,7 +113,7 @@ impl Fit {
             let cost = outlier.r_squared_without.map_or_else(String::new, |r| format!(", and without it R² is {r:.6}"));
             let (place, expected) = (place(outlier.index), outlier.expected);
             format!(
-                "{place}: {anim_speed} at velocity {velocity} is an outlier: the others give {expected:.3}{cost}; correct it or leave it out"
+                "{place}: {anim_speed} at velocity {velocity} looks like an outlier: the others give {expected:.3}{cost}; correct it or leave it out"
             )
         };
         let mut warnings: Vec<String> = self.outliers.iter().take(MOST_LISTED).map(describe).collect();
@@ -117,6 +123,17 @@ impl Fit {
         if self.curved {
             warnings
                 .push("the residuals curve although R² is high; the piecewise model may follow them better".to_owned());
+        }
+        for [below, above] in
+            self.overlaps.iter().map(|&index| [index, index + 1].map(|index| &self.pieces[index].segment))
+        {
+            warnings.push(format!(
+                "clips {:?} and {:?} are sampled at the same velocities, and only one can play; the border is at {:.3}",
+                below.clip, above.clip, below.to
+            ));
+        }
+        if self.pieces.iter().any(|Piece { segment, .. }| segment.at(segment.from).max(segment.at(segment.to)) <= 0.0) {
+            warnings.push("the line's rate is never above zero, so the clip will stand still".to_owned());
         }
         let is_explained = self.outliers.iter().any(|outlier| outlier.r_squared_without.is_some());
         let has_range =
@@ -191,6 +208,7 @@ impl Fit {
         for index in 0..self.pieces.len() {
             let next = self.pieces.get(index + 1).map(|piece| piece.segment.from);
             let segment = &mut self.pieces[index].segment;
+            self.overlaps.extend(next.is_some_and(|next| next < segment.to).then_some(index));
             if !(segment.slope.abs() <= HUGE && segment.intercept.abs() <= HUGE) {
                 return Err(FitError::TooSteep);
             }

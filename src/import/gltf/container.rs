@@ -12,6 +12,8 @@ const HARMLESS_EXTENSIONS: [&str; 6] =
 
 pub(super) struct Container {
     pub root: Root,
+    /// As the file has it, but without its animations.
+    pub json: Value,
     pub buffers: Vec<Vec<u8>>,
     pub side_files: Vec<PathBuf>,
     folder: PathBuf,
@@ -24,10 +26,12 @@ impl Container {
             format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "its JSON is not valid" })
         })?;
         check_support(&json)?;
+        let kept = json.as_object().into_iter().flatten().filter(|(key, _)| *key != "animations");
+        let kept = Value::Object(kept.map(|(key, value)| (key.clone(), value.clone())).collect());
         relax(&mut json);
         let root: Root = serde_path_to_error::deserialize(json).map_err(|error| format!("not valid glTF: {error}"))?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let mut container = Self { root, buffers: Vec::new(), side_files: Vec::new(), folder };
+        let mut container = Self { root, json: kept, buffers: Vec::new(), side_files: Vec::new(), folder };
         for (index, buffer) in container.root.buffers.clone().iter().enumerate() {
             let data = match &buffer.uri {
                 Some(uri) => container.fetch(uri),

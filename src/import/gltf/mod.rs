@@ -8,12 +8,12 @@ mod container;
 mod materials;
 mod meshes;
 
-use super::model::{Model, Part, Skin, unique_names};
+use super::model::{GltfSource, Model, Part, Skin, unique_names};
 use crate::runtime::pose::{Joint, Skeleton, Transform};
 use container::Container;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{Node, Root};
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
     let mut file = Container::open(bytes, path)?;
@@ -25,7 +25,11 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
     let parts = parts(&file, &skeleton, &skins)?;
     let clips = clips::read(&file)?;
     let materials = materials::read(&mut file, &mut warnings);
-    Ok(Model { skeleton, clips, parts, skins, materials, warnings, side_files: file.side_files })
+    let uris: Vec<Option<String>> = file.root.images.iter().map(|image| image.uri.clone()).collect();
+    let images =
+        uris.into_iter().map(|uri| file.fetch(&uri?).ok().filter(|bytes| image::guess_format(bytes).is_ok())).collect();
+    let source = Some(Arc::new(GltfSource { json: file.json, buffers: file.buffers, images }));
+    Ok(Model { skeleton, clips, parts, skins, materials, warnings, side_files: file.side_files, source })
 }
 
 fn skeleton(root: &Root) -> Result<Skeleton, String> {

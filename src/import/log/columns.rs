@@ -23,6 +23,8 @@ pub struct Candidate {
     pub name: String,
     /// Its first few values.
     pub preview: String,
+    /// Whether its name says that it is an animation speed.
+    pub is_rate: bool,
 }
 
 impl std::fmt::Display for Candidate {
@@ -39,6 +41,7 @@ pub(super) fn candidate(table: &Table, column: usize) -> Candidate {
     Candidate {
         number: column + 1,
         name: table.header.get(column).cloned().unwrap_or_default(),
+        is_rate: table.header.get(column).is_some_and(|name| role(name) == Role::Rate),
         preview: table.rows.iter().take(3).map(|row| row.cell(column)).collect::<Vec<_>>().join("  "),
     }
 }

@@ -146,11 +146,22 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
         let (velocity, rate) = (columns::candidate(table, velocity), columns::candidate(table, rate));
         log.notes.push(format!("{velocity} was taken as the velocity and {rate} as the animation speed"));
     }
+    let other_unit = table.header.get(velocity).and_then(|name| names::other_speed_unit(name));
+    if let Some((name, _)) = other_unit {
+        log.speed_unit = Some(SpeedUnit::MetresPerSecond);
+        log.notes.push(format!("the velocities were converted from {name} to m/s"));
+    }
+    // Among percentages, a bare 1.8 may be meant as 180%.
+    let needs_percent = log.rate_unit.is_none() && table.rows.iter().any(|row| row.cell(rate).ends_with('%'));
     let mut signed = false;
     for row in &table.rows {
         let pair = table.overflow(row).map_or(Ok(()), Err).and_then(|()| {
             let x = measure(row.cell(velocity), decimal, &mut log.speed_unit, names::speed_unit);
-            let y = measure(row.cell(rate), decimal, &mut log.rate_unit, names::rate_unit);
+            let x = x.map(|x| x * other_unit.map_or(1.0, |(_, size)| size));
+            let y = measure(row.cell(rate), decimal, &mut log.rate_unit, names::rate_unit).and_then(|y| {
+                let is_bare = needs_percent && !row.cell(rate).ends_with('%');
+                if is_bare { Err(format!("{y} has no %, as other rows have")) } else { Ok(y) }
+            });
             Ok((
                 x.map_err(|cause| format!("the velocity {cause}"))?,
                 y.map_err(|cause| format!("the animation speed {cause}"))?,

@@ -71,8 +71,7 @@ pub(super) fn header_score<S: AsRef<str>>(names: &[S]) -> usize {
 
 /// The unit in `Speed (cm/s)`, `speed_cm_s` or a cell's `cm/s`.
 pub(super) fn speed_unit(text: &str) -> Option<SpeedUnit> {
-    let text = format!(" {} ", text.to_lowercase().replace(['_', '/', '(', ')', '[', ']'], " "));
-    let has = |spellings: &[&str]| spellings.iter().any(|unit| text.contains(&format!(" {unit} ")));
+    let has = unit_finder(text);
     if has(&["cm s", "cmps", "cm sec", "uu s"]) {
         Some(SpeedUnit::CentimetresPerSecond)
     } else if has(&["m s", "mps", "m sec"]) {
@@ -80,6 +79,24 @@ pub(super) fn speed_unit(text: &str) -> Option<SpeedUnit> {
     } else {
         has(&["units s", "u s", "px s", "units"]).then_some(SpeedUnit::GameUnitsPerSecond)
     }
+}
+
+/// A unit of speed that presets do not have, with its size in metres a second.
+pub(super) fn other_speed_unit(text: &str) -> Option<(&'static str, f64)> {
+    let has = unit_finder(text);
+    [
+        ("km/h", 1.0 / 3.6, &["km h", "kmh", "kph", "kmph"][..]),
+        ("mph", 0.44704, &["mph", "mi h"]),
+        ("ft/s", 0.3048, &["ft s", "ftps"]),
+        ("mm/s", 0.001, &["mm s"]),
+    ]
+    .into_iter()
+    .find_map(|(name, size, spellings)| has(spellings).then_some((name, size)))
+}
+
+fn unit_finder(text: &str) -> impl Fn(&[&str]) -> bool + use<> {
+    let text = format!(" {} ", text.to_lowercase().replace(['_', '/', '(', ')', '[', ']'], " "));
+    move |spellings| spellings.iter().any(|unit| text.contains(&format!(" {unit} ")))
 }
 
 /// The unit in `Play rate (%)`, `anim_fps` or a cell's `x`.

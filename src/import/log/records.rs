@@ -82,16 +82,27 @@ fn pairs(line: &str) -> Vec<(String, String)> {
         let starts_phrase = ["anim", "animation", "play", "move", "movement"].contains(&value.to_lowercase().as_str());
         if key.starts_with(|c: char| c.is_alphabetic() || c == '_') {
             let value = if is_next_key || starts_phrase { "" } else { value };
-            found.push((key.to_owned(), value.trim_matches(['"', '\'']).to_owned()));
+            found
+                .push((key.to_owned(), magnitude(value).unwrap_or_else(|| value.trim_matches(['"', '\'']).to_owned())));
             taken = line.len() - rest.len() + value.len();
         }
     }
     found
 }
 
+/// The length of a vector that is printed as `(1.0, 0.0, 2.0)`.
+fn magnitude(value: &str) -> Option<String> {
+    let parts = value.strip_prefix('(')?.strip_suffix(')')?.split(',').map(|part| part.trim().parse::<f64>().ok());
+    let parts: Vec<f64> = parts.collect::<Option<_>>()?;
+    (2..=3).contains(&parts.len()).then(|| parts.iter().map(|part| part * part).sum::<f64>().sqrt().to_string())
+}
+
 /// The value that `text` starts with. A comma ends it, unless it stands between digits.
 fn value_at(text: &str) -> &str {
     if let Some(close) = text.strip_prefix('"').and_then(|quoted| quoted.find('"')) {
+        return &text[..close + 2];
+    }
+    if let Some(close) = text.strip_prefix('(').and_then(|inner| inner.find(')')) {
         return &text[..close + 2];
     }
     let is_digit = |at: Option<usize>| at.and_then(|at| text.as_bytes().get(at)).is_some_and(u8::is_ascii_digit);

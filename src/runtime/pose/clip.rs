@@ -3,6 +3,7 @@
 use super::{Pose, PoseError, unit_rotation};
 use crate::math::hermite_weights;
 use glam::{Quat, Vec3, Vec4};
+use std::sync::Arc;
 
 /// How a track gets from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,20 @@ pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
+}
+
+#[cfg(feature = "tools")]
+impl Property {
+    pub const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
+    /// As glTF calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Translation => "translation",
+            Self::Rotation => "rotation",
+            Self::Scale => "scale",
+        }
+    }
 }
 
 /// The keys of one property of one joint. Times are in seconds from the clip's start.
@@ -103,7 +118,8 @@ impl Track {
 pub struct Clip {
     name: String,
     duration: f32,
-    pub(crate) tracks: Vec<Track>,
+    /// Shared, so that a clone is cheap.
+    pub(crate) tracks: Arc<Vec<Track>>,
 }
 
 impl Clip {
@@ -112,7 +128,7 @@ impl Clip {
         if !duration.is_finite() {
             return Err(PoseError::NotFinite);
         }
-        Ok(Self { name: name.into(), duration: duration.max(0.0), tracks })
+        Ok(Self { name: name.into(), duration: duration.max(0.0), tracks: Arc::new(tracks) })
     }
 
     /// What presets call it.
@@ -125,10 +141,15 @@ impl Clip {
         self.duration
     }
 
+    /// As [`Self::sample`], for a clip that repeats without end.
+    pub fn sample_looped(&self, seconds: f64, pose: &mut Pose) {
+        self.sample(seconds.rem_euclid(self.duration.into()) as f32, pose);
+    }
+
     /// Writes what the clip drives at `time` seconds, clamped to its length, into `pose`. The rest of `pose` stays.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         let time = time.max(0.0).min(self.duration);
-        for track in &self.tracks {
+        for track in self.tracks.iter() {
             let Some(local) = pose.locals.get_mut(track.joint) else { continue };
             let value = track.sample(time);
             match track.property {

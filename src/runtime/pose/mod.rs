@@ -4,10 +4,12 @@
 
 pub(crate) mod clip;
 mod ik;
+mod layer;
 mod skeleton;
 
 pub use clip::{Clip, Interpolation, Track};
 pub use ik::TwoBoneChain;
+pub use layer::{Mask, Space};
 pub use skeleton::{Joint, Skeleton};
 
 use glam::{Affine3A, Quat, Vec3};

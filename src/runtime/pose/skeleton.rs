@@ -77,6 +77,13 @@ impl Skeleton {
         &self.parents_first
     }
 
+    /// `joint` and every joint below it.
+    #[cfg(feature = "tools")]
+    pub(crate) fn subtree(&self, joint: usize) -> impl Iterator<Item = usize> {
+        let from_joint = self.parents_first.iter().copied().skip_while(move |&other| other != joint);
+        from_joint.take_while(move |&other| self.chain_to_root(other).any(|above| above == joint))
+    }
+
     /// `joint`, its parent, and so on up.
     pub(crate) fn chain_to_root(&self, joint: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(joint), |&below| self.parent(below))

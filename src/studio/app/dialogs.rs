@@ -7,13 +7,14 @@ use crate::{
         Decimal,
         log::{LogError, LogOptions},
     },
+    play::character::Character,
     studio::{
         editors::locomotion::{Arrival, Source},
         widgets,
     },
 };
 use eframe::egui::{self, Ui};
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 pub(super) enum Dialog {
     Pick(Picker),
@@ -29,6 +30,8 @@ pub(super) enum Dialog {
     AskAboutLog(Source, LogOptions, LogError),
     /// With why the log cannot replace the samples, if it cannot.
     ReplaceOrAdd(Arrival, Option<String>),
+    /// A model that lacks something that the section names, and what.
+    KeepOrRestart(String, Arc<Character>, String),
     Shortcuts,
 }
 
@@ -105,6 +108,22 @@ impl App {
                     Some(_) => {}
                 }
             }
+            Dialog::KeepOrRestart(reference, character, lack) => {
+                let words = format!(
+                    "{}\nKeep the settings and mend them, or start this section afresh.",
+                    widgets::sentence(&lack)
+                );
+                match ask(
+                    ui,
+                    "This model does not fit the settings",
+                    &words,
+                    &["Start afresh", "Keep the settings", "Cancel"],
+                ) {
+                    None => return Some(Dialog::KeepOrRestart(reference, character, lack)),
+                    Some("Cancel") => {}
+                    Some(answer) => self.accept_model(&reference, &character, answer == "Start afresh"),
+                }
+            }
             Dialog::ReplaceOrAdd(arrival, objection) => {
                 let words = format!(
                     "{} has {} samples, and the preset has some already.",
@@ -139,6 +158,9 @@ impl App {
         error: LogError,
     ) -> Option<Dialog> {
         let answer = if let LogError::AmbiguousColumns(candidates) = &error {
+            options.rate_column = options
+                .rate_column
+                .or_else(|| Some(candidates.iter().find(|column| column.is_rate)?.number.to_string()));
             ui.heading(format!("Which columns of {}?", source.name()));
             egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 egui::Grid::new("columns").spacing([14.0, 4.0]).show(ui, |ui| {

@@ -1,7 +1,7 @@
 //! The keyboard: the window's own shortcuts, and what is left for the editor.
 
 use super::{Action, App, Purpose, dialogs::Dialog};
-use crate::studio::editors::Keys;
+use crate::studio::{editors::Keys, gamepad::Gamepads};
 use eframe::egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 const fn command(key: Key) -> KeyboardShortcut {
@@ -38,6 +38,7 @@ pub(super) const GENERAL: [(&str, &str); 6] = [
 #[derive(Default)]
 pub(super) struct Keyboard {
     held: Vec<Key>,
+    gamepads: Gamepads,
     /// Whether a text field had the focus as the last frame ended. Escape and Enter end an edit before it is asked.
     was_typing: bool,
 }
@@ -79,7 +80,7 @@ impl App {
                 self.actions.extend(found.map(|command| command.2()));
             } else if pressed && !modifiers.alt && !is_taken(key) {
                 self.keyboard.held.push(placed);
-                let is_toggle = [Key::Space, Key::Enter, Key::Num9, Key::C].contains(&placed);
+                let is_toggle = [Key::Space, Key::Enter, Key::Num9, Key::C, Key::M].contains(&placed);
                 match key {
                     _ if repeat && is_toggle => {}
                     Key::Space => self.transport.playing = !self.transport.playing,
@@ -92,6 +93,7 @@ impl App {
             }
         }
         keys.held = self.keyboard.held.clone();
+        keys.pad = self.keyboard.gamepads.poll(&ctx);
         keys
     }
 

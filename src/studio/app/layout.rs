@@ -9,9 +9,6 @@ use crate::{
 };
 use eframe::egui::{self, Align2, FontId, Margin, Panel, RichText, Ui};
 
-/// How many of an editor's shortcuts the viewport lists.
-const HINTS: usize = 5;
-
 impl App {
     pub(super) fn lay_out(&mut self, ui: &mut Ui) {
         let frame =
@@ -61,14 +58,14 @@ impl App {
         let scene = self.with_editor(|editor, shell| editor.scene(ui, shell));
         let (view, response) = self.viewport.show(ui, scene);
         self.with_editor(|editor, shell| editor.overlay(ui, shell, &view, &response));
-        let hints =
-            self.editors.get(self.section).shortcuts().iter().take(HINTS).map(|(keys, what)| format!("{keys}  {what}"));
         let (painter, palette) = (ui.painter_at(view.rect), Palette::of(ui));
-        let hints = painter.layout_no_wrap(
-            hints.collect::<Vec<_>>().join("     ·     "),
-            FontId::proportional(11.5),
-            palette.ink,
-        );
+        let all: Vec<String> =
+            self.editors.get(self.section).shortcuts().iter().map(|(keys, what)| format!("{keys}  {what}")).collect();
+        let first = |count: usize| {
+            painter.layout_no_wrap(all[..count].join("    ·    "), FontId::proportional(11.5), palette.ink)
+        };
+        let fitting = (1..=all.len()).map(first).take_while(|hints| hints.size().x < view.rect.width() - 16.0);
+        let hints = fitting.last().unwrap_or_else(|| first(0));
         let strip = view.rect.with_min_y(view.rect.bottom() - 21.0);
         painter.rect_filled(strip, 0.0, ui.visuals().panel_fill.gamma_multiply(0.7));
         painter.galley(

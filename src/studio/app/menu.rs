@@ -15,6 +15,7 @@ use eframe::egui::{self, RichText, Ui};
 pub(super) fn tab_name(section: Section) -> &'static str {
     match section {
         Section::Locomotion => "Locomotion",
+        Section::Aim => "Aim",
     }
 }
 

@@ -15,7 +15,7 @@ pub use picker::Purpose;
 pub use screenshot::Screenshot;
 
 use super::{
-    editors::{Cause, Editor, Shell, locomotion::Lab},
+    editors::{Cause, Editor, Shell, aim::AimEditor, locomotion::Lab},
     job::Job,
     models::Models,
     notices::Notices,
@@ -65,12 +65,14 @@ pub enum Action {
 #[derive(Default)]
 struct Editors {
     lab: Lab,
+    aim: AimEditor,
 }
 
 impl Editors {
     fn get(&mut self, section: Section) -> &mut dyn Editor {
         match section {
             Section::Locomotion => &mut self.lab,
+            Section::Aim => &mut self.aim,
         }
     }
 }
@@ -150,14 +152,11 @@ impl App {
         &self.document.preset
     }
 
-    /// Whether a file is being read or a line fitted.
+    /// Whether a file is being read or something worked out.
     pub fn is_working(&mut self) -> bool {
+        let is_calculating = Section::ALL.iter().any(|entry| self.editors.get(entry.0).is_calculating());
         let waits = !self.requests.is_empty() && self.dialog.is_none();
-        waits
-            || self.reading.is_some()
-            || self.models.is_loading()
-            || !self.actions.is_empty()
-            || self.editors.lab.is_fitting()
+        waits || self.reading.is_some() || self.models.is_loading() || !self.actions.is_empty() || is_calculating
     }
 
     /// The editors, and what they work on.

@@ -8,8 +8,11 @@ use crate::{
         self, FileKind,
         log::{Log, LogError, LogOptions},
     },
-    play::character::{BUILTIN_PREFIX, short_name},
-    preset::{FitModel, Preset, Section},
+    play::{
+        character::{BUILTIN_PREFIX, Character, short_name},
+        problems,
+    },
+    preset::{FitModel, Preset, Problem, Section},
     studio::{
         editors::{
             Cause,
@@ -19,7 +22,10 @@ use crate::{
         models::Loaded,
     },
 };
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub(super) enum Request {
     /// A file of any kind. A preset that lacks the shown section brings up one that it has, unless `keep_section`.
@@ -143,12 +149,12 @@ impl App {
                 Err(error) => self.notices.error(error),
                 Ok(character) => {
                     self.models.insert(&reference, loaded);
-                    self.leave_examples(&short_name(&reference), |app| {
-                        app.with_editor(|editor, shell| editor.use_model(shell, &reference, &character));
-                    });
-                    self.viewport.camera.frame();
-                    if !reference.starts_with(BUILTIN_PREFIX) {
-                        self.recent.add(Path::new(&reference));
+                    // An example says nothing about another character, so nothing is lost with it.
+                    let is_example = self.document.path().is_none()
+                        && self.document.preset.only(self.section) == examples().only(self.section);
+                    match self.misfit(&reference, &character).filter(|_| !is_example) {
+                        Some(lack) => self.dialog = Some(Dialog::KeepOrRestart(reference, character, lack)),
+                        None => self.accept_model(&reference, &character, is_example),
                     }
                 }
             },
@@ -167,6 +173,27 @@ impl App {
                     (None, None, _) => self.accept_log(arrival, true),
                 }
             }
+        }
+    }
+
+    /// The first thing that the shown section would name and `character` lacks.
+    fn misfit(&mut self, reference: &str, character: &Arc<Character>) -> Option<String> {
+        let mut trial = self.document.preset.only(self.section);
+        self.editors.get(self.section).use_model(&mut trial, reference, character, false);
+        let problems = problems::all(&trial, |_| Some(Ok(character.clone())));
+        let is_misfit = |problem: &Problem| problem.is_error() && !trial.problems().contains(problem);
+        problems.into_iter().find(is_misfit).map(|problem| problem.message)
+    }
+
+    pub(super) fn accept_model(&mut self, reference: &str, character: &Character, afresh: bool) {
+        self.leave_examples(&short_name(reference), |app| {
+            let editor = app.editors.get(app.section);
+            let afresh = afresh || !app.document.preset.present_sections().contains(&app.section);
+            editor.use_model(&mut app.document.preset, reference, character, afresh);
+        });
+        self.viewport.camera.frame();
+        if !reference.starts_with(BUILTIN_PREFIX) {
+            self.recent.add(Path::new(reference));
         }
     }
 

@@ -57,6 +57,7 @@ impl App {
         // No one is there to answer, and the files are only shown.
         match self.dialog.take() {
             Some(Dialog::ReplaceOrAdd(arrival, _)) => self.accept_log(arrival, false),
+            Some(Dialog::KeepOrRestart(reference, character, _)) => self.accept_model(&reference, &character, true),
             Some(Dialog::Unsaved(action)) => self.leave_document(action),
             other => self.dialog = other,
         }

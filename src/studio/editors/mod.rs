@@ -1,10 +1,13 @@
 //! The editors, one for each section, and what the window asks of them.
 
+pub mod aim;
+mod joint_tree;
 pub mod locomotion;
 mod model_panel;
 
 use super::{
     app::Action,
+    gamepad::Pad,
     models::Models,
     notices::Notices,
     timeline::Transport,
@@ -39,17 +42,29 @@ pub struct Keys {
     pub pressed: Vec<(Key, Modifiers)>,
     pub held: Vec<Key>,
     pub pasted: Option<String>,
+    pub pad: Pad,
 }
 
 impl Keys {
     pub fn was_pressed(&self, key: Key) -> bool {
         self.pressed.iter().any(|pressed| pressed.0 == key)
     }
+
+    /// Whether a key is held, or was tapped within the frame.
+    pub fn is_down(&self, key: Key) -> bool {
+        self.held.contains(&key) || self.was_pressed(key)
+    }
+
+    /// −1, 0 or 1 for a pair of keys.
+    pub fn axis(&self, negative: Key, positive: Key) -> f32 {
+        f32::from(self.is_down(positive)) - f32::from(self.is_down(negative))
+    }
 }
 
 pub trait Editor {
-    /// Makes `character` this section's model, starting the section if the preset lacks it.
-    fn use_model(&mut self, shell: &mut Shell<'_>, reference: &str, character: &Character);
+    /// Makes `character` the model of this section, which is started anew if `afresh`. Otherwise the section keeps its
+    /// settings, and the editor stays as it is.
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool);
 
     /// Catches up with the document. It is called for every editor, whether or not it is shown.
     fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause);
@@ -62,6 +77,9 @@ pub trait Editor {
 
     /// Whether a recording or a calculation is under way, during which no undo step is made.
     fn is_busy(&self) -> bool;
+
+    /// Whether something that it shows is still being worked out.
+    fn is_calculating(&self) -> bool;
 
     /// Selects what a problem's path names.
     fn reveal(&mut self, path: &str);

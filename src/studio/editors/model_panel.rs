@@ -3,8 +3,9 @@
 use super::Shell;
 use crate::{
     export::equation::figure,
+    import::model::Model,
     play::character::{Character, short_name},
-    preset::{Facing, Staging},
+    preset::{ClipPose, Facing, Staging, record::Setting},
     runtime::pose::Pose,
     studio::{
         app::{Action, Purpose},
@@ -50,10 +51,10 @@ pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, referen
 }
 
 fn corrections(ui: &mut Ui, character: &Character, staging: &mut Staging) {
-    let guess = crate::document::locomotion::rounded(character.extent.likely_unit().into(), 6);
+    let guess = crate::analysis::rounded(character.extent.likely_unit().into(), 6);
     let mut unit = if staging.unit_scale > 0.0 { staging.unit_scale } else { guess };
     let tooltip = "The length of one unit of the model's file. Reset goes back to the guess.";
-    let setting = crate::preset::record::Setting { default: guess, min: 1e-5, tooltip, ..Staging::UNIT_SCALE };
+    let setting = Setting { default: guess, min: 1e-5, tooltip, ..Staging::UNIT_SCALE };
     if widgets::number(ui, &setting, "m", &mut unit) {
         staging.unit_scale = if unit == guess { 0.0 } else { unit };
     }
@@ -86,7 +87,7 @@ pub fn figure_of(
     pose.model_matrices(skeleton, &mut world_from_joint);
     world_from_joint.iter_mut().for_each(|matrix| *matrix = world_from_model * *matrix);
     let hidden = staging.hidden_parts.iter().filter_map(|name| skeleton.find(name)).collect();
-    Figure { character: character.clone(), world_from_joint, hidden, ghost }
+    Figure { character: character.clone(), world_from_joint, hidden, ghost, joint_colours: None }
 }
 
 /// What stands in the middle of a viewport that has no model to show.
@@ -108,4 +109,42 @@ pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &str, area: egui::R
             shell.actions.push(Action::OpenModel(crate::play::character::RUNNER.into()));
         }
     });
+}
+
+/// A row that picks one of the model's clips. Without the model, the name is typed.
+pub fn clip_row(ui: &mut Ui, label: &str, tooltip: &str, clip: &mut String, none: &str, model: Option<&Model>) -> bool {
+    match model {
+        Some(model) => widgets::name(ui, label, tooltip, clip, none, model.clips.iter().map(|clip| clip.name())),
+        None => {
+            widgets::row(ui, label, tooltip, |ui| ui.add(egui::TextEdit::singleline(clip).hint_text(none)).changed())
+        }
+    }
+}
+
+/// Likewise for a joint.
+pub fn joint_row(ui: &mut Ui, label: &str, tooltip: &str, joint: &mut String, model: Option<&Model>) -> bool {
+    let Some(skeleton) = model.map(|model| &model.skeleton) else {
+        return clip_row(ui, label, tooltip, joint, "none", None);
+    };
+    widgets::name(
+        ui,
+        label,
+        tooltip,
+        joint,
+        "none",
+        skeleton.parents_first().iter().map(|&index| skeleton.joints()[index].name.as_str()),
+    )
+}
+
+/// Two rows that pick a moment of a clip.
+pub fn pose_rows(ui: &mut Ui, label: &str, tooltip: &str, pose: &mut ClipPose, model: Option<&Model>) -> bool {
+    let changed = clip_row(ui, label, tooltip, &mut pose.clip, "the rest pose", model);
+    let length = model
+        .and_then(|model| Some(model.clips[model.clip_index(&pose.clip)?].duration()))
+        .map_or(ClipPose::TIME.max, f64::from);
+    let time = Setting { label: "   at", max: length, ..ClipPose::TIME };
+    (!pose.clip.is_empty()
+        && length > 0.25
+        && ui.push_id(label, |ui| widgets::setting(ui, &time, &mut pose.time)).inner)
+        || changed
 }

@@ -35,8 +35,7 @@ impl Camera {
 
     /// Moves so that what is at the focus's depth follows the pointer.
     pub fn pan(&mut self, drag: Vec2, view: &View) {
-        let metres_per_point = 2.0 * view.distance * (FIELD_OF_VIEW / 2.0).tan() / view.rect.height();
-        self.pan += self.orientation() * Vec3::new(-drag.x, drag.y, 0.0) * metres_per_point;
+        self.pan -= view.slide(view.eye + view.orientation * Vec3::NEG_Z * view.distance, drag);
     }
 
     pub fn zoom_in(&mut self, factor: f32) {
@@ -59,7 +58,13 @@ impl Camera {
         let target = focus.centre + self.pan;
         let eye = target + self.orientation() * Vec3::Z * distance;
         let projection = perspective(FIELD_OF_VIEW, aspect, 0.02 * distance, 60.0 * distance.max(focus.reach));
-        View { clip_from_world: projection * look_at_mat4(eye, target, Vec3::Y), eye, distance, rect }
+        View {
+            clip_from_world: projection * look_at_mat4(eye, target, Vec3::Y),
+            eye,
+            orientation: self.orientation(),
+            distance,
+            rect,
+        }
     }
 }
 
@@ -68,12 +73,31 @@ impl Camera {
 pub struct View {
     pub clip_from_world: Mat4,
     pub eye: Vec3,
+    /// The camera looks along its own −Z.
+    orientation: Quat,
     /// From the eye to what it looks at.
     pub distance: f32,
     pub rect: Rect,
 }
 
 impl View {
+    /// The unit direction from the eye through a place on the screen.
+    pub fn ray(&self, at: Pos2) -> Vec3 {
+        let ahead = self.orientation * Vec3::NEG_Z;
+        (ahead + self.slide(self.eye + ahead, at - self.rect.center())).normalize()
+    }
+
+    /// How much of the world one point of the screen covers, at the depth of `point`.
+    pub fn metres_per_point(&self, point: Vec3) -> f32 {
+        let depth = (point - self.eye).dot(self.orientation * Vec3::NEG_Z).max(1e-6);
+        2.0 * depth * (FIELD_OF_VIEW / 2.0).tan() / self.rect.height().max(1.0)
+    }
+
+    /// The move across the view that takes `point` along with a drag on the screen.
+    pub fn slide(&self, point: Vec3, drag: Vec2) -> Vec3 {
+        self.orientation * Vec3::new(drag.x, -drag.y, 0.0) * self.metres_per_point(point)
+    }
+
     /// Where a point is on the screen, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let clip = self.clip_from_world * point.extend(1.0);
@@ -99,6 +123,12 @@ mod tests {
         // Half the height is 1.2 m and 200 points.
         assert!(view.project(focus.centre + Vec3::Z * 1.2).unwrap().distance(pos2(700.0, 250.0)) < 0.01);
         assert_eq!(view.project(view.eye * 2.0), None);
+    }
+
+    #[test]
+    fn the_ray_through_a_points_place_passes_through_the_point() {
+        let (view, point) = (Camera::THREE_QUARTERS.view(&Focus::default(), RECT), Vec3::new(0.3, 1.7, -1.1));
+        assert!(view.ray(view.project(point).unwrap()).distance((point - view.eye).normalize()) < 1e-5);
     }
 
     #[test]

@@ -2,9 +2,11 @@
 
 use super::scene::Figure;
 use crate::{
-    import::model::{Material, Part, Texture},
+    import::model::{Material, Mesh, Model, Part, Texture},
     play::character::Character,
 };
+use eframe::egui::{Color32, Rgba};
+use glam::Vec4;
 use gltf::json::texture::WrappingMode;
 use std::{collections::HashMap, sync::Arc};
 use three_d::{
@@ -27,6 +29,8 @@ pub(super) struct GpuPart {
     pub texture: Option<Arc<Texture2D>>,
     pub alpha_cutoff: f32,
     pub shown: bool,
+    /// Whether `colours` holds a figure's joint colours.
+    pub is_painted: bool,
 }
 
 impl GpuFigure {
@@ -36,21 +40,20 @@ impl GpuFigure {
         let part = |Part { mesh, .. }: &Part| {
             let material = mesh.material.map_or(&plain, |index| &model.materials[index]);
             let vertices = 0..mesh.positions.len();
-            let colour = |vertex: usize| {
-                std::array::from_fn(|i| material.colour[i] * mesh.colours.get(vertex).map_or(1.0, |own| own[i]))
-            };
+
             let uv = |vertex: usize| mesh.uvs.get(vertex).copied().unwrap_or_default();
             let texture = material.texture.as_ref().filter(|_| !mesh.uvs.is_empty());
             GpuPart {
                 positions: VertexBuffer::new(context),
                 normals: VertexBuffer::new(context),
-                uvs: VertexBuffer::new_with_data(context, &vertices.clone().map(uv).collect::<Vec<_>>()),
-                colours: VertexBuffer::new_with_data(context, &vertices.map(colour).collect::<Vec<_>>()),
+                uvs: VertexBuffer::new_with_data(context, &vertices.map(uv).collect::<Vec<_>>()),
+                colours: VertexBuffer::new_with_data(context, &own_colours(model, mesh)),
                 indices: ElementBuffer::new_with_data(context, &mesh.indices),
                 texture: texture
                     .map(|texture| textures.entry(mesh.material).or_insert_with(|| upload(context, texture)).clone()),
                 alpha_cutoff: material.alpha_cutoff,
                 shown: true,
+                is_painted: false,
             }
         };
         Self { character: character.clone(), parts: model.parts.iter().map(part).collect() }
@@ -61,6 +64,12 @@ impl GpuFigure {
         let (mut positions, mut normals) = (Vec::new(), Vec::new());
         for (part, gpu) in model.parts.iter().zip(&mut self.parts) {
             gpu.shown = !figure.hidden.contains(&part.node);
+            match &figure.joint_colours {
+                Some(colours) => gpu.colours.fill(&painted(model, part, colours)),
+                None if gpu.is_painted => gpu.colours.fill(&own_colours(model, &part.mesh)),
+                None => {}
+            }
+            gpu.is_painted = figure.joint_colours.is_some();
             if gpu.shown {
                 positions.clear();
                 normals.clear();
@@ -73,6 +82,26 @@ impl GpuFigure {
             }
         }
     }
+}
+
+fn own_colours(model: &Model, mesh: &Mesh) -> Vec<[f32; 4]> {
+    let base = Vec4::from(mesh.material.map_or(Material::default().colour, |index| model.materials[index].colour));
+    (0..mesh.positions.len())
+        .map(|vertex| (base * mesh.colours.get(vertex).map_or(Vec4::ONE, |&own| own.into())).into())
+        .collect()
+}
+
+/// Each vertex in the colours of the joints that move it.
+fn painted(model: &Model, part: &Part, joint_colours: &[Color32]) -> Vec<[f32; 4]> {
+    let of = |joint: usize| Vec4::from(Rgba::from(joint_colours[joint]).to_array());
+    let colour = |vertex: usize| match part.skin {
+        None => of(part.node),
+        Some(skin) => {
+            let held = part.mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0);
+            held.map(|influence| of(model.skins[skin].joints[usize::from(influence.slot)]) * influence.weight).sum()
+        }
+    };
+    (0..part.mesh.positions.len()).map(|vertex| colour(vertex).into()).collect()
 }
 
 fn upload(context: &Context, texture: &Texture) -> Arc<Texture2D> {

@@ -2,11 +2,12 @@
 
 mod camera;
 mod figures;
+pub mod gizmo;
 mod renderer;
 mod scene;
 
 pub use camera::{Camera, View};
-pub use scene::{Figure, Focus, Mark, Scene};
+pub use scene::{Dot, Figure, Focus, Line, Mark, Scene};
 
 use super::theme::Palette;
 use eframe::{
@@ -67,6 +68,7 @@ impl Viewport {
                 draw_joints(&painter, figure, &view, figure.ghost.unwrap_or(palette.accent));
             }
         }
+        draw_annotations(&painter, &scene, &view);
         (view, response)
     }
 
@@ -81,6 +83,27 @@ impl Viewport {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
             self.camera.zoom_in(pinch * (0.003 * scroll.y).exp());
             self.camera.pan(egui::vec2(scroll.x, 0.0), view);
+        }
+    }
+}
+
+fn draw_annotations(painter: &egui::Painter, scene: &Scene, view: &View) {
+    for line in &scene.lines {
+        let stroke = Stroke::new(line.width, line.colour);
+        // A point near the eye lands very far off the screen, and would cost a great many dashes.
+        let near = view.rect.expand(4000.0);
+        let points: Vec<_> =
+            line.points.iter().filter_map(|&point| view.project(point)).filter(|at| near.contains(*at)).collect();
+        if line.dashed {
+            painter.extend(egui::Shape::dashed_line(&points, stroke, 5.0, 4.0));
+        } else {
+            painter.line(points, stroke);
+        }
+    }
+    for &Dot { centre, radius, colour, filled } in &scene.dots {
+        if let Some(at) = view.project(centre) {
+            let fill = if filled { colour } else { egui::Color32::TRANSPARENT };
+            painter.circle(at, (radius / view.metres_per_point(centre)).min(2000.0), fill, Stroke::new(1.5, colour));
         }
     }
 }

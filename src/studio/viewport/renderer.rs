@@ -201,7 +201,10 @@ impl Pass<'_> {
             program.use_uniform(name, three_d::Vec4::from(rgba(colour)).truncate());
         }
         // The ground repeats each metre, and an f32 would lose the centimetres of a long run.
-        program.use_uniform("travelled", self.scene.travelled.rem_euclid(1.0) as f32);
+        program.use_uniform(
+            "travelled",
+            three_d::Vec2::from(self.scene.travelled.map(|metres| metres.rem_euclid(1.0) as f32)),
+        );
         program.use_uniform("haze_distance", 1.5 * self.view.distance + 2.0 * self.scene.focus.reach);
         self.renderer.fill(program, self.area);
     }
@@ -243,7 +246,10 @@ impl Pass<'_> {
                     "ghost",
                     three_d::Vec4::from(ghost.map_or([0.0; 4], |colour| rgba(colour.gamma_multiply(0.6)))),
                 );
-                program.use_texture("base_texture", part.texture.as_deref().unwrap_or(&self.renderer.white));
+                program.use_texture(
+                    "base_texture",
+                    part.texture.as_deref().filter(|_| !part.is_painted).unwrap_or(&self.renderer.white),
+                );
                 program.use_vertex_attribute("position", &part.positions);
                 program.use_vertex_attribute("normal", &part.normals);
                 program.use_vertex_attribute("uv", &part.uvs);

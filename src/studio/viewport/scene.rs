@@ -9,8 +9,10 @@ use std::sync::Arc;
 pub struct Scene {
     pub figures: Vec<Figure>,
     pub marks: Vec<Mark>,
-    /// How far along Z the scene's origin has travelled over the ground.
-    pub travelled: f64,
+    pub lines: Vec<Line>,
+    pub dots: Vec<Dot>,
+    /// How far the scene's origin has travelled over the ground, along X and Z.
+    pub travelled: [f64; 2],
     pub focus: Focus,
 }
 
@@ -23,6 +25,27 @@ pub struct Figure {
     pub hidden: Vec<usize>,
     /// Draws it see-through, in this one colour.
     pub ghost: Option<Color32>,
+    /// A colour for each joint, to paint the model with in place of its own.
+    pub joint_colours: Option<Vec<Color32>>,
+}
+
+/// A line that is drawn over everything.
+#[derive(Clone)]
+pub struct Line {
+    pub points: Vec<Vec3>,
+    /// In points.
+    pub width: f32,
+    pub colour: Color32,
+    pub dashed: bool,
+}
+
+/// A disc or a ring that faces the camera, drawn over everything.
+#[derive(Clone, Copy)]
+pub struct Dot {
+    pub centre: Vec3,
+    pub radius: f32,
+    pub colour: Color32,
+    pub filled: bool,
 }
 
 /// A stroke with round ends, painted on the ground.

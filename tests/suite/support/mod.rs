@@ -124,3 +124,20 @@ impl Ran {
             .collect()
     }
 }
+
+/// The largest difference in the chosen columns between 60 frames a second and 30 or 144, at every sixth of a second.
+pub fn frame_rate_gap(preset: &Path, chosen: impl Fn(&str) -> bool) -> f64 {
+    let [slow, usual, fast] = [30, 60, 144].map(|fps| {
+        let rows = Folder::new().run(&["simulate", preset.to_str().unwrap(), "--fps", &fps.to_string()]).ok().rows();
+        rows.into_iter().step_by(fps / 6).collect::<Vec<_>>()
+    });
+    assert!(slow.len() > 30 && slow.len() == fast.len());
+    let mut worst = 0.0_f64;
+    for (row, other) in usual.iter().zip(&slow).chain(usual.iter().zip(&fast)) {
+        for (name, value) in row.iter().filter(|(name, _)| chosen(name)) {
+            let gap = (value - other[name]).abs();
+            worst = worst.max(if name.ends_with("phase") { gap.min(1.0 - gap) } else { gap });
+        }
+    }
+    worst
+}

@@ -132,6 +132,13 @@ impl<'a> Screen<'a> {
         keys.split(' ').for_each(|key| self.xdotool(&["key", key]));
     }
 
+    /// Drags from where the pointer is, by so many pixels.
+    pub fn drag_by(&self, x: i32, y: i32) {
+        self.xdotool(&["mousedown", "1"]);
+        (0..2).for_each(|_| self.xdotool(&["mousemove_relative", "--", &(x / 2).to_string(), &(y / 2).to_string()]));
+        self.xdotool(&["mouseup", "1"]);
+    }
+
     /// Answers the path dialog.
     pub fn choose(&self, path: &std::path::Path) {
         self.find("Path");

@@ -1,15 +1,12 @@
 //! Keeps the line fitted to the samples as they change.
 
 use crate::{
-    analysis::fit::{Fit, FitError, fit},
+    analysis::fit::{Fit, FitError, QUICK_SAMPLES, fit},
     document::locomotion as edits,
     preset::{FitModel, Locomotion, Sample, Shared},
     studio::{editors::Cause, job::Job},
 };
 use eframe::egui;
-
-/// Up to this many samples are fitted within the frame.
-const QUICK_SAMPLES: usize = 5000;
 
 /// Everything that a fit depends on.
 #[derive(Clone, PartialEq)]
@@ -61,7 +58,12 @@ impl Fitter {
         }
         let is_due = self.job.is_none() && (std::mem::take(&mut self.adopt) || self.suit_range);
         let Some(fit) = self.fit().filter(|_| is_due && cause == Cause::Edit) else { return false };
+        // Until the user records a take, it sweeps whatever range the line has.
+        let sweeps = section.authoring.take.rows.is_empty() || *section.authoring.take == edits::sweep(section);
         edits::adopt_fit(section, fit);
+        if sweeps {
+            section.authoring.take = edits::sweep(section).into();
+        }
         if std::mem::take(&mut self.suit_range) {
             edits::suit_range(section);
         }

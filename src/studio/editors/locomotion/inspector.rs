@@ -2,7 +2,10 @@
 
 use super::{FIRST_SPEED, Lab, Selection, rate_symbol};
 use crate::{
-    analysis::fit::{FitError, Piece},
+    analysis::{
+        fit::{FitError, Piece},
+        rounded,
+    },
     document::locomotion as edits,
     export::equation::{Language, code, figure, formula},
     import::model::Model,
@@ -10,7 +13,12 @@ use crate::{
         Locomotion, LocomotionAuthoring, RateUnit, Sample, Segment, SpeedUnit,
         record::{Setting, Unit},
     },
-    studio::{editors::Shell, notices::Notices, theme::Palette, widgets},
+    studio::{
+        editors::{Shell, model_panel::clip_row},
+        notices::Notices,
+        theme::Palette,
+        widgets,
+    },
 };
 use eframe::egui::{self, RichText, Ui};
 
@@ -30,15 +38,6 @@ impl Symbols {
             other => other.symbol().to_owned(),
         };
         widgets::number(ui, setting, &unit, value)
-    }
-}
-
-fn clip_row(ui: &mut Ui, label: &str, tooltip: &str, clip: &mut String, none: &str, model: Option<&Model>) -> bool {
-    match model {
-        Some(model) => widgets::name(ui, label, tooltip, clip, none, model.clips.iter().map(|clip| clip.name())),
-        None => {
-            widgets::row(ui, label, tooltip, |ui| ui.add(egui::TextEdit::singleline(clip).hint_text(none)).changed())
-        }
     }
 }
 
@@ -76,7 +75,7 @@ impl Lab {
             label: "Movement rate",
             tooltip: "How fast the character moves over the ground (1 and 2).",
             min: 0.0,
-            default: edits::rounded(FIRST_SPEED / section.metres_per_second(), 3),
+            default: rounded(FIRST_SPEED / section.metres_per_second(), 3),
             ..Sample::VELOCITY
         };
         let rate_setting = Setting {
@@ -100,12 +99,7 @@ impl Lab {
             self.toggle_auto(section, notices);
         }
         ui.horizontal(|ui| {
-            for (text, name, direction) in [("◀ A", "Move left", -1.0), ("D ▶", "Move right", 1.0)] {
-                let button = ui.button(text).accessible_name(name).on_hover_text(name);
-                if button.is_pointer_button_down_on() || button.clicked() {
-                    self.controls.pushed = Some(direction);
-                }
-            }
+            self.controls.pushed = widgets::steer(ui);
             let keep = ui.checkbox(&mut self.controls.keep_moving, "Keep moving");
             if keep.on_hover_text("Off, the character moves only while A or D is held").changed() {
                 self.go_live(section);
@@ -225,7 +219,7 @@ impl Lab {
         let on_line = self
             .line
             .as_ref()
-            .map_or(section.normal_rate(), |line| edits::rounded(line.rate_at(sample.velocity as f32).into(), 5));
+            .map_or(section.normal_rate(), |line| rounded(line.rate_at(sample.velocity as f32).into(), 5));
         let rate = Setting { label: "Rate", default: on_line, ..Sample::ANIM_SPEED };
         if symbols.number(ui, &Sample::VELOCITY, &mut sample.velocity)
             | symbols.number(ui, &rate, &mut sample.anim_speed)
@@ -269,10 +263,8 @@ impl Lab {
 
 fn behaviour(ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>) {
     let symbols = Symbols::of(section);
-    let in_own_unit = |setting: Setting| Setting {
-        default: edits::rounded(setting.default / section.metres_per_second(), 3),
-        ..setting
-    };
+    let in_own_unit =
+        |setting: Setting| Setting { default: rounded(setting.default / section.metres_per_second(), 3), ..setting };
     let (hysteresis, stop_speed) = (in_own_unit(Locomotion::HYSTERESIS), in_own_unit(Locomotion::STOP_SPEED));
     widgets::choice(ui, "Outside the range", "What happens at velocities that no sample covers.", &mut section.outside);
     symbols.number(ui, &hysteresis, &mut section.hysteresis);
@@ -310,7 +302,7 @@ fn stepper(ui: &mut Ui, setting: &Setting, unit: &str, value: f64) -> Option<Cha
     widgets::row(ui, setting.label, setting.tooltip, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let name = setting.label.to_lowercase();
-        let mut value = edits::rounded(value, 4);
+        let mut value = rounded(value, 4);
         let lower = widgets::icon_button(ui, "➖", &format!("Lower the {name}")).clicked();
         let typed = widgets::drag(ui, setting, unit, &mut value, ui.available_width() - 44.0).changed();
         let raise = widgets::icon_button(ui, "➕", &format!("Raise the {name}")).clicked();

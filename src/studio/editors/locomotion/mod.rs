@@ -11,14 +11,10 @@ pub use logs::{Arrival, Source};
 
 use super::{Cause, Editor, Keys, Shell, index_in};
 use crate::{
-    document::locomotion::{self as edits, rounded},
-    play::{
-        Performer,
-        character::{BUILTIN_PREFIX, Character},
-        deck::Deck,
-        locomotion::Walker,
-    },
-    preset::{Locomotion, Outside, RateUnit, Sample, Segment, record::HUGE},
+    analysis::rounded,
+    document::locomotion as edits,
+    play::{Performer, character::Character, deck::Deck, locomotion::Walker},
+    preset::{Locomotion, Outside, Preset, RateUnit, Sample, Segment, record::HUGE},
     runtime::{Controller, LocomotionController},
     studio::viewport::{Scene, View},
 };
@@ -45,7 +41,7 @@ struct Controls {
     direction: f64,
     keep_moving: bool,
     /// The direction of an on-screen button that is held.
-    pushed: Option<f64>,
+    pushed: f32,
     /// The clip of a sample that is being previewed, in place of the section's.
     clip: Option<String>,
 }
@@ -76,7 +72,7 @@ impl Default for Lab {
                 auto: true,
                 direction: 1.0,
                 keep_moving: true,
-                pushed: None,
+                pushed: 0.0,
                 clip: None,
             },
             deck: None,
@@ -264,10 +260,6 @@ impl Lab {
         }
     }
 
-    pub fn is_fitting(&self) -> bool {
-        self.fitter.is_busy()
-    }
-
     pub fn show_progress(&mut self, ui: &mut Ui) {
         self.fitter.show_progress(ui);
     }
@@ -278,32 +270,22 @@ impl Lab {
     }
 
     fn tune(&mut self, section: &Locomotion) {
-        let (setup, take) = (self.setup(section), &section.authoring.take);
-        match &mut self.deck {
-            // A section with errors lists them as problems, and the last good one plays on.
-            Some(deck) => drop(deck.tune(&setup, take)),
-            None => self.deck = Deck::new(&setup, take).ok(),
-        }
+        let setup = self.setup(section);
+        Deck::follow(&mut self.deck, &setup, &section.authoring.take);
     }
 }
 
 impl Editor for Lab {
-    fn use_model(&mut self, shell: &mut Shell<'_>, reference: &str, character: &Character) {
-        // What was tuned on a built-in model's own clips says nothing about another character.
-        let is_worth_keeping = |section: &&mut Locomotion| {
-            !section.authoring.model.starts_with(BUILTIN_PREFIX)
-                || section.authoring.samples.iter().all(|sample| sample.clip.is_empty())
-        };
-        match shell.preset.locomotion.as_mut().filter(is_worth_keeping) {
-            Some(section) => edits::attach_model(section, reference, character),
-            None => {
-                shell.preset.locomotion = Some(edits::for_model(reference, character));
-                *self = Self::default();
-                let height = f64::from(character.size_in_metres(&Default::default()).y);
-                self.controls.speed = (10.0 * FIRST_SPEED * (height / 1.8).sqrt()).round().max(1.0) / 10.0;
-            }
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+        if afresh {
+            preset.locomotion = Some(edits::for_model(reference, character));
+            *self = Self::default();
+            let height = f64::from(character.size_in_metres(&Default::default()).y);
+            self.controls.speed = (10.0 * FIRST_SPEED * (height / 1.8).sqrt()).round().max(1.0) / 10.0;
+        } else if let Some(section) = &mut preset.locomotion {
+            edits::attach_model(section, reference, character);
+            self.controls.clip = None;
         }
-        self.controls.clip = None;
     }
 
     fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause) {
@@ -343,12 +325,11 @@ impl Editor for Lab {
                 _ => {}
             }
         }
-        let is_down = |key: Key| keys.held.contains(&key) || keys.was_pressed(key);
         let steered =
-            self.controls.pushed.take().or(is_down(Key::D).then_some(1.0)).or(is_down(Key::A).then_some(-1.0));
+            Some(std::mem::take(&mut self.controls.pushed) + keys.axis(Key::A, Key::D)).filter(|&push| push != 0.0);
         if let Some(direction) = steered {
             self.go_live(section);
-            self.controls.direction = direction;
+            self.controls.direction = direction.signum().into();
         }
         self.tune(section);
         let input = self.live_input(section, steered.is_some());
@@ -372,6 +353,10 @@ impl Editor for Lab {
 
     fn is_busy(&self) -> bool {
         self.fitter.is_busy() || self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+    }
+
+    fn is_calculating(&self) -> bool {
+        self.fitter.is_busy()
     }
 
     fn reveal(&mut self, path: &str) {

@@ -146,6 +146,8 @@ impl Lab {
             .is_some_and(|fit| fit.outliers.binary_search_by_key(&index, |outlier| outlier.index).is_ok());
         let name = section.clip_or_default(&sample.clip);
         let mut text = RichText::new(format!("{} {name}", if is_outlier { "⚠" } else { "▶" })).size(12.0);
+        let tooltip =
+            format!("Play this sample of {name}{}", if is_outlier { ". It looks like an outlier." } else { "" });
         if is_outlier {
             text = text.color(Palette::of(ui).warning);
         }
@@ -157,11 +159,7 @@ impl Lab {
         if sample != section.authoring.samples[index] {
             section.authoring.samples.edit()[index] = sample;
         }
-        if preview
-            .on_hover_text(if is_outlier { "An outlier. Click to play it." } else { "Play this sample" })
-            .clicked()
-            || moved
-        {
+        if preview.on_hover_text(tooltip).clicked() || moved {
             self.preview_sample(section, index);
         }
         widgets::icon_button(ui, "✖", &format!("Remove sample {number}")).clicked()

@@ -2,7 +2,7 @@
 
 use super::{Lab, Selection, rate_symbol};
 use crate::{
-    document::locomotion::rounded,
+    analysis::rounded,
     export::equation::figure,
     play::Performer,
     preset::{Locomotion, Sample, record::HUGE},
@@ -73,14 +73,12 @@ impl Lab {
             self.draw_samples(plot, &section.authoring.samples, &palette);
             plot.points(Points::new("", vec![live]).shape(MarkerShape::Diamond).radius(7.0).color(palette.accent));
         });
-        shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Plot"));
+        let key = self.line.as_ref().map(|_| ("on ice".to_owned(), palette.ice));
+        widgets::caption(ui, &shown, "Animation speed against velocity", key.as_slice());
         let (frame, painter) = (shown.transform.frame().shrink(6.0), ui.painter_at(*shown.transform.frame()));
         let write =
             |at: Pos2, align, words: &str, colour| painter.text(at, align, words, FontId::proportional(12.0), colour);
-        let title =
-            write(frame.left_top(), Align2::LEFT_TOP, "Animation speed against velocity", ui.visuals().text_color());
         if self.line.is_some() {
-            write(title.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, "on ice", palette.ice);
             write(frame.right_bottom(), Align2::RIGHT_BOTTOM, "sliding", palette.slide);
         }
         write(

@@ -25,7 +25,7 @@ impl Lab {
         let size = character.size_in_metres(staging);
         let (height, length) = (size.y, size.z.max(0.6 * size.y));
         let walker = &deck.player().performer;
-        let mut scene = Scene { travelled: walker.distance, ..Scene::default() };
+        let mut scene = Scene { travelled: [0.0, walker.distance], ..Scene::default() };
         let mut add = |walker: &Walker, offset: Vec3, ghost: Option<Color32>| {
             let world_from_model = Affine3A::from_translation(offset) * walker.world_from_model(&character, staging);
             scene.figures.push(model_panel::figure_of(
@@ -79,7 +79,15 @@ impl Lab {
         let is_idle =
             self.deck.as_ref().is_some_and(|deck| deck.player().performer.controller().output().segment.is_none());
         let unit = rate_symbol(section.rate_unit);
+        let character = shell.models.get(&section.authoring.model);
+        let lacks_clip = character
+            .is_some_and(|character| !reading.clip.is_empty() && character.model.clip_index(&reading.clip).is_none());
         let (verdict, colour, detail) = match reading.line_rate {
+            _ if lacks_clip => (
+                format!("no clip {:?}", reading.clip),
+                palette.error,
+                "click the equation, and choose its clip".to_owned(),
+            ),
             _ if is_idle => ("idling".to_owned(), palette.ink, "below the stop speed".to_owned()),
             None if self.line.is_some() => {
                 ("no line for this clip".to_owned(), palette.ink, "record samples of it".to_owned())

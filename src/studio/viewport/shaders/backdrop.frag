@@ -1,7 +1,8 @@
 // The sky, and a ground at y = 0 with half-metre tiles, a line each metre and a tick each 10 cm along the track.
 uniform mat4 world_from_clip;
 uniform vec3 eye, sky, horizon, ground, grid;
-uniform float travelled, haze_distance;
+uniform vec2 travelled;
+uniform float haze_distance;
 in vec2 at;
 
 // How much of this pixel is covered by lines of a given width, one at each whole number.
@@ -22,10 +23,10 @@ void main() {
     vec3 ray = normalize(ahead.xyz / ahead.w - eye);
     float range = max(eye.y, 0.0) / max(-ray.y, 1e-4);
     vec3 point = vec3(eye.x + ray.x * range, 0.0, eye.z + ray.z * range);
-    vec2 place = point.xz + vec2(0.0, travelled);
+    vec2 place = point.xz + travelled;
 
     vec3 colour = ground * (1.0 + 0.055 * stripes(2.0 * place.x) * stripes(2.0 * place.y));
-    float ticks = lines(10.0 * place.y, 0.05) * (1.0 - smoothstep(0.49, 0.51, abs(place.x)));
+    float ticks = lines(10.0 * place.y, 0.05) * (1.0 - smoothstep(0.49, 0.51, abs(point.x)));
     colour = mix(colour, grid, max(0.55 * max(lines(place.y, 0.014), 0.5 * lines(place.x + 0.5, 0.014)), 0.3 * ticks));
     colour *= mix(0.58, 1.0, sunlight(point));
     vec3 air = mix(horizon, sky, smoothstep(-0.12, 0.16, ray.y));

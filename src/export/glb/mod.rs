@@ -1,5 +1,7 @@
 //! Writes a model as binary glTF.
 
+mod copy;
+
 use crate::{
     import::model::{Material, Mesh, Model, Part},
     runtime::pose::{Clip, Interpolation, Transform, clip::Property},
@@ -21,10 +23,8 @@ pub fn write(model: &Model) -> Vec<u8> {
     };
     let joints = model.skeleton.joints();
     for joint in joints {
-        let Transform { translation, rotation, scale } = joint.rest;
-        let node = json!({
-            "name": joint.name, "translation": translation.to_array(), "rotation": rotation.to_array(), "scale": scale.to_array()
-        });
+        let mut node = json!({ "name": joint.name });
+        set_transform(&mut node, joint.rest);
         out.push("nodes", node);
     }
     let mut roots = Vec::new();
@@ -45,6 +45,27 @@ pub fn write(model: &Model) -> Vec<u8> {
     model.parts.chunk_by(|a, b| a.node == b.node).for_each(|parts| out.mesh(parts));
     model.clips.iter().for_each(|clip| out.clip(clip));
     out.finish()
+}
+
+/// The model with `clips` in place of its own. Everything else in a glTF source is kept as it is.
+pub fn write_with_clips(model: &Model, clips: &[Clip]) -> Vec<u8> {
+    let Some(source) = &model.source else { return write(&Model { clips: clips.to_vec(), ..model.clone() }) };
+    let mut out = copy::without_clips(source);
+    for joint in clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.joint) {
+        // An animated node may not have a matrix.
+        let node = &mut out.json["nodes"][joint];
+        if node.as_object_mut().is_some_and(|fields| fields.shift_remove("matrix").is_some()) {
+            set_transform(node, model.skeleton.joints()[joint].rest);
+        }
+    }
+    clips.iter().for_each(|clip| out.clip(clip));
+    out.finish()
+}
+
+fn set_transform(node: &mut Value, Transform { translation, rotation, scale }: Transform) {
+    node["translation"] = json!(translation.to_array());
+    node["rotation"] = json!(rotation.to_array());
+    node["scale"] = json!(scale.to_array());
 }
 
 /// Adds to an array, making it if need be, and gives the new item's index.
@@ -165,15 +186,11 @@ impl Builder {
     fn clip(&mut self, clip: &Clip) {
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         let mut written_times: Vec<(&[f32], usize)> = Vec::new();
-        for track in &clip.tracks {
+        for track in clip.tracks.iter() {
             let known = written_times.iter().find(|(times, _)| *times == track.times).map(|&(_, accessor)| accessor);
             let input = known.unwrap_or_else(|| self.bounded_floats(&track.times, 1, None));
             written_times.extend(known.is_none().then_some((track.times.as_slice(), input)));
-            let (path, width) = match track.property {
-                Property::Translation => ("translation", 3),
-                Property::Rotation => ("rotation", 4),
-                Property::Scale => ("scale", 3),
-            };
+            let (path, width) = (track.property.name(), if track.property == Property::Rotation { 4 } else { 3 });
             let interpolation = match track.interpolation {
                 Interpolation::Step => "STEP",
                 Interpolation::Linear => "LINEAR",

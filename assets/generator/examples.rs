@@ -1,0 +1,62 @@
+//! The example presets whose tables and poses come from the built-in models.
+
+use animtune::{
+    analysis::to_places,
+    document,
+    glam::Vec3,
+    play::character::{Character, RUNNER},
+    preset::{Preset, Take},
+};
+
+fn preset(name: &str) -> Preset {
+    let mut preset = Preset::default();
+    (preset.schema, preset.name) = ("schema.json".to_owned(), name.to_owned());
+    preset
+}
+
+fn take(columns: &[&str], rows: Vec<Vec<Option<f64>>>) -> Take {
+    let mut take = Take::default();
+    (take.columns, take.rows) = (columns.iter().map(|&name| name.to_owned()).collect(), rows);
+    take
+}
+
+pub fn aim(runner: &Character) -> Preset {
+    let mut section = document::aim::for_model(RUNNER, runner);
+    (section.muzzle.offset, section.muzzle.direction) = (Vec3::new(0.0, 0.085, 0.52).into(), Vec3::Z.into());
+    (section.gun_length, section.stride) = (0.75, 2.25);
+    document::aim::calibrate(&mut section, runner);
+    // Seconds, the target's angle from straight up (negative is behind), the speed, and whether a jump starts.
+    let moments = [
+        (0.0, 80.0, 3.0, false),
+        (1.0, 55.0, 3.0, false),
+        (1.5, 45.0, 3.0, true),
+        (2.5, 80.0, 3.0, false),
+        (3.0, 105.0, 3.0, true),
+        (4.0, 125.0, 3.0, false),
+        (4.5, 145.0, 0.0, false),
+        (5.0, 165.0, 0.0, false),
+        (5.75, 130.0, 0.0, false),
+        (6.5, 90.0, 0.0, false),
+        (7.25, 50.0, 0.0, false),
+        (8.0, 12.0, 0.0, false),
+        (8.75, -25.0, 0.0, false),
+        (9.5, -60.0, -3.0, false),
+        (10.5, -90.0, -3.0, true),
+        (11.5, -75.0, -3.0, false),
+        (12.0, -65.0, 2.0, false),
+        (13.5, -35.0, 2.0, false),
+        (14.25, 0.0, 2.0, false),
+        (15.0, 40.0, 3.0, false),
+        (16.0, 80.0, 3.0, false),
+    ];
+    let row = |(time, degrees, speed, jump): (f64, f64, f64, bool)| {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let target = [0.0, 1.6 + 1.4 * cos, 2.4 * sin].map(|metres| Some(to_places(metres, 2)));
+        [&[Some(time)][..], &target, &[Some(speed), jump.then_some(1.0)]].concat()
+    };
+    section.authoring.take =
+        take(&["time", "target_x", "target_y", "target_z", "speed", "jump"], moments.map(row).to_vec()).into();
+    let mut preset = preset("Gunner");
+    preset.aim = Some(section);
+    preset
+}

@@ -1,0 +1,32 @@
+//! A point or a direction.
+
+use super::record::{HUGE, record};
+use glam::Vec3;
+
+record! {
+    /// A point or a direction.
+    #[serde(default)]
+    pub struct Vector {
+        /// To a character's left.
+        x: f64 = 0.0 => X("X", Plain, -HUGE, HUGE),
+        /// Up.
+        y: f64 = 0.0 => Y("Y", Plain, -HUGE, HUGE),
+        /// The way that a character faces.
+        z: f64 = 0.0 => Z("Z", Plain, -HUGE, HUGE),
+    }
+}
+
+impl Vector {
+    /// The same vector, for maths.
+    pub fn to_vec3(&self) -> Vec3 {
+        Vec3::new(self.x as f32, self.y as f32, self.z as f32)
+    }
+}
+
+/// Keeps six decimals, so that a preset stays readable.
+impl From<Vec3> for Vector {
+    fn from(vector: Vec3) -> Self {
+        let [x, y, z] = vector.to_array().map(|value| (f64::from(value) * 1e6).round() / 1e6 + 0.0);
+        Self { x, y, z, ..Self::default() }
+    }
+}

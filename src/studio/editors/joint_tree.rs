@@ -1,0 +1,82 @@
+//! A skeleton as a tree that folds, can be searched, and selects a joint.
+
+use crate::{runtime::pose::Skeleton, studio::widgets};
+use eframe::egui::{self, Ui};
+use std::collections::HashSet;
+
+const INDENT: f32 = 8.0;
+const DEEPEST_INDENT: usize = 12;
+
+#[derive(Default)]
+pub struct JointTree {
+    /// By name, which outlasts a reload of the model.
+    selected: String,
+    folded: HashSet<String>,
+    filter: String,
+    scroll_to_selection: bool,
+}
+
+impl JointTree {
+    pub fn selected(&self, skeleton: &Skeleton) -> Option<usize> {
+        skeleton.find(&self.selected)
+    }
+
+    /// Selects a joint from elsewhere, and brings it into view.
+    pub fn select(&mut self, skeleton: &Skeleton, joint: usize) {
+        for above in skeleton.chain_to_root(joint).skip(1) {
+            self.folded.remove(&skeleton.joints()[above].name);
+        }
+        (self.selected, self.scroll_to_selection) = (skeleton.joints()[joint].name.clone(), true);
+    }
+
+    /// Fills what is left of `ui`, with `detail` at the end of each row. Returns whether a joint was clicked.
+    pub fn show(&mut self, ui: &mut Ui, skeleton: &Skeleton, detail: impl Fn(usize) -> String) -> bool {
+        let search =
+            egui::TextEdit::singleline(&mut self.filter).hint_text("Search joints").desired_width(f32::INFINITY);
+        ui.add(search).accessible_name("Search joints");
+        let (joints, filter) = (skeleton.joints(), self.filter.to_lowercase());
+        let is_listed = |&joint: &usize| match filter.as_str() {
+            "" => {
+                self.folded.is_empty()
+                    || skeleton.chain_to_root(joint).skip(1).all(|above| !self.folded.contains(&joints[above].name))
+            }
+            wanted => joints[joint].name.to_lowercase().contains(wanted),
+        };
+        let rows: Vec<usize> = skeleton.parents_first().iter().copied().filter(is_listed).collect();
+        ui.spacing_mut().item_spacing = egui::vec2(0.0, 0.0);
+        let height = ui.spacing().interact_size.y;
+        let mut scroll = egui::ScrollArea::vertical().id_salt("joints").auto_shrink(false);
+        if std::mem::take(&mut self.scroll_to_selection) {
+            let row = rows.iter().position(|&joint| joints[joint].name == self.selected).unwrap_or(0);
+            scroll = scroll.vertical_scroll_offset((row as f32 * height - ui.available_height() / 2.0).max(0.0));
+        }
+        let mut clicked = false;
+        scroll.show_rows(ui, height, rows.len(), |ui, range| {
+            for &joint in &rows[range] {
+                let name = &joints[joint].name;
+                ui.push_id(joint, |ui| {
+                    ui.horizontal(|ui| {
+                        ui.add_space(INDENT * (skeleton.chain_to_root(joint).take(DEEPEST_INDENT).count() - 1) as f32);
+                        self.fold_button(ui, name, joints.iter().any(|other| other.parent == Some(joint)));
+                        if widgets::list_item(ui, *name == self.selected, name, &detail(joint)).clicked() {
+                            (self.selected, clicked) = (name.clone(), true);
+                        }
+                    });
+                });
+            }
+        });
+        clicked
+    }
+
+    fn fold_button(&mut self, ui: &mut Ui, name: &str, has_children: bool) {
+        let (_, response) = ui.allocate_exact_size(egui::vec2(11.0, 11.0), egui::Sense::CLICK);
+        if has_children {
+            response
+                .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Fold {name}")));
+            egui::collapsing_header::paint_default_icon(ui, f32::from(!self.folded.contains(name)), &response);
+            if response.clicked() && !self.folded.remove(name) {
+                self.folded.insert(name.to_owned());
+            }
+        }
+    }
+}
