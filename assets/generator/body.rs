@@ -2,6 +2,7 @@
 
 use crate::{
     loft::{Loft, Section},
+    props::rigid_mesh,
     rig::{self, MESH_NODE, Side},
     spline::ramp,
 };
@@ -201,10 +202,9 @@ fn gun(skeleton: &Skeleton) -> [Part; 2] {
     ];
     let bright =
         [Loft::forward(Vec3::ZERO, &[[0.47, 0.017, 0.068, 0.102], [0.517, 0.017, 0.068, 0.102]], [0.003; 2], 2.0)];
-    [(Paint::Gun, &body[..]), (Paint::Left, &bright[..])].map(|(paint, lofts)| {
-        let mut mesh = Mesh { material: Some(paint as usize), ..Mesh::default() };
-        lofts.iter().for_each(|loft| loft.add_to(&mut mesh, |_| Default::default()));
-        let mesh = Mesh { normals: mesh.smooth_normals(), influences: Vec::new(), ..mesh };
-        Part { node: rig::index(skeleton, "gun"), skin: None, mesh: Arc::new(mesh) }
+    [(Paint::Gun, &body[..]), (Paint::Left, &bright[..])].map(|(paint, lofts)| Part {
+        node: rig::index(skeleton, "gun"),
+        skin: None,
+        mesh: Arc::new(rigid_mesh(lofts, paint as usize)),
     })
 }

@@ -1,11 +1,12 @@
 //! The example presets whose tables and poses come from the built-in models.
 
+use crate::props::PENDULUM_LINKS;
 use animtune::{
     analysis::to_places,
     document,
-    glam::Vec3,
+    glam::{Quat, Vec3},
     play::character::{Character, RUNNER},
-    preset::{Preset, Take},
+    preset::{Axis, BlendPose, Blendspace, JointOffset, Preset, Take},
 };
 
 fn preset(name: &str) -> Preset {
@@ -58,5 +59,52 @@ pub fn aim(runner: &Character) -> Preset {
         take(&["time", "target_x", "target_y", "target_z", "speed", "jump"], moments.map(row).to_vec()).into();
     let mut preset = preset("Gunner");
     preset.aim = Some(section);
+    preset
+}
+
+pub fn surfer(runner: &Character) -> Preset {
+    let mut preset = preset("Surfer");
+    preset.blendspace = Some(document::blendspace::for_model(RUNNER, runner));
+    preset
+}
+
+/// The top link leads the swing, and each link below trails the one above.
+pub fn pendulum() -> Preset {
+    let mut section = Blendspace::default();
+    section.authoring.model = "builtin:pendulum".to_owned();
+    document::blendspace::clear(&mut section);
+    let mut rate = Axis::default();
+    (rate.name, rate.rate_of, rate.gain) = ("delta_lean".to_owned(), "lean".to_owned(), 0.3);
+    section.axes.push(rate);
+    section.poses.clear();
+    for (suffix, delta) in [("", 0.0), ("_delta_left", -1.0), ("_delta_right", 1.0)] {
+        for (name, lean) in [("left", -1.0), ("centre", 0.0), ("right", 1.0)] {
+            let offset = |(link, (swing, trail)): (&str, (f64, f64))| {
+                let mut offset = JointOffset::default();
+                (offset.joint, offset.rotation) = (
+                    link.to_owned(),
+                    Quat::from_rotation_z(-(swing * lean + trail * delta).to_radians() as f32).into(),
+                );
+                offset
+            };
+            let mut pose = BlendPose::default();
+            (pose.name, pose.at) = (format!("{name}{suffix}"), vec![lean, delta]);
+            pose.joints = PENDULUM_LINKS
+                .into_iter()
+                .zip([(24.0, 15.0), (3.0, -14.0), (3.0, -17.0), (3.0, -19.0)])
+                .map(offset)
+                .collect::<Vec<_>>()
+                .into();
+            section.poses.push(pose);
+        }
+    }
+    let swing = |step: u8| {
+        [f64::from(step) / 8.0, -(std::f64::consts::TAU * f64::from(step) / 16.0).cos()]
+            .map(|value| Some(to_places(value, 3)))
+            .to_vec()
+    };
+    section.authoring.take = take(&["time", "lean"], (0..=64).map(swing).collect()).into();
+    let mut preset = preset("Pendulum");
+    preset.blendspace = Some(section);
     preset
 }

@@ -1,4 +1,4 @@
-//! Writes the files that are generated and committed: the built-in runner, the examples that are measured from it, and
+//! Writes the files that are generated and committed: the built-in models, the examples that are made from them, and
 //! the presets' JSON Schema.
 //!
 //!     cargo run --example generate
@@ -8,6 +8,7 @@ mod body;
 mod examples;
 mod gait;
 mod loft;
+mod props;
 mod rig;
 mod spline;
 
@@ -37,8 +38,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     std::fs::write(root.join("assets/runner.glb"), export::glb::write(&runner))?;
+    std::fs::write(root.join("assets/board.glb"), export::glb::write(&props::board()?))?;
+    std::fs::write(root.join("assets/pendulum.glb"), export::glb::write(&props::pendulum()?))?;
     let runner = Character::new(import::read_model(&root.join("assets/runner.glb"))?);
     std::fs::write(root.join("presets/aim.json"), examples::aim(&runner).to_json())?;
+    std::fs::write(root.join("presets/blendspace.json"), examples::surfer(&runner).to_json())?;
+    std::fs::write(root.join("presets/pendulum.json"), examples::pendulum().to_json())?;
     std::fs::write(root.join("presets/schema.json"), export::schema())?;
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Smooth curves through a few values.
 
-use animtune::math::hermite_weights;
+use animtune::math::{hermite_weights, smoothstep};
 
 /// The value at `x` of a cubic spline through `keys`, which are `(x, value)` in order. Its slopes at the two ends are
 /// given; each other slope is that of the parabola through a key and its neighbours.
@@ -20,5 +20,5 @@ pub fn through(keys: &[(f32, f32)], end_slopes: [f32; 2], x: f32) -> f32 {
 
 /// 0 below `from`, 1 above `to`, and an S between.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
-    hermite_weights(((x - from) / (to - from)).clamp(0.0, 1.0))[2]
+    smoothstep((x - from) / (to - from))
 }

@@ -4,7 +4,10 @@
 //! the next two the legs.
 
 use super::{extent::skinned_joints, posed};
-use crate::{import::model::Model, runtime::pose::TwoBoneChain};
+use crate::{
+    import::model::Model,
+    runtime::pose::{Skeleton, TwoBoneChain},
+};
 use glam::{Affine3A, Vec3};
 
 /// As shares of the skeleton's height: how long a limb is at least, and how far off the middle it ends.
@@ -22,6 +25,14 @@ pub struct Anatomy {
 }
 
 impl Anatomy {
+    /// The lowest joint that carries both the spine and the legs.
+    pub fn hips(&self, skeleton: &Skeleton) -> Option<usize> {
+        let carries_legs = |joint: &usize| {
+            self.legs.iter().flatten().all(|leg| skeleton.chain_to_root(leg.upper).any(|above| above == *joint))
+        };
+        skeleton.chain_to_root(*self.spine.first()?).skip(1).find(carries_legs)
+    }
+
     /// `body` lists the joints that carry something, and `stage_from_model` stands the model facing +Z.
     pub fn of(model: &Model, body: &[usize], stage_from_model: Affine3A) -> Self {
         let skeleton = &model.skeleton;

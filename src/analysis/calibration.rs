@@ -5,7 +5,7 @@ use crate::{
     preset::{Aim, AimPoint},
     runtime::{AimController, AimOutput, AimRig},
 };
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 /// A sweep is measured at this many even steps, or twice a frame if that is more.
 const STEPS: usize = 720;
@@ -14,9 +14,13 @@ const MOST_STEPS: usize = 8000;
 /// In degrees: how closely the table follows the measurement, and how small a gap or a wobble is not worth a word.
 const TOLERANCE: f32 = 0.02;
 const NEGLIGIBLE: f32 = 0.5;
+const MOST_SIDEWAYS: f32 = 25.0;
 
 /// A table that is further off than this is out of date. A fresh one is ten times as close.
 pub const STALE_DEGREES: f32 = 0.25;
+
+/// An error that a player would see, in degrees.
+pub const VISIBLE_DEGREES: f32 = 5.0;
 
 /// A rig, stood facing +Z, whose barrel can be measured.
 #[derive(Clone)]
@@ -26,18 +30,24 @@ pub struct Barrel {
 }
 
 impl Barrel {
-    /// The barrel's angle from straight up in the play plane, from −90° to 270°, at a frame of the sweep: standing, or
-    /// at a phase of the moving clip.
-    pub fn pitch(&mut self, frame: f32, moving_phase: Option<f32>) -> Option<f32> {
-        let moving = f32::from(moving_phase.is_some());
+    /// The barrel's unit direction at a frame of the sweep: standing, or at a phase of the moving clip. The layers'
+    /// own clips run through their cycles along with that phase.
+    fn direction(&mut self, frame: f32, moving_phase: Option<f32>) -> Option<Vec3> {
+        let (moving, phase) = (f32::from(moving_phase.is_some()), moving_phase.unwrap_or(0.0));
+        let seconds = f64::from(phase * self.rig.longest_layer_seconds());
         self.rig.apply(&AimOutput {
             frame,
-            phase: moving_phase.unwrap_or(0.0),
+            phase,
+            seconds,
             weights: [1.0 - moving, moving, 0.0],
             ..AimOutput::default()
         });
-        let direction = self.stage_from_model.transform_vector3(self.rig.muzzle()?.1);
-        Some(90.0 + (-direction.y).atan2(direction.z).to_degrees())
+        self.stage_from_model.transform_vector3(self.rig.muzzle()?.1).try_normalize()
+    }
+
+    /// The barrel's angle from straight up in the play plane, from −90° to 270°, at such a moment.
+    pub fn pitch(&mut self, frame: f32, moving_phase: Option<f32>) -> Option<f32> {
+        self.direction(frame, moving_phase).map(|direction| 90.0 + (-direction.y).atan2(direction.z).to_degrees())
     }
 
     /// How far the barrel is below each asked angle: standing, then the least and the most through the moving cycle.
@@ -65,6 +75,8 @@ pub struct Calibration {
     runs: Vec<Vec<[f32; 2]>>,
     /// The frames between which the barrel turns back, and by how many degrees.
     pub turn_backs: Vec<([f32; 2], f32)>,
+    /// The most that the barrel points out of the play plane, in degrees.
+    sideways: f32,
 }
 
 impl Calibration {
@@ -104,7 +116,12 @@ impl Calibration {
             peak = index;
         }
         calibration.note_turn_back(&measured[end..], depth(&measured[end..], measured[end][1]));
-        Self { measured, ..calibration }
+        let sideways = measured
+            .iter()
+            .step_by(20)
+            .filter_map(|point| barrel.direction(point[0], None))
+            .map(|direction| direction.x.abs().min(1.0).asin().to_degrees());
+        Self { sideways: sideways.fold(0.0, f32::max), measured, ..calibration }
     }
 
     fn note_turn_back(&mut self, points: &[[f32; 2]], degrees: f32) {
@@ -157,7 +174,15 @@ impl Calibration {
     /// Where the sweep cannot reach, and where it turns back.
     pub fn findings(&self, section: &Aim) -> Vec<String> {
         let Aim { arc_from, arc_to, .. } = section;
+        // Far out of the plane, a pitch in it means nothing.
+        if self.sideways > MOST_SIDEWAYS {
+            return vec![format!(
+                "the barrel points {:.0}° out of the play plane; check the muzzle's direction",
+                self.sideways
+            )];
+        }
         let unreached = match self.reachable(section) {
+            Some([from, to]) if to - from < NEGLIGIBLE => Some("the barrel does not move; check the sweep, and that its layer's mask and weight take the muzzle's joint".to_owned()),
             _ if self.measured.is_empty() => {
                 Some("there is no muzzle to measure; choose the joint that carries the gun".to_owned())
             }

@@ -2,8 +2,10 @@
 
 pub mod anatomy;
 pub mod calibration;
+pub mod drift;
 pub mod extent;
 pub mod fit;
+pub mod poser;
 pub mod root_motion;
 pub mod touches;
 pub mod zone;

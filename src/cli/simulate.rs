@@ -9,15 +9,17 @@ use crate::{
         Performer,
         aim::Aimer,
         bake::bake,
+        blendspace::Surfer,
         character::{Cast, Character},
         locomotion::Walker,
         player::Player,
         problems,
     },
-    preset::{AimAuthoring, LocomotionAuthoring, Preset, PresetError, Section, Staging, Take},
+    preset::{AimAuthoring, BlendspaceAuthoring, LocomotionAuthoring, Preset, PresetError, Section, Staging, Take},
     runtime::Controller,
 };
 use std::{
+    collections::HashMap,
     io::Write,
     path::{Path, PathBuf},
     sync::Arc,
@@ -47,33 +49,44 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let preset = file::read_preset(&args.preset)?;
     let section = pick_section(args, &preset)?;
-    let mut model = None;
-    let mut problems = problems::all(&preset.only(section), |reference| {
-        model = Some(Character::load(reference).map(Arc::new));
-        model.clone()
-    });
+    let mut models = HashMap::new();
+    let mut find = |reference: &str| {
+        Some(models.entry(reference.to_owned()).or_insert_with(|| Character::load(reference).map(Arc::new)).clone())
+    };
+    let mut problems = problems::all(&preset.only(section), &mut find);
     problems.retain(|problem| args.input.is_none() || !problem.path.contains(".authoring.take"));
     let missing = || FileError::new(&args.preset, PresetError::NoSection(section));
     if !preset.present_sections().contains(&section) {
         return Err(missing().into());
     }
     report(&args.preset, &problems)?;
-    let character = model.and_then(Result::ok);
-    let cast = |staging: &Staging| character.clone().map(|character| Cast { character, staging: staging.clone() });
+    let mut cast =
+        |model: &str, staging: &Staging| Some(Cast { character: find(model)?.ok()?, staging: staging.clone() });
     match section {
         Section::Locomotion => {
             let section = preset.locomotion.as_ref().ok_or_else(missing)?;
-            let LocomotionAuthoring { model, take, .. } = &section.authoring;
-            write(args, player::<Walker>(args, section, take)?, model, character.as_deref(), out)
+            let LocomotionAuthoring { model, staging, take, .. } = &section.authoring;
+            write(args, player::<Walker>(args, section, take)?, model, cast(model, staging), out)
         }
         Section::Aim => {
             let section = preset.aim.as_ref().ok_or_else(missing)?;
             let AimAuthoring { model, staging, take, .. } = &section.authoring;
             write(
                 args,
-                player::<Aimer>(args, &(section.clone(), cast(staging)), take)?,
+                player::<Aimer>(args, &(section.clone(), cast(model, staging)), take)?,
                 model,
-                character.as_deref(),
+                cast(model, staging),
+                out,
+            )
+        }
+        Section::Blendspace => {
+            let section = preset.blendspace.as_ref().ok_or_else(missing)?;
+            let BlendspaceAuthoring { model, staging, take, .. } = &section.authoring;
+            write(
+                args,
+                player::<Surfer>(args, &(section.clone(), cast(model, staging)), take)?,
+                model,
+                cast(model, staging),
                 out,
             )
         }
@@ -115,7 +128,7 @@ fn write<P: Performer>(
     args: &Args,
     player: Player<P>,
     model: &str,
-    character: Option<&Character>,
+    cast: Option<Cast>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     args.output.iter().try_for_each(|path| keep_input(Path::new(model), path))?;
@@ -129,9 +142,16 @@ fn write<P: Performer>(
                     "a .glb needs the section's model; set authoring.model to a file that opens",
                 )
             };
-            let character = character.ok_or_else(no_model)?;
+            let character = &cast.ok_or_else(no_model)?.character;
             let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
             Ok(file::write_bytes(path, &glb::write_with_clips(&character.model, &[clip]))?)
+        }
+        Some(path)
+            if path
+                .extension()
+                .is_some_and(|end| ["gltf", "fbx", "json"].iter().any(|wrong| end.eq_ignore_ascii_case(wrong))) =>
+        {
+            Err(Failure::Usage(format!("{}: simulate writes .csv or .glb", path.display())))
         }
         Some(path) => {
             keep_other_kinds(path, FileKind::Log)?;

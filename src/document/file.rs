@@ -54,7 +54,11 @@ pub fn model_reference(path: &Path) -> String {
 /// Each section's model, including those that are empty or built in.
 pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String> {
     let locomotion = preset.locomotion.iter_mut().map(|section| &mut section.authoring.model);
-    locomotion.chain(preset.aim.iter_mut().map(|section| &mut section.authoring.model))
+    let blendspace = preset
+        .blendspace
+        .iter_mut()
+        .flat_map(|section| [&mut section.authoring.model, &mut section.authoring.board.model]);
+    locomotion.chain(preset.aim.iter_mut().map(|section| &mut section.authoring.model)).chain(blendspace)
 }
 
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {

@@ -3,7 +3,7 @@
 use crate::{
     analysis::{fit::Fit, rounded},
     import::{log::Log, model::Model},
-    play::character::{Character, RUNNER},
+    play::character::Character,
     preset::{ClipLength, Locomotion, RateUnit, Sample, SpeedUnit, Take},
 };
 
@@ -18,9 +18,7 @@ pub fn for_model(reference: &str, character: &Character) -> Locomotion {
 pub fn attach_model(section: &mut Locomotion, reference: &str, character: &Character) {
     let model = &character.model;
     section.authoring.model = reference.to_owned();
-    if reference == RUNNER {
-        section.authoring.staging.hidden_parts = vec!["gun".to_owned()];
-    }
+    super::holster(&mut section.authoring.staging, reference);
     for (name, guess) in
         [(&mut section.clip, character.likely_moving_clip()), (&mut section.idle_clip, character.likely_idle_clip())]
     {

@@ -1,15 +1,27 @@
 //! The open preset: its history, its file, and the changes that editors and commands share.
 
 pub mod aim;
+pub mod blendspace;
 pub mod file;
 pub mod locomotion;
 pub mod recovery;
 
-use crate::{import::FileError, preset::Preset};
+use crate::{
+    import::FileError,
+    play::character::RUNNER,
+    preset::{Preset, Staging},
+};
 use file::Stamp;
 use std::path::{Path, PathBuf};
 
 const MOST_UNDO_STEPS: usize = 1000;
+
+/// Hides the built-in runner's gun, for a section that does not aim.
+fn holster(staging: &mut Staging, model: &str) {
+    if model == RUNNER {
+        staging.hidden_parts = vec!["gun".to_owned()];
+    }
+}
 
 /// A preset being edited. Its model paths are absolute; they become relative in the file.
 pub struct Document {

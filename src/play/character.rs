@@ -4,12 +4,14 @@ use crate::{
     analysis::{
         anatomy::Anatomy,
         extent::{Extent, body_joints},
-        posed, root_motion,
+        posed,
+        poser::Poser,
+        root_motion,
         touches::Touches,
     },
     import::{self, FileError, model::Model},
     preset::{Facing, Staging},
-    runtime::pose::Clip,
+    runtime::pose::{Clip, Pose},
 };
 use glam::{Affine3A, Vec3};
 use std::{
@@ -20,8 +22,13 @@ use std::{
 
 pub const BUILTIN_PREFIX: &str = "builtin:";
 pub const RUNNER: &str = "builtin:runner";
+pub const BOARD: &str = "builtin:board";
 
-const BUILTINS: [(&str, &[u8]); 1] = [(RUNNER, include_bytes!("../../assets/runner.glb"))];
+const BUILTINS: [(&str, &[u8]); 3] = [
+    (RUNNER, include_bytes!("../../assets/runner.glb")),
+    (BOARD, include_bytes!("../../assets/board.glb")),
+    ("builtin:pendulum", include_bytes!("../../assets/pendulum.glb")),
+];
 
 /// Reads the model that a preset names: a path, or `builtin:NAME`.
 pub fn read_model(reference: &str) -> Result<Model, FileError> {
@@ -154,6 +161,12 @@ impl Character {
     /// As [`Self::stage_from_model`], with the model's own facing turned to +Z.
     pub fn standing(&self, staging: &Staging) -> Affine3A {
         self.stage_from_model(staging, self.facing(staging))
+    }
+
+    /// For changing a pose, or the rest pose, as it stands.
+    pub fn poser(&self, staging: &Staging, pose: Option<Pose>) -> Poser<'_> {
+        let skeleton = &self.model.skeleton;
+        Poser { skeleton, stage_from_model: self.standing(staging), pose: pose.unwrap_or_else(|| Pose::rest(skeleton)) }
     }
 
     /// The biped's parts, as far as its skeleton's shape shows them.

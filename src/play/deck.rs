@@ -83,6 +83,19 @@ impl<P: Performer> Deck<P> {
     pub fn tune(&mut self, setup: &P::Setup, take: &Shared<Take>) -> Result<(), PresetError> {
         if self.present.setup != *setup {
             let mut lane = Lane::<P>::new(setup, &self.take)?;
+            // With other inputs, nothing that was playing or pinned can go on.
+            if lane
+                .player
+                .performer
+                .controller()
+                .input_channels()
+                .iter()
+                .map(|channel| &channel.name)
+                .ne(self.channels.iter().map(|channel| &channel.name))
+            {
+                *self = Self { live: self.live, ..Self::new(setup, take)? };
+                return Ok(());
+            }
             self.present.player.performer.retune(setup)?;
             std::mem::swap(&mut lane.player, &mut self.present.player);
             self.present = lane;
@@ -166,7 +179,11 @@ impl<P: Performer> Deck<P> {
         &self.present.player
     }
 
+    /// The performers start over, as they will when the take is played.
     pub fn start_recording(&mut self) {
+        self.lanes().for_each(|lane| {
+            lane.player.performer = P::new(&lane.setup).unwrap_or_else(|_| lane.player.performer.clone())
+        });
         (self.live, self.recording) = (true, Some(Recording::default()));
     }
 

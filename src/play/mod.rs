@@ -2,6 +2,7 @@
 
 pub mod aim;
 pub mod bake;
+pub mod blendspace;
 pub mod character;
 pub mod deck;
 pub mod locomotion;
@@ -42,5 +43,6 @@ pub fn use_example(preset: &mut Preset, section: Section) {
     match section {
         Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
         Section::Aim => preset.aim = read(include_str!("../../presets/aim.json")).aim,
+        Section::Blendspace => preset.blendspace = read(include_str!("../../presets/blendspace.json")).blendspace,
     }
 }

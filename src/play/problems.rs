@@ -1,17 +1,17 @@
 //! A preset's problems that show only against its models and controllers.
 
 use super::{
-    aim,
+    aim, blendspace,
     character::{Character, short_name},
 };
 use crate::{
     analysis::{
-        calibration::{Calibration, STALE_DEGREES},
+        calibration::{Calibration, STALE_DEGREES, VISIBLE_DEGREES},
         fit::{QUICK_SAMPLES, fit},
     },
     import::{FileError, model::Model},
-    preset::{Aim, AimMapping, Locomotion, Preset, Problem, Take, problem::closest_hint},
-    runtime::{AimController, Controller, LocomotionController},
+    preset::{Aim, AimMapping, Blendspace, Locomotion, Preset, Problem, SweepKind, Take, problem::closest_hint},
+    runtime::{AimController, BlendspaceController, Controller, LocomotionController},
 };
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
     let mut problems = preset.problems();
     if let Some(section) = &preset.locomotion {
         let reference = &section.authoring.model;
-        if let Some(character) = model("locomotion", reference, &mut find, &mut problems) {
+        if let Some(character) = model("locomotion.authoring", reference, &mut find, &mut problems) {
             locomotion(section, &character.model, &short_name(reference), &mut problems);
         }
         let samples = &section.authoring.samples;
@@ -41,11 +41,20 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
         }
     }
     if let Some(section) = &preset.aim {
-        if let Some(character) = model("aim", &section.authoring.model, &mut find, &mut problems) {
+        if let Some(character) = model("aim.authoring", &section.authoring.model, &mut find, &mut problems) {
             aim(section, &character, &mut problems);
         }
         if let Ok(controller) = AimController::new(section) {
             take_columns("aim", &section.authoring.take, &controller, &mut problems);
+        }
+    }
+    if let Some(section) = &preset.blendspace {
+        model("blendspace.authoring.board", &section.authoring.board.model, &mut find, &mut problems);
+        if let Some(character) = model("blendspace.authoring", &section.authoring.model, &mut find, &mut problems) {
+            blendspace(section, &character, &mut problems);
+        }
+        if let Ok(controller) = BlendspaceController::new(section) {
+            take_columns("blendspace", &section.authoring.take, &controller, &mut problems);
         }
     }
     problems.sort_by_key(|problem| problem.severity);
@@ -54,12 +63,12 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
 
 /// A section's model. One that cannot be read is a warning, since the preset plays without it.
 fn model(
-    section: &str,
+    owner: &str,
     reference: &str,
     find: &mut impl FnMut(&str) -> Found,
     problems: &mut Vec<Problem>,
 ) -> Option<Arc<Character>> {
-    let path = format!("{section}.authoring.model");
+    let path = format!("{owner}.model");
     match Some(reference).filter(|reference| !reference.is_empty()).and_then(find)? {
         Ok(character) => {
             problems.extend(character.model.warnings.iter().map(|warning| Problem::warning(&path, warning)));
@@ -118,8 +127,55 @@ fn aim(section: &Aim, character: &Character, problems: &mut Vec<Problem>) {
     let calibration = Calibration::measure(&mut barrel, section);
     problems.extend(calibration.findings(section).into_iter().map(|finding| Problem::warning("aim.clip", finding)));
     let error = calibration.worst_error(&mut barrel, &controller, section);
-    if section.mapping == AimMapping::Calibrated && !section.table.is_empty() && error > STALE_DEGREES {
-        let message = format!("the table is out of date, and puts the barrel up to {error:.1}° off; calibrate again");
-        problems.push(Problem::warning("aim.table", message));
+    let mut warn = |path: &str, message: String| problems.push(Problem::warning(format!("aim.{path}"), message));
+    let is_calibrated = section.mapping == AimMapping::Calibrated && !section.table.is_empty();
+    if is_calibrated && error > STALE_DEGREES {
+        warn("table", format!("the table is out of date, and puts the barrel up to {error:.1}° off; calibrate again"));
+    } else if error > VISIBLE_DEGREES {
+        let mend = if calibration.is_reversed() == section.reversed {
+            "calibrate"
+        } else {
+            "the sweep runs the other way, so change reversed"
+        };
+        warn("mapping", format!("the linear mapping puts the barrel up to {error:.1}° off; {mend}"));
+    }
+    let errors = barrel.errors(&controller, calibration.reachable_angles(section).step_by(30));
+    let swing =
+        errors.iter().map(|(_, [standing, least, most])| (most - standing).max(standing - least)).fold(0.0, f32::max);
+    if swing > VISIBLE_DEGREES {
+        warn(
+            "layers",
+            format!(
+                "the moving clip or a layer swings the barrel by {swing:.1}°; blend the sweep last, and in model space"
+            ),
+        );
+    }
+    let clip = character.model.clip_index(&section.clip).filter(|_| section.kind == SweepKind::Clip);
+    let frames = clip
+        .map_or(Aim::POSE_FRAMES.into(), |clip| f64::from(character.model.clips[clip].duration()) * section.clip_fps);
+    if section.last_frame > frames.max(1.0) + 0.01 {
+        warn("last_frame", format!("the sweep ends at frame {frames:.0}; end the range there"));
+    }
+    if section.head_joint.is_empty() {
+        warn("head_joint", "there is no head joint, so aim is taken from a fixed height; choose one".to_owned());
+    }
+}
+
+fn blendspace(section: &Blendspace, character: &Character, problems: &mut Vec<Problem>) {
+    // A joint that the model lacks is in every pose, and once is enough to say so.
+    let mut told = std::collections::HashSet::new();
+    problems.extend(
+        blendspace::rig(section, character).1.into_iter().filter(|problem| told.insert(problem.message.clone())),
+    );
+    for (index, pose) in section.authored() {
+        let seconds =
+            character.model.clip_index(&pose.clip).map(|clip| f64::from(character.model.clips[clip].duration()));
+        if let Some(seconds) = seconds.filter(|seconds| (seconds - pose.clip_seconds).abs() > 1e-4) {
+            let message = format!(
+                "clip {:?} lasts {seconds:.4} s, and {:.4} s here; update its length",
+                pose.clip, pose.clip_seconds
+            );
+            problems.push(Problem::warning(format!("blendspace.poses[{index}].clip_seconds"), message));
+        }
     }
 }

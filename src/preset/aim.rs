@@ -179,7 +179,23 @@ impl Aim {
         if self.mapping == AimMapping::Calibrated && self.table.is_empty() {
             warn("table", "there is no table yet, so the linear mapping is used; calibrate");
         }
-        if !self.layers.iter().any(|layer| layer.clip.is_empty() && layer.mask.iter().any(|joint| joint.weight > 0.0)) {
+        if self.mapping == AimMapping::Calibrated
+            && self.table.iter().any(|row| !(self.first_frame - 0.01..=self.last_frame + 0.01).contains(&row.frame))
+        {
+            warn("table", "the table has frames outside the range, which are clamped; calibrate again");
+        }
+        for (index, layer) in self.layers.iter().enumerate() {
+            let mut joints = std::collections::HashSet::new();
+            if let Some(repeat) = layer.mask.iter().position(|entry| !joints.insert(&entry.joint)) {
+                warn(
+                    &format!("layers[{index}].mask[{repeat}]"),
+                    "this joint is listed twice, and the last weight counts",
+                );
+            }
+        }
+        if !self.layers.iter().any(|layer| {
+            layer.clip.is_empty() && layer.weight > 0.0 && layer.mask.iter().any(|joint| joint.weight > 0.0)
+        }) {
             warn("layers", "no layer shows the sweep; give one the upper body as its mask");
         }
     }

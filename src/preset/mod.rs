@@ -1,9 +1,13 @@
 //! The preset file: plain data, its validation, and its canonical JSON.
 
 mod aim;
+mod blendspace;
 mod canonical;
+pub(crate) mod cells;
+mod flourish;
 mod layer;
 mod locomotion;
+mod offset;
 pub(crate) mod problem;
 pub(crate) mod record;
 mod staging;
@@ -11,11 +15,14 @@ mod take;
 mod vector;
 
 pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
+pub use blendspace::{Axis, BlendPose, Blendspace, BlendspaceAuthoring, Board, LayoutKind, Leg};
+pub use flourish::{Boost, Fidget, FidgetKey, Fidgets};
 pub use layer::{ClipPose, JointWeight, Layer, LayerMode};
 pub use locomotion::{
     ClipLength, FitModel, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit, Sample, Segment,
     SpeedUnit,
 };
+pub use offset::{JointOffset, Rotation};
 pub use problem::{PresetError, Problem, Severity};
 pub use record::Shared;
 pub use staging::{Facing, Staging};
@@ -38,6 +45,8 @@ choice! {
         Locomotion = "locomotion",
         /// Aiming by scrubbing a sweep, and mixing tracks with masks.
         Aim = "aim",
+        /// Poses blended in a space of up to six axes.
+        Blendspace = "blendspace",
     }
 }
 
@@ -64,6 +73,9 @@ record! {
         /// Aiming by scrubbing a sweep, and mixing tracks with masks.
         #[serde(skip_serializing_if = "Option::is_none")]
         aim: Option<Aim> = None,
+        /// Poses blended in a space of up to six axes.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        blendspace: Option<Blendspace> = None,
     }
 }
 
@@ -101,6 +113,10 @@ impl Preset {
             aim.check_rules(&mut problems);
             aim.authoring.take.check("aim.authoring.take", &mut problems);
         }
+        if let Some(blendspace) = &self.blendspace {
+            blendspace.check_rules(&mut problems);
+            blendspace.authoring.take.check("blendspace.authoring.take", &mut problems);
+        }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -112,6 +128,7 @@ impl Preset {
         let mut preset = Self { schema: String::new(), sections: self.section_names(), ..self.clone() };
         preset.locomotion = self.locomotion.as_ref().map(Locomotion::without_authoring);
         preset.aim = self.aim.as_ref().map(Aim::without_authoring);
+        preset.blendspace = self.blendspace.as_ref().map(Blendspace::exported);
         preset.drop_unknown();
         preset
     }
@@ -121,6 +138,7 @@ impl Preset {
         let has = |section: &Section| match section {
             Section::Locomotion => self.locomotion.is_some(),
             Section::Aim => self.aim.is_some(),
+            Section::Blendspace => self.blendspace.is_some(),
         };
         Section::ALL.iter().map(|entry| entry.0).filter(has).collect()
     }
@@ -131,6 +149,7 @@ impl Preset {
         let mut preset = self.clone();
         preset.locomotion.take_if(|_| section != Section::Locomotion);
         preset.aim.take_if(|_| section != Section::Aim);
+        preset.blendspace.take_if(|_| section != Section::Blendspace);
         preset
     }
 

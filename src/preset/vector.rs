@@ -26,7 +26,12 @@ impl Vector {
 /// Keeps six decimals, so that a preset stays readable.
 impl From<Vec3> for Vector {
     fn from(vector: Vec3) -> Self {
-        let [x, y, z] = vector.to_array().map(|value| (f64::from(value) * 1e6).round() / 1e6 + 0.0);
+        let [x, y, z] = vector.to_array().map(to_six_places);
         Self { x, y, z, ..Self::default() }
     }
+}
+
+pub(super) fn to_six_places(value: f32) -> f64 {
+    // Adding zero turns −0 into 0.
+    (f64::from(value) * 1e6).round() / 1e6 + 0.0
 }

@@ -154,7 +154,7 @@ impl AimController {
         } else {
             0.0
         };
-        (below.frame + (above.frame - below.frame) * share) as f32
+        (below.frame + (above.frame - below.frame) * share).clamp(*first_frame, *last_frame) as f32
     }
 
     pub(crate) fn onto_plane(&self, point: Vec3) -> Vec3 {

@@ -146,6 +146,12 @@ impl AimRig {
         &self.pose
     }
 
+    /// The length of the longest clip that loops on a layer.
+    #[cfg(feature = "tools")]
+    pub(crate) fn longest_layer_seconds(&self) -> f32 {
+        self.parts.layers.iter().filter_map(|layer| layer.clip.as_ref()).map(Clip::duration).fold(0.0, f32::max)
+    }
+
     /// The pose that was last applied.
     pub fn pose(&self) -> &Pose {
         &self.pose

@@ -1,7 +1,26 @@
 //! Finds the joints and clips that a preset names, and lists those that are not there.
 
 use super::pose::{Clip, Mask, Pose, Skeleton};
-use crate::preset::{ClipPose, JointWeight, Problem, problem::closest_hint};
+use crate::preset::{ClipPose, JointOffset, JointWeight, Problem, problem::closest_hint};
+
+use glam::{Quat, Vec3};
+
+/// Joints, each with what is added to its translation and multiplied onto its rotation.
+#[derive(Debug)]
+pub(crate) struct Offsets(Vec<(usize, Vec3, Quat)>);
+
+impl Offsets {
+    /// Sets `pose` to these offsets over a moment of a clip, or over the rest pose.
+    pub fn over(&self, clip: Option<&Clip>, time: f32, skeleton: &Skeleton, pose: &mut Pose) {
+        pose.reset(skeleton);
+        clip.inspect(|clip| clip.sample(time, pose));
+        for &(joint, translation, rotation) in &self.0 {
+            let mut local = pose.local(joint);
+            (local.translation, local.rotation) = (local.translation + translation, local.rotation * rotation);
+            pose.set_local(joint, local);
+        }
+    }
+}
 
 pub(crate) struct Binder<'a> {
     pub skeleton: &'a Skeleton,
@@ -16,6 +35,12 @@ pub(crate) struct Binder<'a> {
 impl<'a> Binder<'a> {
     pub fn new(skeleton: &'a Skeleton, clips: &'a [Clip], prepare: &'a dyn Fn(usize) -> Clip, model: &'a str) -> Self {
         Self { skeleton, clips, prepare, model, problems: Vec::new() }
+    }
+
+    /// A binder that knows no clips.
+    #[cfg(feature = "studio")]
+    pub fn for_joints(skeleton: &'a Skeleton) -> Self {
+        Self::new(skeleton, &[], &|_| unreachable!("there is no clip to prepare"), "the model")
     }
 
     fn find<'n>(
@@ -50,6 +75,17 @@ impl<'a> Binder<'a> {
         let mut pose = Pose::rest(self.skeleton);
         self.clip(&format!("{path}.clip"), &source.clip).inspect(|clip| clip.sample(source.time as f32, &mut pose));
         pose
+    }
+
+    pub fn offsets(&mut self, path: &str, joints: &[JointOffset]) -> Offsets {
+        Offsets(
+            joints
+                .iter()
+                .filter_map(|own| {
+                    Some((self.joint(path, &own.joint)?, own.translation.to_vec3(), own.rotation.to_quat()))
+                })
+                .collect(),
+        )
     }
 
     /// The mask, with every weight times `scale`.

@@ -3,12 +3,14 @@
 mod aim;
 mod aim_rig;
 pub(crate) mod binding;
+mod blendspace;
 mod locomotion;
 pub mod pose;
 mod ticker;
 
 pub use aim::{AimController, AimInput, AimOutput};
 pub use aim_rig::AimRig;
+pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig};
 pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput};
 
 use crate::preset::{Preset, PresetError};

@@ -1,6 +1,6 @@
 //! Cuts frames of any length at the same fixed instants, so that thresholds and timers trip alike at any frame rate.
 
-const TICKS_PER_SECOND: f64 = 240.0;
+pub(super) const TICKS_PER_SECOND: f64 = 240.0;
 
 /// A longer step is cut short, so that a huge `dt` cannot stall the game.
 const LONGEST_STEP_SECONDS: f32 = 10.0;

@@ -69,3 +69,33 @@ impl<T: Send + 'static> Job<T> {
         cancelled
     }
 }
+
+/// The answer to the latest question, worked out off the UI thread. It lags a drag by a moment.
+pub struct Latest<Q, A> {
+    asked: Option<Q>,
+    job: Option<Job<A>>,
+    pub answer: A,
+}
+
+impl<Q, A: Default> Default for Latest<Q, A> {
+    fn default() -> Self {
+        Self { asked: None, job: None, answer: A::default() }
+    }
+}
+
+impl<Q: Clone + PartialEq + Send + 'static, A: Default + Send + 'static> Latest<Q, A> {
+    pub fn follow(&mut self, ctx: &egui::Context, question: Q, work: fn(&Q) -> Option<A>) {
+        if let Some(result) = Job::finish(&mut self.job) {
+            self.answer = result.unwrap_or_default();
+            ctx.request_repaint();
+        }
+        if self.job.is_none() && self.asked.as_ref() != Some(&question) {
+            self.asked = Some(question.clone());
+            self.job = Some(Job::spawn(ctx, "", move || work(&question).unwrap_or_default()));
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+}

@@ -17,6 +17,7 @@ pub struct Palette {
     pub horizon: Color32,
     pub ground: Color32,
     pub grid: Color32,
+    pub sand: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -36,6 +37,7 @@ const DARK: Palette = Palette {
     horizon: rgb(0x39424f),
     ground: rgb(0x515a66),
     grid: rgb(0xb4bfcc),
+    sand: rgb(0x8f7a5c),
 };
 
 const LIGHT: Palette = Palette {
@@ -51,6 +53,7 @@ const LIGHT: Palette = Palette {
     horizon: rgb(0xc9d3de),
     ground: rgb(0xb9c0c8),
     grid: rgb(0x4d5763),
+    sand: rgb(0xc9ad80),
 };
 
 impl Palette {

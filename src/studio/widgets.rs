@@ -116,6 +116,28 @@ pub fn vector(ui: &mut Ui, label: &str, tooltip: &str, value: &mut Vector, defau
     })
 }
 
+/// A row with a name that is typed. It gives the new name once the edit ends, so that half a name is never used.
+pub fn text(ui: &mut Ui, label: &str, tooltip: &str, value: &str) -> Option<String> {
+    row(ui, label, tooltip, |ui| {
+        let id = ui.scope_id().with("draft");
+        let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
+        let response = ui
+            .add(egui::TextEdit::singleline(&mut draft).desired_width(ui.available_width() - 8.0))
+            .accessible_name(label);
+        ui.data_mut(|data| data.remove::<String>(id));
+        if response.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, draft.clone()));
+        }
+        let is_kept = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        Some(draft.trim().to_owned()).filter(|draft| is_kept && draft != value && !draft.is_empty())
+    })
+}
+
+/// As [`button`], greyed unless `enabled`.
+pub fn button_if(ui: &mut Ui, enabled: bool, label: &str, tooltip: &str) -> bool {
+    ui.add_enabled(enabled, egui::Button::new(label)).on_hover_text(tooltip).on_disabled_hover_text(tooltip).clicked()
+}
+
 /// A row with a check box. Returns whether it changed.
 pub fn switch(ui: &mut Ui, label: &str, tooltip: &str, value: &mut bool) -> bool {
     ui.checkbox(value, label).on_hover_text(tooltip).changed()
@@ -298,7 +320,11 @@ pub fn caption(ui: &Ui, shown: &PlotResponse<()>, title: &str, key: &[(String, C
         (ui.painter_at(*shown.transform.frame()), shown.transform.frame().left_top() + vec2(6.0, 4.0));
     let lines = key.iter().map(|(words, colour)| (words.as_str(), *colour, 11.0));
     for (words, colour, size) in std::iter::once((title, ui.visuals().text_color(), 12.0)).chain(lines) {
-        at = painter.text(at, egui::Align2::LEFT_TOP, words, egui::FontId::proportional(size), colour).left_bottom();
+        let text = painter.layout_no_wrap(words.to_owned(), egui::FontId::proportional(size), colour);
+        let rect = egui::Rect::from_min_size(at, text.size());
+        painter.rect_filled(rect, 2.0, ui.visuals().extreme_bg_color.gamma_multiply(0.75));
+        painter.galley(at, text, colour);
+        at = rect.left_bottom();
     }
 }
 

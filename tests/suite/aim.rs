@@ -343,6 +343,27 @@ fn check_lists_a_stale_table_and_names_that_the_model_lacks() {
     folder.run(&["simulate", "a.json"]).fails(1, &["aim.arc_to"]);
 }
 
+#[test]
+fn check_warns_of_whatever_puts_the_barrel_far_off() {
+    let folder = Folder::new();
+    let jog = json!({ "clip": "jog", "mode": "additive", "mask": [{ "joint": "forearm.R", "weight": 1 }], "reference": { "clip": "jog" } });
+    let example: Value = serde_json::from_str(include_str!("../../presets/aim.json")).unwrap();
+    for (changes, warning) in [
+        (json!({ "mapping": "linear", "reversed": true }), "runs the other way"),
+        (json!({ "mapping": "linear", "last_frame": 900 }), "ends at frame 360"),
+        (json!({ "first_frame": 100, "last_frame": 200 }), "outside the range"),
+        (json!({ "layers": [example["aim"]["layers"][0], jog] }), "swings the barrel"),
+        (json!({ "muzzle": { "joint": "gun", "direction": { "x": 1, "z": 1 } } }), "45° out of the play plane"),
+        (json!({ "muzzle": { "joint": "toe.L" } }), "does not move"),
+        (json!({ "head_joint": "" }), "no head joint"),
+    ] {
+        let mut preset = example.clone();
+        preset["aim"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        folder.write("a.json", preset.to_string());
+        mentions(folder.run(&["check", "a.json"]).ok().err, &[warning]);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 

@@ -49,7 +49,7 @@ fn a_mask_is_proposed_feathered_and_weighted() {
     ui.set("Joint weight", "0.25");
     ui.click("Match");
     assert_eq!(["upper_arm.L", "forearm.L", "hand.L"].map(|joint| weight(&ui, joint)), [1.0, 0.25, 0.25]);
-    ui.shows("spine (rotation): 50% layer");
+    ui.shows("spine: 50% layer (rotation)");
     ["Add", "Plays", "walk", "Earlier"].into_iter().for_each(|label| ui.click(label));
     assert_eq!((section(&ui).layers[0].clip.as_str(), section(&ui).layers[0].mode), ("walk", LayerMode::Additive));
 }
@@ -65,6 +65,7 @@ fn moving_the_muzzle_makes_the_table_stale_until_it_is_calibrated() {
     let tip = ui.rect("Barrel direction").center();
     ui.drag(tip, tip - vec2(0.0, 20.0));
     assert!(section(&ui).muzzle.direction.y > 0.05 && section(&ui).table == before.table);
+    assert!(section(&ui).muzzle.direction.x.abs() < 1e-4);
     ui.shows("the table is out of date");
     ui.click("Calibrate");
     assert!(!ui.has("out of date") && section(&ui).table[0].degrees < -3.0);

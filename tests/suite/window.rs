@@ -150,10 +150,10 @@ fn an_aim_is_scrubbed_masked_fired_undone_and_saved() {
 
     screen.click("shoulder.L");
     screen.click("Drop");
-    screen.text("shoulder.L (rotation): base");
+    screen.text("shoulder.L: base (rotation)");
     screen.click("neck");
     screen.click("Drop");
-    screen.text("neck (rotation): base");
+    screen.text("neck: base (rotation)");
 
     screen.keys("1");
     screen.point("Viewport", [0.8, 0.3]);

@@ -1,7 +1,7 @@
 //! Two-bone inverse kinematics, for legs and arms.
 
 use super::{Pose, Skeleton};
-use glam::{Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 
 /// Three joints, each below the one before: a hip, a knee and an ankle, or a shoulder, an elbow and a wrist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,17 @@ pub struct TwoBoneChain {
 }
 
 impl TwoBoneChain {
+    /// Puts the end joint at the place and the turn of `model_from_end`, as near as the limb reaches. The limb goes on
+    /// bending the way that it does, and one that is straight bends toward +Z.
+    pub fn plant(&self, skeleton: &Skeleton, pose: &mut Pose, model_from_end: Affine3A) {
+        let [root, middle, end] =
+            [self.upper, self.middle, self.end].map(|joint| Vec3::from(pose.model_matrix(skeleton, joint).translation));
+        let bent = (middle - root).reject_from(end - root);
+        let bend = if bent.length() > 1e-3 * root.distance(middle) { bent } else { Vec3::Z };
+        self.reach(skeleton, pose, model_from_end.translation.into(), bend);
+        pose.orient(skeleton, self.end, model_from_end.matrix3);
+    }
+
     /// Turns the upper and middle joints so that the end reaches `target`, with the middle joint bending toward the
     /// direction `bend`. Both are in model space. Bones keep their lengths, so a target out of reach is pointed at.
     /// A chain with a bone of no length, or a number that is not finite, leaves the pose as it is.

@@ -1,6 +1,6 @@
 //! Laying one pose over some joints of another.
 
-use super::{Pose, Skeleton, Transform};
+use super::{Pose, Skeleton, Transform, unit_rotation};
 use glam::{Quat, Vec3};
 
 /// A weight from 0 to 1 for each joint of a skeleton.
@@ -82,6 +82,36 @@ impl Pose {
             let parent = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| self.model_rotation(skeleton, parent));
             let held = self.local(joint);
             self.set_local(joint, Transform { rotation: (parent.inverse() * held.rotation).normalize(), ..held });
+        }
+    }
+
+    /// Becomes `base` + (`pose` − `reference`).
+    pub(crate) fn set_sum(&mut self, [base, pose, reference]: [&Self; 3]) {
+        for (joint, local) in self.locals.iter_mut().enumerate() {
+            *local = base.local(joint).plus(&pose.local(joint), &reference.local(joint));
+        }
+    }
+
+    /// Becomes the weighted mean of some poses, in whatever order they come. Each rotation is taken on the side of
+    /// `near`, which also stands in where there is no weight.
+    pub(crate) fn set_mean<'a>(&mut self, poses: impl Iterator<Item = (&'a Self, f32)>, near: &Self) {
+        self.locals.fill(Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY * 0.0, scale: Vec3::ZERO });
+        let mut total = 0.0;
+        for (pose, weight) in poses {
+            total += weight;
+            for ((sum, own), near) in self.locals.iter_mut().zip(&pose.locals).zip(&near.locals) {
+                sum.translation += own.translation * weight;
+                sum.rotation += own.rotation * weight.copysign(own.rotation.dot(near.rotation));
+                sum.scale += own.scale * weight;
+            }
+        }
+        for (sum, near) in self.locals.iter_mut().zip(&near.locals) {
+            let mean = Transform {
+                translation: sum.translation / total,
+                rotation: unit_rotation(sum.rotation),
+                scale: sum.scale / total,
+            };
+            *sum = if total > 0.0 { mean } else { *near };
         }
     }
 

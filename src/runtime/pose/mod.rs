@@ -12,7 +12,7 @@ pub use ik::TwoBoneChain;
 pub use layer::{Mask, Space};
 pub use skeleton::{Joint, Skeleton};
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 /// Why a skeleton or a clip could not be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,6 +125,17 @@ impl Pose {
     /// One joint's matrix to model space.
     pub fn model_matrix(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
         skeleton.chain_to_root(joint).fold(Affine3A::IDENTITY, |below, above| self.local(above).matrix() * below)
+    }
+
+    /// Turns a joint so that its axes in model space are `axes`, which may be scaled or mirrored as it is.
+    pub(crate) fn orient(&mut self, skeleton: &Skeleton, joint: usize, axes: Mat3A) {
+        let local = self.local(joint);
+        let turn =
+            self.parent_matrix(skeleton, joint).matrix3.inverse() * axes * Mat3A::from_diagonal(local.scale.recip());
+        let turn = Mat3A::from_cols(turn.x_axis.normalize(), turn.y_axis.normalize(), turn.z_axis.normalize());
+        if turn.is_finite() {
+            self.set_local(joint, Transform { rotation: unit_rotation(Quat::from_mat3a(&turn)), ..local });
+        }
     }
 
     /// The matrix from a joint's parent to model space.

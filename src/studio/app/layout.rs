@@ -56,6 +56,7 @@ impl App {
 
     fn view(&mut self, ui: &mut Ui) {
         let scene = self.with_editor(|editor, shell| editor.scene(ui, shell));
+        self.viewport.set_home(self.editors.get(self.section).home_camera());
         let (view, response) = self.viewport.show(ui, scene);
         self.with_editor(|editor, shell| editor.overlay(ui, shell, &view, &response));
         let (painter, palette) = (ui.painter_at(view.rect), Palette::of(ui));

@@ -16,6 +16,7 @@ pub(super) fn tab_name(section: Section) -> &'static str {
     match section {
         Section::Locomotion => "Locomotion",
         Section::Aim => "Aim",
+        Section::Blendspace => "Blendspace",
     }
 }
 

@@ -15,7 +15,7 @@ pub use picker::Purpose;
 pub use screenshot::Screenshot;
 
 use super::{
-    editors::{Cause, Editor, Shell, aim::AimEditor, locomotion::Lab},
+    editors::{Cause, Editor, Shell, aim::AimEditor, blendspace::BlendspaceEditor, locomotion::Lab},
     job::Job,
     models::Models,
     notices::Notices,
@@ -66,6 +66,7 @@ pub enum Action {
 struct Editors {
     lab: Lab,
     aim: AimEditor,
+    blendspace: BlendspaceEditor,
 }
 
 impl Editors {
@@ -73,6 +74,7 @@ impl Editors {
         match section {
             Section::Locomotion => &mut self.lab,
             Section::Aim => &mut self.aim,
+            Section::Blendspace => &mut self.blendspace,
         }
     }
 }

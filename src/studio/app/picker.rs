@@ -2,7 +2,7 @@
 
 use super::{Action, App, dialogs::Dialog, opening::Request};
 use crate::{
-    document::file::absolute,
+    document::file::{absolute, model_reference},
     import::log::LogOptions,
     studio::{editors::locomotion::Source, job::Job, widgets},
 };
@@ -19,6 +19,7 @@ const TOO_SOON: Duration = Duration::from_millis(400);
 pub enum Purpose {
     Open,
     Model,
+    Board,
     Log,
     Follow,
     SaveAs,
@@ -33,6 +34,7 @@ impl Purpose {
         match self {
             Self::Open => ("Open a preset, a model or a log", "Open", &ALL),
             Self::Model => ("Choose a model", "Open", &ALL[..2]),
+            Self::Board => ("Choose a board", "Open", &ALL[..2]),
             Self::Log => ("Load samples", "Open", &ALL[2..]),
             Self::Follow => ("Follow a game's log", "Follow", &ALL[2..9]),
             Self::SaveAs => ("Save the preset", "Save", &["json"]),
@@ -130,6 +132,12 @@ impl App {
         match purpose {
             Purpose::Open => self.actions.push(Action::Open(path)),
             Purpose::Model => self.requests.push_back(Request::Model(path)),
+            Purpose::Board => self
+                .document
+                .preset
+                .blendspace
+                .iter_mut()
+                .for_each(|section| section.authoring.board.model = model_reference(&path)),
             Purpose::Log => self.request_log(Source::File(path), LogOptions::default()),
             Purpose::Follow => self.request_log(Source::Growing(path), LogOptions::default()),
             Purpose::Export => self.export_to(path),

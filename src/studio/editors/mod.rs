@@ -1,6 +1,7 @@
 //! The editors, one for each section, and what the window asks of them.
 
 pub mod aim;
+pub mod blendspace;
 mod joint_tree;
 pub mod locomotion;
 mod model_panel;
@@ -11,7 +12,7 @@ use super::{
     models::Models,
     notices::Notices,
     timeline::Transport,
-    viewport::{Scene, View},
+    viewport::{Camera, Scene, View},
 };
 use crate::{play::character::Character, preset::Preset};
 use eframe::egui::{self, Key, Modifiers, Response, Ui};
@@ -92,6 +93,11 @@ pub trait Editor {
 
     /// Draws over the viewport, and takes its clicks.
     fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response);
+
+    /// The point of view that suits what is shown. The camera goes there whenever this changes.
+    fn home_camera(&self) -> Camera {
+        Camera::SIDE
+    }
 
     /// This editor's keys, each with what it does.
     fn shortcuts(&self) -> &'static [(&'static str, &'static str)];

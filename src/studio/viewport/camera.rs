@@ -1,12 +1,12 @@
 //! An orbiting camera, and the maths between the screen and the world.
 
-use super::scene::Focus;
+use super::scene::{Focus, Terrain};
 use eframe::egui::{Pos2, Rect, Vec2, pos2};
 use glam::{
-    Mat4, Quat, Vec3,
+    Mat4, Quat, Vec3, Vec3Swizzles,
     camera::rh::{proj::opengl::perspective, view::look_at_mat4},
 };
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 /// A long lens keeps a side view flat, so that slides can be judged.
 const FIELD_OF_VIEW: f32 = 0.42;
@@ -27,6 +27,20 @@ impl Camera {
     pub const THREE_QUARTERS: Self = Self { yaw: -0.8, pitch: 0.25, ..Self::SIDE };
     pub const FRONT: Self = Self { yaw: 0.0, ..Self::SIDE };
     pub const TOP: Self = Self { pitch: 1.5, ..Self::SIDE };
+
+    /// Over a rider's right shoulder.
+    pub const CHASE: Self = Self { yaw: -2.45, pitch: 0.2, ..Self::SIDE };
+    pub const BEHIND: Self = Self { yaw: -PI, pitch: 0.1, ..Self::SIDE };
+
+    /// This camera, raised as far as it must be to see the focus over the ground.
+    pub fn clear_of(&self, terrain: &Terrain, focus: &Focus, rect: Rect) -> Self {
+        let (target, distance) = (focus.centre + self.pan, self.view(focus, rect).distance);
+        let pitch_over = |share: f32| {
+            let away = glam::Vec2::new(self.yaw.sin(), self.yaw.cos()) * distance * share;
+            ((terrain.height)(target.xz() + away) - (terrain.height)(target.xz())).atan2(away.length())
+        };
+        Self { pitch: (self.pitch + [0.3, 0.6, 1.0].map(pitch_over).into_iter().fold(0.0, f32::max)).min(1.5), ..*self }
+    }
 
     pub fn orbit(&mut self, drag: Vec2) {
         self.yaw -= 0.008 * drag.x;

@@ -3,6 +3,7 @@
 use super::View;
 use eframe::egui::{self, Align2, Color32, FontId, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2};
 use glam::{Quat, Vec3};
+use std::f32::consts::TAU;
 
 /// In points: an arrow's length, and how near the pointer must be to take hold.
 const SIZE: f32 = 62.0;
@@ -62,6 +63,53 @@ pub fn translate(ui: &Ui, view: &View, name: &str, point: Vec3, axes: Quat) -> O
         }
     }
     handle(ui, view, name, point, Color32::WHITE).or(moved)
+}
+
+/// Three rings about `axes`. Once a ring is held, the drag counts along its tangent at that place, so a ring that is seen
+/// edge on turns as well as any.
+pub fn rotate(ui: &Ui, view: &View, name: &str, point: Vec3, axes: Quat) -> Option<Quat> {
+    const STEPS: u8 = 48;
+    let (painter, radius) = (ui.painter_at(view.rect), SIZE * view.metres_per_point(point));
+    let pointer = ui.input(|input| input.pointer.press_origin().or(input.pointer.hover_pos()));
+    let mut turned = None;
+    for (index, (letter, axis, colour)) in AXES.into_iter().enumerate() {
+        let (name, axis, start) = (
+            format!("{name} {letter}"),
+            axes * axis,
+            axes * (AXES[(index + 1) % 3].1 + AXES[(index + 2) % 3].1).normalize(),
+        );
+        let spoke = |step: u8| Quat::from_axis_angle(axis, TAU * f32::from(step) / f32::from(STEPS)) * start * radius;
+        let ring: Vec<(Vec3, Pos2)> =
+            (0..=STEPS).map(spoke).filter_map(|spoke| Some((spoke, view.project(point + spoke)?))).collect();
+        let &knob_at = ring.first()?;
+        let gap = |at: Pos2| pointer.map_or(f32::INFINITY, |pointer| pointer.distance(at));
+        // The whole ring can be held, but its knob wins where rings cross.
+        let is_on_a_knob = AXES.iter().any(|other| {
+            view.project(point + axes * (Vec3::ONE - other.1).normalize() * radius).is_some_and(|at| gap(at) < GRIP)
+        });
+        let under = ring
+            .iter()
+            .copied()
+            .filter(|(_, at)| !is_on_a_knob && gap(*at) < GRIP)
+            .min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)));
+        let (spoke, at) = under.unwrap_or(knob_at);
+        let response = grip(ui, view, &name, at);
+        if !response.dragged() || response.drag_started() {
+            ui.data_mut(|data| data.insert_temp(response.id, (axis, spoke)));
+        }
+        painter.line(
+            ring.iter().map(|place| place.1).collect(),
+            Stroke::new(if is_lit(&response) { 3.0 } else { 1.8 }, colour),
+        );
+        knob(&painter, knob_at.1, letter, colour, &response);
+        if let Some((axis, spoke)) =
+            ui.data(|data| data.get_temp::<(Vec3, Vec3)>(response.id)).filter(|_| response.drag_delta() != Vec2::ZERO)
+        {
+            turned = travel(view, point + spoke, axis.cross(spoke), response.drag_delta())
+                .map(|angle| Quat::from_axis_angle(axis, angle));
+        }
+    }
+    turned
 }
 
 fn knob(painter: &egui::Painter, at: Pos2, letter: &str, colour: Color32, response: &Response) {

@@ -5,9 +5,10 @@ mod figures;
 pub mod gizmo;
 mod renderer;
 mod scene;
+mod terrain;
 
 pub use camera::{Camera, View};
-pub use scene::{Dot, Figure, Focus, Line, Mark, Scene};
+pub use scene::{Dot, Figure, Focus, Line, Mark, Scene, Terrain};
 
 use super::theme::Palette;
 use eframe::{
@@ -21,6 +22,7 @@ pub struct Viewport {
     /// Or why there is none.
     renderer: Result<Arc<Mutex<Renderer>>, String>,
     pub camera: Camera,
+    home: Camera,
     pub show_joints: bool,
 }
 
@@ -31,7 +33,15 @@ impl Viewport {
         Self {
             renderer: renderer.map(|renderer| Arc::new(Mutex::new(renderer))),
             camera: Camera::SIDE,
+            home: Camera::SIDE,
             show_joints: false,
+        }
+    }
+
+    /// Moves the camera to `home`, if that is not where it was last sent.
+    pub fn set_home(&mut self, home: Camera) {
+        if home != self.home {
+            (self.camera, self.home) = (home, home);
         }
     }
 
@@ -45,7 +55,9 @@ impl Viewport {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Viewport"));
         self.steer(ui, &response, &self.camera.view(&scene.focus, rect));
-        let (view, palette, painter) = (self.camera.view(&scene.focus, rect), Palette::of(ui), ui.painter_at(rect));
+        let camera =
+            scene.terrain.as_ref().map_or(self.camera, |terrain| self.camera.clear_of(terrain, &scene.focus, rect));
+        let (view, palette, painter) = (camera.view(&scene.focus, rect), Palette::of(ui), ui.painter_at(rect));
         let scene = Arc::new(scene);
         painter.rect_filled(rect, 0.0, palette.horizon);
         match &self.renderer {

@@ -5,6 +5,7 @@ use super::{
     camera::View,
     figures::{GpuFigure, GpuPart},
     scene::{Mark, Scene},
+    terrain::{self, TerrainMesh},
 };
 use crate::studio::theme::Palette;
 use eframe::{
@@ -17,9 +18,9 @@ use glam::{
 };
 use std::{convert::Infallible, f32::consts::PI, sync::Arc};
 use three_d::{
-    Blend, ClearState, Context, CpuTexture, DepthTest, DepthTexture2D, Interpolation, Program, RenderStates,
-    RenderTarget, RenderTargetMultisample, ScissorBox, Texture2D, TextureData, VertexBuffer, Viewport, Wrapping,
-    WriteMask,
+    Blend, ClearState, Context, CpuTexture, DepthTest, DepthTexture2D, ElementBuffer, Interpolation, Program,
+    RenderStates, RenderTarget, RenderTargetMultisample, ScissorBox, Texture2D, TextureData, VertexBuffer, Viewport,
+    Wrapping, WriteMask,
 };
 
 const SHADOW_SIDE: u32 = 1024;
@@ -29,6 +30,7 @@ pub(super) struct Renderer {
     context: Context,
     backdrop: Program,
     figure: Program,
+    terrain: Program,
     flat: Program,
     copy: Program,
     corners: VertexBuffer<[f32; 2]>,
@@ -73,6 +75,7 @@ impl Renderer {
         Ok(Self {
             backdrop: program(screen, include_str!("shaders/backdrop.frag"))?,
             figure: program(include_str!("shaders/figure.vert"), include_str!("shaders/figure.frag"))?,
+            terrain: program(include_str!("shaders/figure.vert"), include_str!("shaders/terrain.frag"))?,
             flat: program(include_str!("shaders/flat.vert"), include_str!("shaders/flat.frag"))?,
             copy: program(screen, include_str!("shaders/copy.frag"))?,
             corners: VertexBuffer::new_with_data(&context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
@@ -108,6 +111,7 @@ impl Renderer {
             self.shadow_map.as_depth_target().clear(ClearState::depth(1.0)).write(infallible(|| pass.shadows()));
         let Ok(_) = samples.clear(ClearState::depth(1.0)).write(infallible(|| {
             pass.backdrop(palette);
+            pass.terrain(palette);
             pass.marks();
             pass.figures(2.0 * reach / SHADOW_SIDE as f32);
         }));
@@ -188,7 +192,7 @@ impl Pass<'_> {
     fn light(&self, program: &Program) {
         program.use_depth_texture("shadow_map", &self.renderer.shadow_map);
         program.use_uniform("shadow_from_world", matrix(self.shadow_from_world));
-        program.use_uniform("eye", vector(self.view.eye));
+        program.use_uniform_if_required("eye", vector(self.view.eye));
     }
 
     fn backdrop(&self, palette: &Palette) {
@@ -205,8 +209,38 @@ impl Pass<'_> {
             "travelled",
             three_d::Vec2::from(self.scene.travelled.map(|metres| metres.rem_euclid(1.0) as f32)),
         );
-        program.use_uniform("haze_distance", 1.5 * self.view.distance + 2.0 * self.scene.focus.reach);
+        // Under terrain, the flat ground is all haze.
+        let haze_distance =
+            if self.scene.terrain.is_some() { 1e-3 } else { 1.5 * self.view.distance + 2.0 * self.scene.focus.reach };
+        program.use_uniform("haze_distance", haze_distance);
         self.renderer.fill(program, self.area);
+    }
+
+    fn terrain(&self, palette: &Palette) {
+        let Some(terrain) = &self.scene.terrain else { return };
+        let (Renderer { context, terrain: program, .. }, mesh) = (self.renderer, TerrainMesh::of(terrain));
+        let [positions, normals] =
+            [&mesh.positions, &mesh.normals].map(|values| VertexBuffer::new_with_data(context, values));
+        let (uvs, colours) = (
+            VertexBuffer::new_with_data(context, &mesh.places),
+            VertexBuffer::new_with_data(context, &vec![[1.0_f32; 4]; mesh.places.len()]),
+        );
+        self.light(program);
+        program.use_uniform("clip_from_world", matrix(self.view.clip_from_world));
+        program.use_uniform("to_sun", vector(TO_SUN.normalize()));
+        program.use_uniform("haze_distance", terrain::REACH);
+        for (name, colour) in [("horizon", palette.horizon), ("sand", palette.sand)] {
+            program.use_uniform(name, three_d::Vec4::from(rgba(colour)).truncate());
+        }
+        program.use_vertex_attribute("position", &positions);
+        program.use_vertex_attribute("normal", &normals);
+        program.use_vertex_attribute("uv", &uvs);
+        program.use_vertex_attribute("colour", &colours);
+        program.draw_elements(
+            RenderStates::default(),
+            self.area,
+            &ElementBuffer::new_with_data(context, &mesh.indices),
+        );
     }
 
     fn marks(&self) {

@@ -2,7 +2,7 @@
 
 use crate::play::character::Character;
 use eframe::egui::Color32;
-use glam::{Affine3A, Vec3};
+use glam::{Affine2, Affine3A, Vec2, Vec3};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -13,7 +13,18 @@ pub struct Scene {
     pub dots: Vec<Dot>,
     /// How far the scene's origin has travelled over the ground, along X and Z.
     pub travelled: [f64; 2],
+    /// Takes the place of the flat ground.
+    pub terrain: Option<Terrain>,
     pub focus: Focus,
+}
+
+/// Rolling ground that moves and turns under the scene.
+#[derive(Clone)]
+pub struct Terrain {
+    /// From X and Z in the scene to a place on the ground's own grid.
+    pub ground_from_scene: Affine2,
+    /// The ground's height at an X and a Z of the scene.
+    pub height: Arc<dyn Fn(Vec2) -> f32 + Send + Sync>,
 }
 
 /// A posed model.

@@ -61,9 +61,14 @@ impl AimEditor {
 
     fn live_controls(&mut self, ui: &mut Ui, section: &Aim) {
         let output = self.output();
+        let arc = self
+            .surveyor
+            .answer
+            .calibration
+            .reachable(section)
+            .unwrap_or([section.arc_from as f32, section.arc_to as f32]);
         ui.horizontal(|ui| {
-            dial(ui, output.degrees, output.facing, section)
-                .inspect(|&direction| self.aim_at(Goal::Direction(direction)));
+            dial(ui, output.degrees, output.facing, arc).inspect(|&direction| self.aim_at(Goal::Direction(direction)));
             widgets::stick(ui, "Stick", DIAL_SIZE, section.dead_zone as f32, self.pad_stick)
                 .inspect(|&stick| self.aim_stick(stick));
             ui.vertical(|ui| {
@@ -164,7 +169,7 @@ impl AimEditor {
     }
 
     fn calibration(&mut self, ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
-        let (palette, survey) = (Palette::of(ui), &self.surveyor.survey);
+        let (palette, survey) = (Palette::of(ui), &self.surveyor.answer);
         widgets::choice(ui, "Mapping", "How an angle becomes a frame.", &mut section.mapping);
         let Some(character) = character.filter(|_| section.has_sweep()) else {
             return widgets::note(
@@ -210,7 +215,15 @@ fn sweep(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
         is_new |= widgets::setting(ui, &Aim::CLIP_FPS, &mut section.clip_fps);
     } else {
         if is_new && section.poses.len() < 3 {
-            section.poses.resize(3, ClipPose::default());
+            // The start, the middle and the end of the sweep clip are a start that works.
+            let frames = [section.first_frame, section.first_frame.midpoint(section.last_frame), section.last_frame];
+            section.poses = frames
+                .map(|frame| ClipPose {
+                    clip: section.clip.clone(),
+                    time: frame / section.clip_fps,
+                    ..ClipPose::default()
+                })
+                .to_vec();
         }
         for (index, pose) in section.poses.iter_mut().enumerate() {
             pose_rows(ui, &format!("Pose {}", index + 1), "The poses go in order, from up to down.", pose, model);
@@ -219,12 +232,7 @@ fn sweep(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
             if widgets::button(ui, "Add a pose", "Add one at the end") {
                 section.poses.push(section.poses.last().cloned().unwrap_or_default());
             }
-            if ui
-                .add_enabled_ui(section.poses.len() > 3, |ui| {
-                    widgets::button(ui, "Remove the last", "A sweep needs three")
-                })
-                .inner
-            {
+            if widgets::button_if(ui, section.poses.len() > 3, "Remove the last", "A sweep needs three") {
                 section.poses.pop();
             }
         });
@@ -283,7 +291,7 @@ fn base(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
 }
 
 /// A needle over the arc. While it is dragged, gives the direction that it is set to, in whole degrees, with `y` up.
-fn dial(ui: &mut Ui, degrees: f32, facing: f32, section: &Aim) -> Option<Vec2> {
+fn dial(ui: &mut Ui, degrees: f32, facing: f32, [from, to]: [f32; 2]) -> Option<Vec2> {
     let (rect, response) = ui.allocate_exact_size(vec2(DIAL_SIZE, DIAL_SIZE), Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Dial"));
     let (palette, painter, radius) = (Palette::of(ui), ui.painter(), DIAL_SIZE / 2.0 - 1.0);
@@ -297,8 +305,7 @@ fn dial(ui: &mut Ui, degrees: f32, facing: f32, section: &Aim) -> Option<Vec2> {
             Stroke::new(1.0, ui.visuals().weak_text_color()),
         );
     }
-    let arc = (0..=36_u8)
-        .map(|step| at((section.arc_from + (section.arc_to - section.arc_from) * f64::from(step) / 36.0) as f32, 1.0));
+    let arc = (0..=36_u8).map(|step| at(from + (to - from) * f32::from(step) / 36.0, 1.0));
     painter.line(arc.collect(), Stroke::new(2.0, palette.zone));
     painter.line_segment([rect.center(), at(degrees, 0.9)], Stroke::new(2.5, palette.accent));
     painter.circle_filled(rect.center(), 3.0, palette.accent);

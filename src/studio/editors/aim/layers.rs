@@ -72,10 +72,7 @@ impl AimEditor {
                 self.layer = layers.len() - 1;
                 self.choose_tool(Tool::Mask);
             }
-            let enabled = |ui: &mut Ui, on: bool, text: &str, tooltip: &str| {
-                ui.add_enabled_ui(on, |ui| widgets::button(ui, text, tooltip)).inner
-            };
-            if enabled(
+            if widgets::button_if(
                 ui,
                 (1..layers.len()).contains(&self.layer),
                 "Earlier",
@@ -84,7 +81,7 @@ impl AimEditor {
                 layers.swap(self.layer, self.layer - 1);
                 self.layer -= 1;
             }
-            if enabled(ui, self.layer < layers.len(), "Remove", "Remove this layer") {
+            if widgets::button_if(ui, self.layer < layers.len(), "Remove", "Remove this layer") {
                 layers.remove(self.layer);
             }
         });
@@ -164,7 +161,7 @@ impl AimEditor {
                 default: 0.0,
                 ..JointWeight::WEIGHT
             };
-            if widgets::count(ui, &feather, "joints", &mut joints) {
+            if widgets::count(ui, &feather, &format!("of {} joints", feather.max), &mut joints) {
                 edits::feather(&mut weights, &anatomy.spine, joints as usize);
             }
         }
@@ -226,7 +223,7 @@ fn shared_tracks(ui: &mut Ui, model: &Model, layer: &Layer, own_clips: &[String]
                         share => format!("{:.0}% layer", 100.0 * share),
                     };
                     let text =
-                        format!("{} ({}): {winner}", model.skeleton.joints()[*joint].name, properties.join(", "));
+                        format!("{}: {winner} ({})", model.skeleton.joints()[*joint].name, properties.join(", "));
                     ui.add(egui::Label::new(egui::RichText::new(text).size(12.0)).truncate());
                 }
             },

@@ -18,12 +18,15 @@ use crate::{
     },
     preset::{Aim, Preset},
     runtime::{AimOutput, Controller},
-    studio::viewport::{Scene, View},
+    studio::{
+        job::Latest,
+        viewport::{Scene, View},
+    },
 };
 use eframe::egui::{Key, Response, Ui};
 use glam::{Vec2, Vec3};
 use range::Range;
-use survey::Surveyor;
+use survey::Survey;
 
 /// What the pointer does in the viewport.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -46,7 +49,7 @@ enum Goal {
 pub struct AimEditor {
     deck: Option<Deck<Aimer>>,
     cast: Option<Cast>,
-    surveyor: Surveyor,
+    surveyor: Latest<(Aim, Option<Cast>), Survey>,
     range: Range,
     tool: Tool,
     goal: Goal,
@@ -69,7 +72,7 @@ impl Default for AimEditor {
         Self {
             deck: None,
             cast: None,
-            surveyor: Surveyor::default(),
+            surveyor: Latest::default(),
             range: Range::default(),
             tool: Tool::default(),
             goal: Goal::Direction(Vec2::X),
@@ -203,7 +206,7 @@ impl Editor for AimEditor {
         self.layer = self.layer.min(section.layers.len().saturating_sub(1));
         let setup = (section.without_authoring(), self.cast.clone());
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
-        self.surveyor.follow(shell.ctx, setup);
+        self.surveyor.follow(shell.ctx, setup, Survey::of);
     }
 
     fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
@@ -280,14 +283,20 @@ impl Editor for AimEditor {
     }
 
     fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("Click", "aim and fire"),
-            ("A / D", "run"),
-            ("W", "jump"),
-            ("Up / Down", "aim"),
-            ("M", "fire from the muzzle"),
-            ("1 / 2 / 3", "shoot, mask, muzzle"),
-            ("Enter", "fire"),
-        ]
+        match self.tool {
+            Tool::Mask => &[("Click", "pick a joint"), ("Up / Down", "aim"), ("1 / 2 / 3", "shoot, mask, muzzle")],
+            Tool::Muzzle => {
+                &[("Drag", "the muzzle's handles"), ("Up / Down", "aim"), ("1 / 2 / 3", "shoot, mask, muzzle")]
+            }
+            Tool::Shoot => &[
+                ("Click", "aim and fire"),
+                ("A / D", "run"),
+                ("W", "jump"),
+                ("Up / Down", "aim"),
+                ("M", "fire from the muzzle"),
+                ("1 / 2 / 3", "shoot, mask, muzzle"),
+                ("Enter", "fire"),
+            ],
+        }
     }
 }

@@ -30,13 +30,20 @@ impl AimEditor {
     }
 
     fn sweep_plot(&self, ui: &mut Ui, section: &Aim) -> Option<f32> {
-        let (palette, output, calibration) = (Palette::of(ui), self.output(), &self.surveyor.survey.calibration);
+        let (palette, output, calibration) = (Palette::of(ui), self.output(), &self.surveyor.answer.calibration);
         let (first, last) = (section.first_frame, section.last_frame.max(section.first_frame + 1e-3));
         let ends =
             if section.reversed { [section.arc_to, section.arc_from] } else { [section.arc_from, section.arc_to] };
+        let (low, high) = calibration
+            .measured
+            .iter()
+            .fold((0.0_f32, 180.0_f32), |(low, high), point| (low.min(point[1]), high.max(point[1])));
         let weak = ui.visuals().weak_text_color();
         let shown = widgets::plot(ui, "sweep", Some("frames"), "°").show(ui, |plot| {
-            plot.set_plot_bounds(PlotBounds::from_min_max([first, -15.0], [last, 215.0]));
+            plot.set_plot_bounds(PlotBounds::from_min_max(
+                [first, f64::from(low) - 15.0],
+                [last, f64::from(high) + 35.0],
+            ));
             for ([from, to], _) in &calibration.turn_backs {
                 plot.span(
                     Span::new("", f64::from(*from)..=f64::from(*to))
@@ -74,7 +81,7 @@ impl AimEditor {
     }
 
     fn error_plot(&self, ui: &mut Ui) -> Option<f32> {
-        let (palette, survey) = (Palette::of(ui), &self.surveyor.survey);
+        let (palette, survey) = (Palette::of(ui), &self.surveyor.answer);
         let [standing, moving] = survey.worst();
         let reach = f64::from(standing.max(moving)).max(GOOD_DEGREES);
         let asked: Vec<f64> = survey.errors.iter().map(|error| error.0.into()).collect();

@@ -51,8 +51,8 @@ impl AimEditor {
             ..Scene::default()
         };
         if self.tool == Tool::Muzzle {
-            let ahead = forward * self.output().facing;
-            scene.focus.centre += (0.3 * ahead + 0.15 * Vec3::Y) * height;
+            scene.focus.centre += (0.3 * self.output().direction + 0.1 * Vec3::Y) * height;
+            scene.focus.half_size[1] *= 1.15;
         }
         if let Some(cast) = &self.cast {
             scene.figures.extend(figure(aimer, cast, Vec3::ZERO, None));
@@ -145,9 +145,11 @@ impl AimEditor {
         model_panel::invite(ui, shell, &reference, view.rect);
     }
 
-    /// A click takes the aim, and fires. From then on the aim follows the pointer, until another control takes it.
+    /// With live input the aim follows the pointer. A click goes live, and fires.
     fn point(&mut self, ui: &Ui, view: &View, response: &Response) {
-        let follows = matches!(self.goal, Goal::Point(_)) && self.deck.as_ref().is_some_and(Deck::is_live);
+        let has_moved = ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
+        let follows =
+            (has_moved || matches!(self.goal, Goal::Point(_))) && self.deck.as_ref().is_some_and(Deck::is_live);
         let pointer = response.hover_pos().filter(|_| response.clicked() || (follows && !response.dragged()));
         let target = pointer.and_then(|at| self.aimer()?.controller().target_from_ray(view.eye, view.ray(at)));
         if let Some(goal) = target.map(Goal::Point).filter(|goal| *goal != self.goal) {
@@ -179,6 +181,8 @@ impl AimEditor {
         let muzzle = &mut section.muzzle;
         let tip = shot.at(DIRECTION_HANDLE_POINTS * view.metres_per_point(shot.from));
         if let Some(moved) = gizmo::handle(ui, view, "Barrel direction", tip, Palette::of(ui).slide) {
+            // The camera looks a little down, and the drag must not take the barrel out of its plane.
+            let moved = moved.reject_from_normalized(Vec3::Y.cross(aimer.controller().forward()));
             muzzle.direction = joint_from_world.transform_vector3(tip + moved - shot.from).try_normalize()?.into();
         }
         let moved = joint_from_world.transform_vector3(gizmo::translate(

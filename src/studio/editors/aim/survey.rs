@@ -1,13 +1,11 @@
-//! Keeps the measurements that the plots show up to date, off the UI thread. It never changes the preset.
+//! The measurements that the plots show. They never change the preset.
 
 use crate::{
     analysis::calibration::Calibration,
     play::{aim, character::Cast},
     preset::Aim,
     runtime::{AimController, Controller},
-    studio::job::Job,
 };
-use eframe::egui;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -17,7 +15,8 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    fn of(section: &Aim, cast: &Cast) -> Option<Self> {
+    pub fn of((section, cast): &(Aim, Option<Cast>)) -> Option<Self> {
+        let cast = cast.as_ref()?;
         let controller = AimController::new(section).ok().filter(|_| section.has_sweep())?;
         let mut barrel = aim::barrel(section, &cast.character, &cast.staging).0;
         let calibration = Calibration::measure(&mut barrel, section);
@@ -31,30 +30,5 @@ impl Survey {
             [standing.max(errors[0].abs()), moving.max(-errors[1]).max(errors[2])]
         };
         self.errors.iter().fold([0.0; 2], worse)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Surveyor {
-    asked: Option<(Aim, Option<Cast>)>,
-    job: Option<Job<Option<Survey>>>,
-    /// The last that was finished, which lags a drag by a moment.
-    pub survey: Survey,
-}
-
-impl Surveyor {
-    pub fn follow(&mut self, ctx: &egui::Context, setup: (Aim, Option<Cast>)) {
-        if let Some(result) = Job::finish(&mut self.job) {
-            self.survey = result.ok().flatten().unwrap_or_default();
-            ctx.request_repaint();
-        }
-        if self.job.is_none() && self.asked.as_ref() != Some(&setup) {
-            self.asked = Some(setup.clone());
-            self.job = Some(Job::spawn(ctx, "Measuring the barrel", move || Survey::of(&setup.0, setup.1.as_ref()?)));
-        }
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.job.is_some()
     }
 }

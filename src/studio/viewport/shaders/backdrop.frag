@@ -5,13 +5,6 @@ uniform vec2 travelled;
 uniform float haze_distance;
 in vec2 at;
 
-// How much of this pixel is covered by lines of a given width, one at each whole number.
-float lines(float value, float width) {
-    float size = fwidth(value), drawn = max(width, size);
-    float cover = 1.0 - smoothstep(0.5 * (drawn - size), 0.5 * (drawn + size), abs(fract(value + 0.5) - 0.5));
-    return mix(cover * min(1.0, 2.0 * width / drawn), width, smoothstep(0.15, 0.5, size));
-}
-
 // A square wave between -1 and 1, which fades to 0 where it is finer than the pixels.
 float stripes(float value) {
     float size = fwidth(value);

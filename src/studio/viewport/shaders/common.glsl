@@ -19,3 +19,10 @@ float sunlight(vec3 point) {
     }
     return lit / 4.0;
 }
+
+// How much of this pixel is covered by lines of a given width, one at each whole number.
+float lines(float value, float width) {
+    float size = fwidth(value), drawn = max(width, size);
+    float cover = 1.0 - smoothstep(0.5 * (drawn - size), 0.5 * (drawn + size), abs(fract(value + 0.5) - 0.5));
+    return mix(cover * min(1.0, 2.0 * width / drawn), width, smoothstep(0.15, 0.5, size));
+}

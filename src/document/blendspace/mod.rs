@@ -1,0 +1,194 @@
+//! Changes to a blendspace section.
+
+pub mod template;
+
+use crate::{
+    analysis::to_places,
+    math::weights::{MOST_AXES, Place},
+    play::{Performer, blendspace::Surfer, character::Character},
+    preset::{Axis, BlendPose, Blendspace, JointOffset, Leg, Staging, Take},
+    runtime::pose::TwoBoneChain,
+};
+
+/// A section for a model: the surfer if it is a biped, and otherwise one axis with one pose.
+pub fn for_model(reference: &str, character: &Character) -> Blendspace {
+    let mut section = Blendspace::default();
+    section.authoring.model = reference.to_owned();
+    super::holster(&mut section.authoring.staging, reference);
+    clear(&mut section);
+    template::apply(&mut section, character);
+    section
+}
+
+/// Leaves one axis, with the rest pose in its middle, and a take that swings along it.
+pub fn clear(section: &mut Blendspace) {
+    let old = std::mem::take(section).authoring;
+    (section.authoring.model, section.authoring.staging) = (old.model, old.staging);
+    section.axes = vec![Axis { name: "lean".to_owned(), ..Axis::default() }];
+    section.poses = vec![BlendPose { name: "centre".to_owned(), at: vec![0.0], ..BlendPose::default() }];
+    let rows = [(0.0, -1.0), (0.8, -1.0), (1.3, 1.0), (2.6, 1.0), (3.1, -1.0), (3.6, -1.0)];
+    let rows = rows.map(|(time, lean)| vec![Some(time), Some(lean)]).to_vec();
+    section.authoring.take =
+        Take { columns: vec!["time".to_owned(), "lean".to_owned()], rows, ..Take::default() }.into();
+}
+
+/// A take for the surfer that carves both ways, cruises and boosts, with the slope of the dunes that it rides over.
+fn ride(section: &Blendspace) -> Take {
+    // Eighths of a second, the lean and the speed.
+    const PLAN: [(u16, f32, f32); 21] = [
+        (0, 0.0, 7.0),
+        (4, 0.0, 7.0),
+        (7, -1.0, 7.0),
+        (14, -1.0, 7.0),
+        (18, 1.0, 7.0),
+        (30, 1.0, 7.0),
+        (34, -1.0, 7.0),
+        (42, -1.0, 7.0),
+        (45, 0.0, 5.0),
+        (100, 0.0, 5.0),
+        (108, 0.0, 12.0),
+        (111, 1.0, 12.0),
+        (116, 1.0, 12.0),
+        (120, -1.0, 12.0),
+        (126, -1.0, 12.0),
+        (129, 0.0, 12.0),
+        (136, 0.0, 17.0),
+        (176, 0.0, 17.0),
+        (184, 0.0, 9.0),
+        (196, 0.0, 7.0),
+        (200, 0.0, 7.0),
+    ];
+    let Ok(mut surfer) = Surfer::new(&(section.without_authoring(), None)) else { return Take::default() };
+    let row = |step: u16| {
+        let next = PLAN.partition_point(|key| key.0 <= step).min(PLAN.len() - 1);
+        let (from, to) = (PLAN[next - 1], PLAN[next]);
+        let share = f32::from(step - from.0) / f32::from(to.0 - from.0);
+        let (lean, speed) = (from.1 + (to.1 - from.1) * share, from.2 + (to.2 - from.2) * share);
+        surfer.advance(&mut [Some(lean), Some(0.0), Some(speed)], if step == 0 { 0.0 } else { 0.125 });
+        [f32::from(step) / 8.0, lean, surfer.ground_slope().clamp(-1.0, 1.0), speed]
+            .map(|value| Some(to_places(value, 3)))
+            .to_vec()
+    };
+    Take {
+        columns: ["time", "lean", "slope", "speed"].map(String::from).to_vec(),
+        rows: (0..=200).map(row).collect(),
+        ..Take::default()
+    }
+}
+
+/// The character's legs, found from its skeleton's shape.
+pub fn legs(character: &Character, staging: &Staging) -> Vec<Leg> {
+    let name = |joint: usize| character.model.skeleton.joints()[joint].name.clone();
+    let leg = |leg: TwoBoneChain| Leg {
+        hip: name(leg.upper),
+        knee: name(leg.middle),
+        ankle: name(leg.end),
+        ..Leg::default()
+    };
+    character.anatomy(staging).legs.into_iter().flatten().map(leg).collect()
+}
+
+/// `wanted`, or that with the first number after it that makes it unlike all of `taken`.
+pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
+    let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}_{number}")));
+    names.find(|name| taken.clone().all(|other| other != name)).unwrap_or_default()
+}
+
+/// Adds `pose` under a name of its own, in place of any that stands where it does. Gives its index.
+pub fn put_pose(section: &mut Blendspace, mut pose: BlendPose) -> usize {
+    section.poses.retain(|other| !other.derived && other.place() != pose.place());
+    pose.name = unused_name(&pose.name, section.poses.iter().map(|other| other.name.as_str()));
+    section.poses.push(BlendPose { derived: false, ..pose });
+    section.poses.len() - 1
+}
+
+/// Adds a pose at a place, and gives its index.
+pub fn add_pose(section: &mut Blendspace, at: &Place, joints: Vec<JointOffset>) -> usize {
+    put_pose(
+        section,
+        BlendPose {
+            name: "pose".to_owned(),
+            at: section.coordinates(at),
+            joints: joints.into(),
+            ..BlendPose::default()
+        },
+    )
+}
+
+/// Copies each authored pose that has `from` on an axis to the same place with `to`.
+pub fn copy_slice(section: &mut Blendspace, axis: usize, from: f32, to: f64) {
+    let slice: Vec<BlendPose> = section
+        .authored()
+        .map(|(_, pose)| pose.clone())
+        .filter(|pose| pose.place()[axis] == from && from != to as f32)
+        .collect();
+    for mut pose in slice {
+        pose.at.get_mut(axis).into_iter().for_each(|value| *value = to);
+        let replaced = section.poses.iter().find(|other| other.place() == pose.place()).map(|other| other.name.clone());
+        pose.name = replaced.unwrap_or_else(|| format!("{}_copy", pose.name));
+        put_pose(section, pose);
+    }
+}
+
+/// Moves a pose along an axis. On a grid, every pose of its line goes with it, so that the grid stays one.
+pub fn move_pose(section: &mut Blendspace, pose: usize, axis: usize, to: f64) {
+    let (from, is_grid) = (section.poses[pose].place()[axis], section.kind == crate::preset::LayoutKind::Grid);
+    // A line that landed on another could not be pulled off it again.
+    if is_grid && section.authored().any(|(_, other)| other.place()[axis] == to as f32) {
+        return;
+    }
+    for (index, other) in section.poses.iter_mut().enumerate() {
+        if index == pose || (is_grid && other.place()[axis] == from) {
+            other.at.get_mut(axis).into_iter().for_each(|value| *value = to);
+        }
+    }
+}
+
+/// Adds an axis, on which every pose stands at zero.
+pub fn add_axis(section: &mut Blendspace) {
+    if section.axes.len() < MOST_AXES {
+        let name = unused_name("axis", section.axes.iter().map(|axis| axis.name.as_str()));
+        section.axes.push(Axis { name, ..Axis::default() });
+        section.poses.iter_mut().for_each(|pose| pose.at.push(0.0));
+    }
+}
+
+/// Removes an axis. Of the poses that then share a place, the one that was nearest to zero on it stays.
+pub fn remove_axis(section: &mut Blendspace, axis: usize) {
+    rename_axis(section, axis, "");
+    section.axes.remove(axis);
+    let mut poses: Vec<(f64, BlendPose)> = section
+        .poses
+        .drain(..)
+        .map(|mut pose| (if axis < pose.at.len() { pose.at.remove(axis).abs() } else { 0.0 }, pose))
+        .collect();
+    let all = poses.clone();
+    let is_beaten = |index: usize| {
+        all.iter()
+            .enumerate()
+            .any(|(rival, (gap, pose))| pose.at == all[index].1.at && (*gap, rival) < (all[index].0, index))
+    };
+    section.poses =
+        poses.drain(..).enumerate().filter(|(index, _)| !is_beaten(*index)).map(|(_, (_, pose))| pose).collect();
+}
+
+/// Renames an axis, and all that names it. An empty name drops it from those.
+pub fn rename_axis(section: &mut Blendspace, axis: usize, name: &str) {
+    let old = std::mem::replace(&mut section.axes[axis].name, name.to_owned());
+    let named = section
+        .axes
+        .iter_mut()
+        .map(|axis| &mut axis.rate_of)
+        .chain([&mut section.boost.axis, &mut section.fidgets.turn_axis]);
+    named.filter(|other| !old.is_empty() && **other == old).for_each(|other| *other = name.to_owned());
+    if let Some(column) =
+        section.authoring.take.columns.iter().position(|column| *column == old).filter(|&column| column > 0)
+    {
+        let take = section.authoring.take.edit();
+        take.columns[column] = name.to_owned();
+        if name.is_empty() {
+            take.columns.remove(column);
+            take.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| drop(row.drain(column..=column)));
+        }
+    }
+}
