@@ -9,7 +9,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 const AROUND: usize = 20;
 const BETWEEN: usize = 3;
-const CAP_RINGS: usize = 4;
+const CAP_RINGS: usize = 5;
 
 /// A cross-section: its place along the axis, its half-width in X, and its two ends in the third direction.
 pub type Section = [f32; 4];

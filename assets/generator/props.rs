@@ -38,21 +38,10 @@ pub fn rigid_mesh(lofts: &[Loft<'_>], material: usize) -> Mesh {
 
 /// 1.7 m long with its nose toward +Z, and its deck at y = 0.
 pub fn board() -> Result<Model, PoseError> {
-    let deck = [
-        [-0.72, 0.12, -0.025, 0.012],
-        [-0.4, 0.205, -0.045, 0.0],
-        [0.05, 0.225, -0.05, 0.0],
-        [0.45, 0.19, -0.042, 0.0],
-        [0.8, 0.085, 0.015, 0.045],
-    ];
-    let stripe = [
-        [-0.6, 0.02, -0.02, 0.011],
-        [-0.4, 0.025, -0.02, 0.002],
-        [0.45, 0.025, -0.02, 0.002],
-        [0.6, 0.02, -0.01, 0.018],
-    ];
+    let deck = [[-0.35, 0.205, -0.05, 0.0], [-0.05, 0.225, -0.055, 0.0], [0.3, 0.21, -0.05, 0.0]];
+    let stripe = [[-0.4, 0.022, -0.02, 0.003], [0.4, 0.022, -0.02, 0.003]];
     let shapes = [
-        (0, [0.02, 0.42, 0.44], Loft::forward(Vec3::ZERO, &deck, [0.06, 0.12], 3.5)),
+        (0, [0.02, 0.42, 0.44], Loft::forward(Vec3::ZERO, &deck, [0.42, 0.62], 3.5)),
         (0, [0.85, 0.83, 0.75], Loft::forward(Vec3::ZERO, &stripe, [0.02; 2], 4.0)),
     ];
     rigid(vec![Joint::new("board", None, Transform::IDENTITY)], &shapes)

@@ -50,7 +50,7 @@ fn fit_replaces_only_what_it_computed_and_never_another_kind_of_file() {
     folder.run(&["fit", "log.csv", "--plot", "./log.csv"]).fails(1, &["would be lost"]);
     folder.run(&["fit", "log.csv", "--plot", "hero.json"]).fails(1, &["is a preset"]);
     let example = in_repository("presets/locomotion.json");
-    folder.run(&["simulate", example.to_str().unwrap(), "-o", "hero.json"]).fails(1, &["is a preset"]);
+    folder.run(&["simulate", example.to_str().unwrap(), "-o", "hero.json"]).fails(2, &[".csv or .glb"]);
     assert_eq!((folder.read("other.json"), folder.read("log.csv")), ("{}".into(), "1,1\n2,3\n".into()));
 }
 

@@ -6,6 +6,8 @@
 mod aim;
 mod aim_editor;
 mod baking;
+mod blendspace;
+mod blendspace_editor;
 mod commands;
 mod corpus;
 mod document;
@@ -19,5 +21,6 @@ mod pose;
 mod preset;
 mod runner;
 mod support;
+mod surfer;
 mod takes;
 mod window;

@@ -170,3 +170,51 @@ fn an_aim_is_scrubbed_masked_fired_undone_and_saved() {
     let has = |joint: &str| mask.iter().any(|entry| entry.joint == joint);
     assert_eq!((mask.len(), has("head"), has("hand.L")), (10, true, false));
 }
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED, Xvfb and xdotool"]
+fn a_three_pose_space_is_built_posed_mirrored_undone_and_saved() {
+    let (display, folder, mannequin) = (Display::start(), Folder::new(), shared("corpus/gltf/mannequin.glb"));
+    let screen = Screen::open(&display, &folder, &[mannequin.to_str().unwrap(), "--section", "blendspace"]);
+    screen.find("mannequin.glb");
+    screen.keys("3");
+    screen.click("Axes");
+    screen.xdotool(&["sleep", "0.4"]);
+    screen.click("Empty space");
+    screen.keys("2");
+    let add_point = |across: f32| {
+        screen.point("Pad", [across, 0.5]);
+        screen.xdotool(&["click", "1"]);
+        screen.click("Add a point here");
+    };
+    add_point(0.02);
+    screen.click("Search joints");
+    screen.xdotool(&["type", "upper_arm.L"]);
+    screen.click("DEF-upper_arm.L");
+    screen.point("Turn Z", [0.5; 2]);
+    screen.drag_by(30, 30);
+    screen.click("Copy");
+    add_point(0.98);
+    screen.click("Paste");
+    screen.click("Mirror");
+    screen.click("Mirror");
+    screen.keys("ctrl+z ctrl+s");
+    screen.choose(&folder.path("lean.json"));
+    screen.text("Saved lean.json");
+
+    let poses = Preset::from_json(&folder.read("lean.json")).unwrap().blendspace.unwrap().poses;
+    assert_eq!(poses.iter().map(|pose| pose.at[0]).collect::<Vec<_>>(), [0.0, -1.0, 1.0]);
+    let turned = |pose: usize| -> Vec<(&str, f32)> {
+        let degrees = poses[pose]
+            .joints
+            .iter()
+            .map(|offset| (offset.joint.as_str(), offset.rotation.to_quat().to_axis_angle().1.to_degrees()));
+        degrees.filter(|turn| turn.1 > 0.5).collect()
+    };
+    let (&[], &[("DEF-upper_arm.L", left)], &[("DEF-upper_arm.R", right)]) =
+        (&turned(0)[..], &turned(1)[..], &turned(2)[..])
+    else {
+        panic!("{:?}", [0, 1, 2].map(turned));
+    };
+    assert!(left > 10.0 && (left - right).abs() < 0.1, "{left} {right}");
+}

@@ -56,7 +56,7 @@ impl Stance {
                 14.0 + 17.0 * fast + 13.0 * lean - 15.0 * delta,
             ),
             head: Vec3::new(-6.0 - 18.0 * lean - 22.0 * delta, 3.0 + 21.0 * slope, 3.0 - 4.0 * lean - 4.0 * delta),
-            knees: -5.0 * lean - 7.0 * delta,
+            knees: -5.0 * lean - 13.0 * delta,
             hands: [
                 swing * Vec3::new(0.05, lift - 0.6, 0.62 + 0.3 * lift),
                 swing * Vec3::new(-0.5, lift - 0.62, -0.4 - 0.4 * lift),

@@ -93,7 +93,7 @@ impl BlendspaceEditor {
         let size = cast.character.size_in_metres(&cast.staging);
         let height = size.y.max(0.5 * size.max_element());
         let focus = Focus {
-            centre: Vec3::Y * 0.5 * size.y,
+            centre: Vec3::Y * if section.legs.is_empty() { 0.5 } else { 0.43 } * size.y,
             half_size: [0.6 * height, 0.64 * height],
             reach: size.max_element(),
         };
