@@ -1,4 +1,4 @@
-//! The example presets whose tables and poses come from the built-in models.
+//! The example presets that are worked out, and not typed.
 
 use crate::props::PENDULUM_LINKS;
 use animtune::{
@@ -6,7 +6,7 @@ use animtune::{
     document,
     glam::{Quat, Vec3},
     play::character::{Character, RUNNER},
-    preset::{Axis, BlendPose, Blendspace, JointOffset, Preset, Take},
+    preset::{Air, Axis, BlendPose, Blendspace, CurrentShape, JointOffset, Preset, Take},
 };
 
 fn preset(name: &str) -> Preset {
@@ -106,5 +106,50 @@ pub fn pendulum() -> Preset {
     section.authoring.take = take(&["time", "lean"], (0..=64).map(swing).collect()).into();
     let mut preset = preset("Pendulum");
     preset.blendspace = Some(section);
+    preset
+}
+
+/// A lift, a spiral, a hairpin and a crossing. The rider falls into the hairpin, is knocked up out of it, falls in
+/// again, and leaves by the spout.
+pub fn air() -> Preset {
+    let turn = |step: u8| {
+        Vec3::new(-5.0, 1.5 + 0.36 * f32::from(step), 0.0)
+            + Quat::from_rotation_y(f32::from(step) * std::f32::consts::FRAC_PI_4) * Vec3::X * 2.6
+    };
+    let onward = |metres: f32| turn(16) + Vec3::new(0.0, 0.17, -1.0) * metres;
+    let flat =
+        |height: f32, places: &[[f32; 2]]| places.iter().map(|&[x, z]| Vec3::new(x, height, z)).collect::<Vec<_>>();
+    let hairpin = [
+        [0.5, -6.0],
+        [0.5, -2.5],
+        [0.5, 1.0],
+        [0.5, 3.5],
+        [1.09, 4.91],
+        [2.5, 5.5],
+        [3.91, 4.91],
+        [4.5, 3.5],
+        [4.5, 1.0],
+        [4.5, -1.5],
+        [4.5, -4.0],
+    ];
+    let mut section = Air::default();
+    for (name, shape, places) in [
+        ("lift", CurrentShape::Straight, vec![Vec3::new(-11.5, 0.5, 1.0), Vec3::new(-11.5, 7.5, 1.0)]),
+        ("spiral", CurrentShape::Smooth, (0..=16).map(turn).chain([2.0, 4.0].map(onward)).collect()),
+        ("hairpin", CurrentShape::Smooth, flat(2.5, &hairpin)),
+        ("crossing", CurrentShape::Straight, flat(2.5, &[[7.5, -5.0], [14.0, 4.0], [7.5, 4.0], [14.0, -5.0]])),
+    ] {
+        let index = document::air::add_current(&mut section, shape, &places);
+        section.currents[index].name = name.to_owned();
+    }
+    for (index, point) in section.currents[1].points.edit().iter_mut().enumerate() {
+        (point.radius, point.speed) = (to_places(0.8 - 0.0125 * index as f64, 3), 8.0 + 0.125 * index as f64);
+    }
+    section.start = Vec3::new(0.9, 6.0, -5.5).into();
+    let knock = vec![Some(1.1), Some(0.0), Some(6.5), Some(-5.5)];
+    let rows = vec![vec![Some(0.0), None, None, None], knock, vec![Some(6.5), None, None, None]];
+    section.authoring.take = take(&["time", "impulse_x", "impulse_y", "impulse_z"], rows).into();
+    let mut preset = preset("Currents");
+    preset.air = Some(section);
     preset
 }

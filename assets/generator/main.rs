@@ -44,6 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(root.join("presets/aim.json"), examples::aim(&runner).to_json())?;
     std::fs::write(root.join("presets/blendspace.json"), examples::surfer(&runner).to_json())?;
     std::fs::write(root.join("presets/pendulum.json"), examples::pendulum().to_json())?;
+    std::fs::write(root.join("presets/air.json"), examples::air().to_json())?;
     std::fs::write(root.join("presets/schema.json"), export::schema())?;
     Ok(())
 }

@@ -2,9 +2,11 @@
 
 pub mod anatomy;
 pub mod calibration;
+pub mod currents;
 pub mod drift;
 pub mod extent;
 pub mod fit;
+pub mod level;
 pub mod poser;
 pub mod root_motion;
 pub mod touches;

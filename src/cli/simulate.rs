@@ -8,6 +8,7 @@ use crate::{
     play::{
         Performer,
         aim::Aimer,
+        air::{Glider, MARKER},
         bake::bake,
         blendspace::Surfer,
         character::{Cast, Character},
@@ -15,7 +16,10 @@ use crate::{
         player::Player,
         problems,
     },
-    preset::{AimAuthoring, BlendspaceAuthoring, LocomotionAuthoring, Preset, PresetError, Section, Staging, Take},
+    preset::{
+        AimAuthoring, AirAuthoring, BlendspaceAuthoring, LocomotionAuthoring, Preset, PresetError, Section, Staging,
+        Take,
+    },
     runtime::Controller,
 };
 use std::{
@@ -78,6 +82,16 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
                 cast(model, staging),
                 out,
             )
+        }
+        Section::Air => {
+            let section = preset.air.as_ref().ok_or_else(missing)?;
+            let (AirAuthoring { model, take, .. }, level) =
+                (&section.authoring, cast(&section.authoring.model, &Staging::default()));
+            let marked = level.clone().map(|level| Cast {
+                character: Arc::new(Character::new(level.character.model.with_node(MARKER))),
+                ..level
+            });
+            write(args, player::<Glider>(args, &(section.clone(), level), take)?, model, marked, out)
         }
         Section::Blendspace => {
             let section = preset.blendspace.as_ref().ok_or_else(missing)?;

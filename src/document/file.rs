@@ -58,7 +58,10 @@ pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String
         .blendspace
         .iter_mut()
         .flat_map(|section| [&mut section.authoring.model, &mut section.authoring.board.model]);
-    locomotion.chain(preset.aim.iter_mut().map(|section| &mut section.authoring.model)).chain(blendspace)
+    locomotion
+        .chain(preset.aim.iter_mut().map(|section| &mut section.authoring.model))
+        .chain(blendspace)
+        .chain(preset.air.iter_mut().map(|section| &mut section.authoring.model))
 }
 
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {

@@ -1,6 +1,7 @@
 //! The open preset: its history, its file, and the changes that editors and commands share.
 
 pub mod aim;
+pub mod air;
 pub mod blendspace;
 pub mod file;
 pub mod locomotion;

@@ -1,5 +1,8 @@
 //! Small formulas that the controllers share.
 
+pub(crate) mod closest;
+pub(crate) mod spline;
+pub(crate) mod tree;
 pub(crate) mod weights;
 
 /// The share of a gap that is left after `dt` seconds, when it halves every `half_life` seconds whatever the frame

@@ -4,6 +4,7 @@ use crate::{
     analysis::{
         anatomy::Anatomy,
         extent::{Extent, body_joints},
+        level::Level,
         posed,
         poser::Poser,
         root_motion,
@@ -54,6 +55,7 @@ pub struct Character {
     pub extent: Extent,
     pub body: Vec<usize>,
     motions: Vec<OnceLock<Motion>>,
+    level: OnceLock<Arc<Level>>,
 }
 
 /// What a preview needs of one clip.
@@ -76,7 +78,7 @@ impl Character {
     pub fn new(model: Model) -> Self {
         let extent = Extent::of(&model, [posed(&model.skeleton, None, 0.0)]);
         let motions = model.clips.iter().map(|_| OnceLock::new()).collect();
-        let mut character = Self { extent, body: body_joints(&model), motions, model };
+        let mut character = Self { extent, body: body_joints(&model), motions, level: OnceLock::new(), model };
         // A rest pose may be a T-pose, or float, or lie down; a walk shows how the character really stands.
         if let Some(index) = character.likely_moving_clip() {
             let skeleton = &character.model.skeleton;
@@ -100,6 +102,11 @@ impl Character {
             let heading = (root_velocity != Vec3::ZERO).then(|| root_velocity.x.atan2(root_velocity.z)).or(by_feet);
             Motion { clip, touches, heading, root_velocity }
         })
+    }
+
+    /// The model's surfaces as a level, made on first use.
+    pub fn level(&self) -> &Arc<Level> {
+        self.level.get_or_init(|| Arc::new(Level::of(&self.model)))
     }
 
     pub fn motion_named(&self, name: &str) -> Option<&Motion> {

@@ -1,6 +1,7 @@
 //! Puts a section together with its model, and replays takes through it.
 
 pub mod aim;
+pub mod air;
 pub mod bake;
 pub mod blendspace;
 pub mod character;
@@ -42,6 +43,7 @@ pub fn use_example(preset: &mut Preset, section: Section) {
     let read = |text: &str| Preset::from_json(text).unwrap_or_default();
     match section {
         Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
+        Section::Air => preset.air = read(include_str!("../../presets/air.json")).air,
         Section::Aim => preset.aim = read(include_str!("../../presets/aim.json")).aim,
         Section::Blendspace => preset.blendspace = read(include_str!("../../presets/blendspace.json")).blendspace,
     }

@@ -7,11 +7,12 @@ use super::{
 use crate::{
     analysis::{
         calibration::{Calibration, STALE_DEGREES, VISIBLE_DEGREES},
+        currents,
         fit::{QUICK_SAMPLES, fit},
     },
     import::{FileError, model::Model},
     preset::{Aim, AimMapping, Blendspace, Locomotion, Preset, Problem, SweepKind, Take, problem::closest_hint},
-    runtime::{AimController, BlendspaceController, Controller, LocomotionController},
+    runtime::{AimController, AirController, BlendspaceController, Controller, LocomotionController},
 };
 use std::sync::Arc;
 
@@ -55,6 +56,13 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
         }
         if let Ok(controller) = BlendspaceController::new(section) {
             take_columns("blendspace", &section.authoring.take, &controller, &mut problems);
+        }
+    }
+    if let Some(section) = &preset.air {
+        let level = model("air.authoring", &section.authoring.model, &mut find, &mut problems);
+        if let Ok(controller) = AirController::new(section) {
+            problems.extend(currents::problems(section, level.as_ref().map(|level| &**level.level())));
+            take_columns("air", &section.authoring.take, &controller, &mut problems);
         }
     }
     problems.sort_by_key(|problem| problem.severity);

@@ -1,6 +1,7 @@
 //! The preset file: plain data, its validation, and its canonical JSON.
 
 mod aim;
+pub(crate) mod air;
 mod blendspace;
 mod canonical;
 pub(crate) mod cells;
@@ -15,6 +16,7 @@ mod take;
 mod vector;
 
 pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
+pub use air::{Air, AirAuthoring, Current, CurrentPoint, CurrentShape, Emitter};
 pub use blendspace::{Axis, BlendPose, Blendspace, BlendspaceAuthoring, Board, LayoutKind, Leg};
 pub use flourish::{Boost, Fidget, FidgetKey, Fidgets};
 pub use layer::{ClipPose, JointWeight, Layer, LayerMode};
@@ -47,6 +49,8 @@ choice! {
         Aim = "aim",
         /// Poses blended in a space of up to six axes.
         Blendspace = "blendspace",
+        /// Currents of air that carry a character.
+        Air = "air",
     }
 }
 
@@ -76,6 +80,9 @@ record! {
         /// Poses blended in a space of up to six axes.
         #[serde(skip_serializing_if = "Option::is_none")]
         blendspace: Option<Blendspace> = None,
+        /// Currents of air that carry a character.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        air: Option<Air> = None,
     }
 }
 
@@ -117,6 +124,10 @@ impl Preset {
             blendspace.check_rules(&mut problems);
             blendspace.authoring.take.check("blendspace.authoring.take", &mut problems);
         }
+        if let Some(air) = &self.air {
+            air.check_rules(&mut problems);
+            air.authoring.take.check("air.authoring.take", &mut problems);
+        }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -129,6 +140,7 @@ impl Preset {
         preset.locomotion = self.locomotion.as_ref().map(Locomotion::without_authoring);
         preset.aim = self.aim.as_ref().map(Aim::without_authoring);
         preset.blendspace = self.blendspace.as_ref().map(Blendspace::exported);
+        preset.air = self.air.as_ref().map(Air::exported);
         preset.drop_unknown();
         preset
     }
@@ -138,6 +150,7 @@ impl Preset {
         let has = |section: &Section| match section {
             Section::Locomotion => self.locomotion.is_some(),
             Section::Aim => self.aim.is_some(),
+            Section::Air => self.air.is_some(),
             Section::Blendspace => self.blendspace.is_some(),
         };
         Section::ALL.iter().map(|entry| entry.0).filter(has).collect()
@@ -150,6 +163,7 @@ impl Preset {
         preset.locomotion.take_if(|_| section != Section::Locomotion);
         preset.aim.take_if(|_| section != Section::Aim);
         preset.blendspace.take_if(|_| section != Section::Blendspace);
+        preset.air.take_if(|_| section != Section::Air);
         preset
     }
 

@@ -23,12 +23,15 @@ pub(crate) enum Unit {
     Seconds,
     Percent,
     FramesPerSecond,
+    MetresPerSecond,
+    MetresPerSecondSquared,
     Degrees,
     Frames,
     /// A share, a count, or a length in a model's own units.
     Plain,
 }
 
+#[cfg(feature = "tools")]
 impl Unit {
     pub(crate) const fn symbol(self) -> &'static str {
         match self {
@@ -39,6 +42,8 @@ impl Unit {
             Self::Seconds => "s",
             Self::Percent => "%",
             Self::FramesPerSecond => "fps",
+            Self::MetresPerSecond => "m/s",
+            Self::MetresPerSecondSquared => "m/s²",
             Self::Degrees => "°",
             Self::Frames => "frames",
             Self::Plain => "",

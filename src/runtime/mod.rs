@@ -2,6 +2,7 @@
 
 mod aim;
 mod aim_rig;
+mod air;
 pub(crate) mod binding;
 mod blendspace;
 mod locomotion;
@@ -10,6 +11,7 @@ mod ticker;
 
 pub use aim::{AimController, AimInput, AimOutput};
 pub use aim_rig::AimRig;
+pub use air::{AirController, AirFlow, AirInput, AirOutput, AirRider, Ground};
 pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig};
 pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput};
 

@@ -26,6 +26,11 @@ impl Ticker {
         Self { filled: 0.5 }
     }
 
+    /// How far it is from the last tick to the next, for interpolating what changes only on ticks.
+    pub fn share(&self) -> f32 {
+        self.filled as f32
+    }
+
     /// Whether `dt` can be stepped by.
     pub fn accepts(dt: f32) -> bool {
         dt.is_finite() && dt >= 0.0

@@ -5,6 +5,8 @@
 
 mod aim;
 mod aim_editor;
+mod air;
+mod air_editor;
 mod baking;
 mod blendspace;
 mod blendspace_editor;

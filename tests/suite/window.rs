@@ -218,3 +218,27 @@ fn a_three_pose_space_is_built_posed_mirrored_undone_and_saved() {
     };
     assert!(left > 10.0 && (left - right).abs() < 0.1, "{left} {right}");
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_current_is_drawn_moved_ridden_undone_and_saved() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let screen = Screen::open(&display, &folder, &["--section", "air"]);
+    screen.click("New current");
+    for across in [0.15, 0.5, 0.8] {
+        screen.point("Viewport", [across, 0.8]);
+        screen.xdotool(&["sleep", "0.2", "click", "1"]);
+    }
+    screen.keys("Return");
+    screen.point("Point Y", [0.5; 2]);
+    screen.drag_by(0, -40);
+    screen.keys("r");
+    screen.text("riding current");
+    screen.keys("Delete ctrl+z ctrl+s");
+    screen.choose(&folder.path("wind.json"));
+    screen.text("Saved wind.json");
+
+    let currents = Preset::from_json(&folder.read("wind.json")).unwrap().air.unwrap().currents;
+    let heights: Vec<_> = currents[4].points.iter().map(|point| point.position.y).collect();
+    assert!(heights.len() == 3 && heights[..2] == [1.5; 2] && heights[2] > 2.0, "{heights:?}");
+}

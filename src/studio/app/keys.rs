@@ -80,13 +80,16 @@ impl App {
                 self.actions.extend(found.map(|command| command.2()));
             } else if pressed && !modifiers.alt && !is_taken(key) {
                 self.keyboard.held.push(placed);
-                let is_toggle = [Key::Space, Key::Enter, Key::Num9, Key::C, Key::M].contains(&placed);
+                let is_toggle = [Key::Space, Key::Enter, Key::Num9, Key::C, Key::M, Key::K, Key::R].contains(&placed);
                 match key {
                     _ if repeat && is_toggle => {}
                     Key::Space => self.transport.playing = !self.transport.playing,
                     Key::ArrowLeft => self.transport.step(-1),
                     Key::ArrowRight => self.transport.step(1),
-                    Key::F => self.viewport.camera.frame(),
+                    Key::F => {
+                        self.viewport.camera.frame();
+                        keys.pressed.push((key, modifiers));
+                    }
                     Key::F1 => self.dialog = Some(Dialog::Shortcuts),
                     _ => keys.pressed.push((placed, modifiers)),
                 }

@@ -100,6 +100,9 @@ impl App {
                 self.actions
                     .push(model.map_or(Action::Pick(super::Purpose::Model), |model| Action::OpenModel(model.into())));
             }
+            if self.section == Section::Air && ui.add(button("Start on flat ground")).clicked() {
+                self.document.preset.air = Some(Default::default());
+            }
             if ui.add(button("Use the example")).clicked() {
                 play::use_example(&mut self.document.preset, self.section);
             }

@@ -17,6 +17,7 @@ pub(super) fn tab_name(section: Section) -> &'static str {
         Section::Locomotion => "Locomotion",
         Section::Aim => "Aim",
         Section::Blendspace => "Blendspace",
+        Section::Air => "Air",
     }
 }
 

@@ -15,7 +15,7 @@ pub use picker::Purpose;
 pub use screenshot::Screenshot;
 
 use super::{
-    editors::{Cause, Editor, Shell, aim::AimEditor, blendspace::BlendspaceEditor, locomotion::Lab},
+    editors::{Cause, Editor, Shell, aim::AimEditor, air::AirEditor, blendspace::BlendspaceEditor, locomotion::Lab},
     job::Job,
     models::Models,
     notices::Notices,
@@ -67,6 +67,7 @@ struct Editors {
     lab: Lab,
     aim: AimEditor,
     blendspace: BlendspaceEditor,
+    air: AirEditor,
 }
 
 impl Editors {
@@ -75,6 +76,7 @@ impl Editors {
             Section::Locomotion => &mut self.lab,
             Section::Aim => &mut self.aim,
             Section::Blendspace => &mut self.blendspace,
+            Section::Air => &mut self.air,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The editors, one for each section, and what the window asks of them.
 
 pub mod aim;
+pub mod air;
 pub mod blendspace;
 mod joint_tree;
 pub mod locomotion;

@@ -30,6 +30,7 @@ impl Camera {
 
     /// Over a rider's right shoulder.
     pub const CHASE: Self = Self { yaw: -2.45, pitch: 0.2, ..Self::SIDE };
+    pub const OVERVIEW: Self = Self { yaw: 0.3, pitch: 0.45, ..Self::SIDE };
     pub const BEHIND: Self = Self { yaw: -PI, pitch: 0.1, ..Self::SIDE };
 
     /// This camera, raised as far as it must be to see the focus over the ground.

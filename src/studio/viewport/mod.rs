@@ -91,7 +91,7 @@ impl Viewport {
         } else if response.dragged() {
             self.camera.orbit(response.drag_delta());
         }
-        if response.hovered() {
+        if response.contains_pointer() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
             self.camera.zoom_in(pinch * (0.003 * scroll.y).exp());
             self.camera.pan(egui::vec2(scroll.x, 0.0), view);

@@ -1,0 +1,261 @@
+//! The `air` section: currents that carry a character along a path.
+
+use super::{
+    Problem, Shared, Take, Vector,
+    record::{Field, HUGE, Place, choice, is_default, record},
+};
+use crate::math::spline::Span;
+use glam::Vec3;
+
+/// In metres: points nearer than this are one, and no point is further than that from the origin, where an `f32` still
+/// has centimetres.
+const SAME_POINT: f32 = 1e-3;
+const FURTHEST: f64 = 1e5;
+
+choice! {
+    /// How a current gets from one point to the next.
+    pub enum CurrentShape {
+        /// In straight segments.
+        Straight = "straight",
+        /// On a smooth spline through the points.
+        Smooth = "smooth",
+    }
+}
+
+record! {
+    /// A drawn point of a current. The radius and the speed change evenly from one point to the next.
+    pub struct CurrentPoint {
+        /// Its place in the level, in metres.
+        position: Vector = Vector::default(),
+        /// How far from its centre line the current reaches here.
+        #[serde(default = "usual_radius")]
+        radius: f64 = USUAL_RADIUS => RADIUS("Radius", Metres, 0.0, 1000.0),
+        /// How fast the current carries a rider here.
+        #[serde(default = "usual_speed")]
+        speed: f64 = USUAL_SPEED => SPEED("Speed", MetresPerSecond, 0.1, 1000.0),
+    }
+}
+
+const USUAL_RADIUS: f64 = 0.8;
+const USUAL_SPEED: f64 = 8.0;
+
+fn usual_radius() -> f64 {
+    USUAL_RADIUS
+}
+
+fn usual_speed() -> f64 {
+    USUAL_SPEED
+}
+
+record! {
+    /// A path of moving air.
+    #[serde(default)]
+    pub struct Current {
+        /// A name for people.
+        name: String = String::new(),
+        /// How it gets from one point to the next.
+        shape: CurrentShape = CurrentShape::Straight,
+        /// Whether its last point leads back to its first, so that it has no spout.
+        closed: bool = false,
+        /// From its start to its spout.
+        points: Shared<Vec<CurrentPoint>> = Shared::default(),
+    }
+}
+
+record! {
+    /// Rings that go from one drawn point to the next, for a particle system. Exports have these.
+    #[serde(default)]
+    pub struct Emitter {
+        /// The current's name.
+        current: String = String::new(),
+        /// Where a ring starts.
+        position: Vector = Vector::default(),
+        /// A ring's velocity, which it also faces along.
+        velocity: Vector = Vector::default(),
+        /// How long a ring takes to reach the next point.
+        lifetime: f64 = 0.0 => LIFETIME("Lifetime", Seconds, 0.0, HUGE),
+        /// A ring's radius as it starts.
+        start_radius: f64 = 0.0 => START_RADIUS("Start radius", Metres, 0.0, 1000.0),
+        /// A ring's radius as it ends.
+        end_radius: f64 = 0.0 => END_RADIUS("End radius", Metres, 0.0, 1000.0),
+    }
+}
+
+record! {
+    /// What only the air editor needs.
+    #[serde(default)]
+    pub struct AirAuthoring {
+        /// The level: a path relative to the preset. It keeps its own coordinates.
+        model: String = String::new(),
+        /// Recorded input.
+        take: Shared<Take> = Shared::default(),
+    }
+}
+
+record! {
+    /// Currents of air, and how a character rides them.
+    #[serde(default)]
+    pub struct Air {
+        /// The currents.
+        currents: Vec<Current> = Vec::new(),
+        /// How far a smooth current's segments may stray from its spline.
+        tolerance: f64 = 0.01 => TOLERANCE("Tolerance", Metres, 0.001, 1.0),
+        /// A rider is caught within this plus the current's radius.
+        rider_radius: f64 = 0.35 => RIDER_RADIUS("Rider radius", Metres, 0.0, 100.0),
+        /// A rider's distance from the centre line halves in this time.
+        settle_half_life: f64 = 0.25 => SETTLE_HALF_LIFE("Settle half-life", Seconds, 0.01, 100.0),
+        /// Within this of the end there is no pull to the centre, so that the current spouts.
+        spout_length: f64 = 1.5 => SPOUT_LENGTH("Spout length", Metres, 0.0, 1000.0),
+        /// A stick that is pushed further than this lets go.
+        stick_threshold: f64 = 0.5 => STICK_THRESHOLD("Stick threshold", Plain, 0.0, 2.0),
+        /// For this long after entering, the stick does not let go, so that one can steer into a current.
+        grace_seconds: f64 = 0.4 => GRACE_SECONDS("Grace time", Seconds, 0.0, 60.0),
+        /// An outside force above this lets go, and the rider is not caught until it has decayed below it.
+        force_threshold: f64 = 2.0 => FORCE_THRESHOLD("Force threshold", MetresPerSecond, 0.01, 1000.0),
+        /// An outside force halves in this time.
+        force_half_life: f64 = 0.2 => FORCE_HALF_LIFE("Force half-life", Seconds, 0.01, 60.0),
+        /// The time between one ring and the next.
+        ring_interval: f64 = 0.2 => RING_INTERVAL("Ring interval", Seconds, 0.02, 10.0),
+        /// Where the built-in character's centre starts.
+        start: Vector = Vec3::Y.into(),
+        /// How fast the built-in character falls faster.
+        gravity: f64 = 9.81 => GRAVITY("Gravity", MetresPerSecondSquared, 0.0, 1000.0),
+        /// How fast the built-in character walks.
+        walk_speed: f64 = 4.0 => WALK_SPEED("Walk speed", MetresPerSecond, 0.01, 1000.0),
+        /// How fast the built-in character leaves the ground.
+        jump_speed: f64 = 5.5 => JUMP_SPEED("Jump speed", MetresPerSecond, 0.0, 1000.0),
+        /// How fast the stick changes the built-in character's velocity in the air.
+        air_control: f64 = 10.0 => AIR_CONTROL("Air control", MetresPerSecondSquared, 0.0, 1000.0),
+        /// The rings' emitters. An export makes them from the currents, and they are not read.
+        emitters: Vec<Emitter> = Vec::new(),
+        /// What only the editor needs. Exports leave it out.
+        #[serde(skip_serializing_if = "is_default")]
+        authoring: AirAuthoring = AirAuthoring::default(),
+    }
+}
+
+/// A corner of a current's path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub position: Vec3,
+    pub radius: f32,
+    pub speed: f32,
+    /// The drawn point that it is, or that it comes after.
+    pub point: usize,
+}
+
+impl Current {
+    /// The drawn points without repeats. A loop ends with its first again.
+    fn drawn(&self) -> Vec<Node> {
+        let node = |(point, own): (usize, &CurrentPoint)| Node {
+            position: own.position.to_vec3(),
+            radius: own.radius as f32,
+            speed: own.speed as f32,
+            point,
+        };
+        let mut nodes: Vec<Node> = self.points.iter().enumerate().map(node).collect();
+        nodes.extend(nodes.first().copied().filter(|_| self.closed));
+        nodes.dedup_by(|next, kept| next.position.distance(kept.position) < SAME_POINT);
+        nodes
+    }
+
+    /// The corners of the straight segments that a rider follows. Neighbours always differ.
+    pub(crate) fn path(&self, tolerance: f64) -> Vec<Node> {
+        let drawn = self.drawn();
+        if self.shape == CurrentShape::Straight || drawn.len() < 3 {
+            return drawn;
+        }
+        let (last, at) = (drawn.len() - 1, |index: usize| drawn[index].position);
+        let [before, after] =
+            if self.closed { [at(last - 1), at(1)] } else { [2.0 * at(0) - at(1), 2.0 * at(last) - at(last - 1)] };
+        let mut path = vec![drawn[0]];
+        for (index, pair) in drawn.windows(2).enumerate() {
+            let (from, to) = (pair[0], pair[1]);
+            let span = Span::new([
+                if index == 0 { before } else { at(index - 1) },
+                from.position,
+                to.position,
+                if index + 1 == last { after } else { at(index + 2) },
+            ]);
+            let between = |u: f32| Node {
+                position: span.at(u),
+                radius: from.radius + (to.radius - from.radius) * u,
+                speed: from.speed + (to.speed - from.speed) * u,
+                ..from
+            };
+            span.flatten([0.0, 1.0], tolerance as f32, &mut |u| path.push(if u < 1.0 { between(u) } else { to }));
+        }
+        path.dedup_by(|next, kept| next.position.distance(kept.position) < 0.1 * SAME_POINT);
+        path
+    }
+
+    /// One emitter from each drawn point to the next.
+    pub fn emitters(&self) -> Vec<Emitter> {
+        let emitter = |pair: &[Node]| {
+            let (reach, speed) = (pair[1].position - pair[0].position, pair[0].speed.midpoint(pair[1].speed));
+            Emitter {
+                current: self.name.clone(),
+                position: pair[0].position.into(),
+                velocity: (reach.normalize() * speed).into(),
+                lifetime: super::vector::to_six_places(reach.length() / speed),
+                start_radius: self.points[pair[0].point].radius,
+                end_radius: self.points[pair[1].point].radius,
+                ..Emitter::default()
+            }
+        };
+        self.drawn().windows(2).map(emitter).collect()
+    }
+}
+
+impl Air {
+    pub(crate) fn without_authoring(&self) -> Self {
+        Self { authoring: AirAuthoring::default(), ..self.clone() }
+    }
+
+    /// The section as a game loads it, with its emitters written out.
+    pub(super) fn exported(&self) -> Self {
+        Self { emitters: self.currents.iter().flat_map(Current::emitters).collect(), ..self.without_authoring() }
+    }
+
+    /// The problems that bear on playing.
+    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        self.without_authoring().check_fields(Place::Key(&Place::Top, "air"), &mut problems);
+        self.check_rules(&mut problems);
+        problems
+    }
+
+    /// The rules that span fields.
+    pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
+        for (index, current) in self.currents.iter().enumerate() {
+            let (path, points) = (format!("air.currents[{index}]"), &current.points);
+            let at = |point: usize| format!("{path}.points[{point}]");
+            let is_far = |Vector { x, y, z, .. }: &Vector| [x, y, z].iter().any(|value| value.abs() > FURTHEST);
+            let is_repeat =
+                |pair: &[CurrentPoint]| pair[0].position.to_vec3().distance(pair[1].position.to_vec3()) < SAME_POINT;
+            if let Some(point) = points.iter().position(|point| is_far(&point.position)) {
+                problems.push(Problem::error(
+                    at(point),
+                    format!("it is more than {FURTHEST} m from the origin; move it nearer"),
+                ));
+            }
+            if current.drawn().len() < 2 {
+                problems.push(Problem::warning(
+                    &path,
+                    "it has fewer than two different points, so it carries no one; add a point",
+                ));
+            } else if let Some(point) = points.windows(2).position(is_repeat) {
+                problems.push(Problem::warning(
+                    at(point + 1),
+                    "it repeats the point before it, and is passed over; remove it",
+                ));
+            }
+            if let Some(point) = points.iter().position(|point| point.radius == 0.0) {
+                problems.push(Problem::warning(
+                    at(point),
+                    "its radius is zero, so only the rider's own radius catches it here",
+                ));
+            }
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! The air editor: draws currents in 3D, and rides them.
+
+mod drawing;
+mod panels;
+mod report;
+mod stage;
+
+use super::{Cause, Editor, Keys, Shell, index_in};
+use crate::{
+    analysis::{currents::DropTest, level::Level},
+    play::{
+        Performer,
+        air::Glider,
+        character::{Cast, Character},
+        deck::Deck,
+    },
+    preset::{Air, Preset, air::Node},
+    runtime::{AirOutput, Controller},
+    studio::{
+        job::Job,
+        viewport::{Camera, Focus, Scene, View},
+    },
+};
+use eframe::egui::{Key, Response, Ui};
+use glam::{Vec2, Vec3};
+
+/// A knock, in metres a second: across the screen, and up.
+const KNOCK: [f32; 2] = [5.0, 4.0];
+const DEAD_ZONE: f32 = 0.15;
+
+/// What the pointer does in the viewport.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tool {
+    #[default]
+    Ride,
+    Draw,
+    Sketch,
+    Edit,
+}
+
+/// Live input that has been asked for since the last frame. The stick is as the screen shows it, with `y` away.
+#[derive(Default)]
+struct Asked {
+    stick: Vec2,
+    jump: bool,
+    knock: bool,
+    place: Option<Vec3>,
+}
+
+#[derive(Default)]
+pub struct AirEditor {
+    deck: Option<Deck<Glider>>,
+    level: Option<Cast>,
+    /// Each current's path, with the section that they were made from.
+    paths: (Air, Vec<Vec<Node>>),
+    tool: Tool,
+    current: Option<usize>,
+    point: Option<usize>,
+    drawing: drawing::State,
+    asked: Asked,
+    pad_stick: Vec2,
+    /// The screen's right, as X and Z.
+    right: Vec2,
+    /// It is set on opening and by F, and not as points move under the pointer.
+    focus: Option<Focus>,
+    /// For the rings.
+    seconds: f64,
+    drop_job: Option<Job<Option<DropTest>>>,
+    drop_test: Option<DropTest>,
+}
+
+impl AirEditor {
+    fn output(&self) -> AirOutput {
+        self.deck.as_ref().map(|deck| deck.performer().controller().output().clone()).unwrap_or_default()
+    }
+
+    fn surfaces(&self) -> Option<&Level> {
+        self.level.as_ref().map(|level| &**level.character.level())
+    }
+
+    fn select(&mut self, current: Option<usize>, point: Option<usize>) {
+        if current != self.current {
+            (self.drop_test, self.drop_job) = (None, None);
+        }
+        (self.current, self.point) = (current, point);
+    }
+
+    /// Drops the rider into the start of the selected current, or where the preset starts it.
+    fn restart(&mut self, section: &Air) {
+        let start = self.current.and_then(|current| self.paths.1.get(current)?.first());
+        self.asked.place =
+            Some(start.map_or(section.start.to_vec3(), |node| node.position + Vec3::Y * 0.7 * node.radius));
+    }
+
+    fn live_input(&mut self) -> [Option<f32>; 9] {
+        let Asked { stick, jump, knock, place } = std::mem::take(&mut self.asked);
+        let right = self.right.normalize_or(Vec2::X);
+        let (stick, mut cells) = ((right * stick.x - right.perp() * stick.y).clamp_length_max(1.0), [None; 9]);
+        cells[..3].copy_from_slice(&[Some(stick.x), Some(stick.y), jump.then_some(1.0)]);
+        let knock = knock.then_some(Vec3::new(right.x * KNOCK[0], KNOCK[1], right.y * KNOCK[0]));
+        for (first, vector) in [(3, knock), (6, place)] {
+            vector.inspect(|vector| cells[first..first + 3].copy_from_slice(&vector.to_array().map(Some)));
+        }
+        cells
+    }
+
+    /// The selected current, or else everything.
+    fn frame(&self, section: &Air) -> Focus {
+        let selected = self.current.and_then(|current| self.paths.1.get(current)).filter(|path| !path.is_empty());
+        let nodes: Vec<&Node> =
+            selected.map_or_else(|| self.paths.1.iter().flatten().collect(), |path| path.iter().collect());
+        let level = self
+            .level
+            .iter()
+            .filter(|_| selected.is_none())
+            .flat_map(|level| [level.character.extent.min, level.character.extent.max]);
+        let start = selected.is_none().then(|| section.start.to_vec3());
+        let places = nodes
+            .iter()
+            .flat_map(|node| [node.position, node.position.with_y(node.position.y.min(0.0))])
+            .chain(level)
+            .chain(start);
+        let (min, max) =
+            places.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), place| (min.min(place), max.max(place)));
+        let (centre, size) = (min.midpoint(max), (max - min).max(Vec3::new(12.0, 4.0, 12.0)));
+        Focus {
+            centre,
+            half_size: [0.56 * size.with_y(0.0).length(), 0.55 * size.y + 0.2 * size.x.max(size.z)],
+            reach: centre.length() + 0.6 * size.length(),
+        }
+    }
+}
+
+impl Editor for AirEditor {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+        let section = preset.air.get_or_insert_default();
+        if afresh {
+            (*section, *self) = (Air::default(), Self { tool: Tool::Draw, ..Self::default() });
+        }
+        // A built-in character is no level.
+        if !reference.starts_with(crate::play::character::BUILTIN_PREFIX) {
+            section.authoring.model = reference.to_owned();
+            if afresh {
+                section.start =
+                    crate::document::air::tidy(character.extent.centre().with_y(character.extent.max.y + 1.0));
+            }
+        }
+        self.focus = None;
+    }
+
+    fn follow(&mut self, shell: &mut Shell<'_>, _: Cause) {
+        let Some(section) = &shell.preset.air else {
+            return *self = Self::default();
+        };
+        let level =
+            shell.models.get(&section.authoring.model).map(|character| Cast { character, staging: Default::default() });
+        let setup = (section.without_authoring(), level);
+        Deck::follow(&mut self.deck, &setup, &section.authoring.take);
+        if self.level.is_some() != setup.1.is_some() {
+            self.focus = None;
+        }
+        if self.paths.0 != setup.0 || self.level != setup.1 {
+            let plays = section.playing_problems().iter().all(|problem| !problem.is_error());
+            let path =
+                |current: &crate::preset::Current| if plays { current.path(section.tolerance) } else { Vec::new() };
+            // A drop test is about the settings that it ran on.
+            (self.paths, self.level, self.drop_test, self.drop_job) =
+                ((setup.0, section.currents.iter().map(path).collect()), setup.1, None, None);
+        }
+        self.current = self.current.filter(|&current| current < section.currents.len());
+        self.point = self
+            .point
+            .filter(|&point| self.current.is_some_and(|current| point < section.currents[current].points.len()));
+        self.focus = self.focus.or_else(|| Some(self.frame(section)));
+        if let Some(result) = Job::finish(&mut self.drop_job) {
+            self.drop_test = result.ok().flatten();
+            shell.ctx.request_repaint();
+        }
+    }
+
+    fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
+        let Some(section) = &mut shell.preset.air else { return };
+        for &(key, _) in &keys.pressed {
+            match key {
+                Key::Num1 => self.tool = Tool::Ride,
+                Key::Num2 => self.start_drawing(),
+                Key::Num3 => self.tool = Tool::Sketch,
+                Key::Num4 => self.tool = Tool::Edit,
+                Key::Enter | Key::Escape if self.tool == Tool::Draw => self.tool = Tool::Edit,
+                Key::Delete | Key::Backspace => self.delete_point(section),
+                Key::E => self.asked.jump = true,
+                Key::K => self.asked.knock = true,
+                Key::R => self.restart(section),
+                Key::F => self.focus = None,
+                _ => {}
+            }
+        }
+        self.pad_stick = keys.pad.left;
+        self.asked.stick += Vec2::new(keys.axis(Key::A, Key::D), keys.axis(Key::S, Key::W))
+            + keys.pad.left * f32::from(keys.pad.left.length() > DEAD_ZONE);
+        (self.asked.jump, self.asked.knock) = (self.asked.jump || keys.pad.jump, self.asked.knock || keys.pad.fire);
+        self.focus = self.focus.or_else(|| Some(self.frame(section)));
+        let input = self.live_input();
+        if let Some(deck) = &mut self.deck {
+            if input[..2].iter().any(|cell| *cell != Some(0.0)) || input[2..].iter().any(Option::is_some) {
+                deck.go_live();
+            }
+            self.seconds += shell.transport.drive(shell.ctx, deck, &input);
+        }
+    }
+
+    fn show_moment(&mut self, _: &mut Shell<'_>, seconds: f64) {
+        let input = self.live_input();
+        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &input));
+        self.seconds = seconds;
+    }
+
+    fn is_busy(&self) -> bool {
+        self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+    }
+
+    fn is_calculating(&self) -> bool {
+        self.drop_job.is_some()
+    }
+
+    fn reveal(&mut self, path: &str) {
+        self.select(index_in(path, "currents"), index_in(path, "points"));
+        self.tool = if self.current.is_some() { Tool::Edit } else { Tool::Ride };
+    }
+
+    fn outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        self.show_outline(ui, shell);
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        shell.preset.air.iter_mut().for_each(|section| self.show_inspector(ui, section));
+    }
+
+    fn plot(&mut self, ui: &mut Ui, _: &mut Shell<'_>) {
+        self.show_plots(ui);
+    }
+
+    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.air) {
+            shell.transport.show(ui, deck, &mut section.authoring.take);
+        }
+    }
+
+    fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene {
+        shell.preset.air.as_ref().map(|section| self.describe_scene(ui, section)).unwrap_or_default()
+    }
+
+    fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response) {
+        let across = view.slide(view.eye + view.ray(view.rect.center()), eframe::egui::Vec2::X);
+        self.right = Vec2::new(across.x, across.z);
+        if let Some(section) = &mut shell.preset.air {
+            self.use_pointer(ui, view, response, section);
+            self.show_read_out(ui, view, section);
+        }
+    }
+
+    fn home_camera(&self) -> Camera {
+        Camera::OVERVIEW
+    }
+
+    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+        match self.tool {
+            Tool::Ride => &[
+                ("W A S D", "walk"),
+                ("E", "jump"),
+                ("K", "knock"),
+                ("R", "restart"),
+                ("Click", "drop the rider"),
+                ("1 to 4", "tools"),
+            ],
+            Tool::Draw => &[("Click", "add a point"), ("Delete", "remove it"), ("Enter", "finish"), ("R", "ride it")],
+            Tool::Sketch => &[("Drag", "sketch a current"), ("R", "ride it"), ("1 to 4", "tools")],
+            Tool::Edit => {
+                &[("Click", "pick a point"), ("Delete", "remove it"), ("F", "frame the current"), ("R", "ride it")]
+            }
+        }
+    }
+}

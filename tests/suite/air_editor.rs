@@ -1,0 +1,69 @@
+//! The air editor, without a display.
+
+use crate::support::{ui::Ui, *};
+use animtune::{glam::Vec3, preset::CurrentShape};
+use eframe::egui::{Key, vec2};
+
+fn start() -> Ui {
+    let mut ui = Ui::start(&Folder::new(), &[]);
+    ui.click("Air");
+    ui
+}
+
+fn drawn(ui: &Ui) -> Vec<Vec3> {
+    ui.preset().air.unwrap().currents.last().unwrap().points.iter().map(|point| point.position.to_vec3()).collect()
+}
+
+fn click_at(ui: &mut Ui, x: f32, y: f32) {
+    let at = ui.rect("Viewport").center() + vec2(x, y);
+    ui.drag(at, at);
+}
+
+#[test]
+fn points_are_snapped_inserted_reversed_deleted_and_closed() {
+    let mut ui = start();
+    ui.click("New current");
+    ui.set("Height", "2");
+    ui.click("Snap to a grid");
+    [-120.0, 0.0, 130.0].into_iter().for_each(|x| click_at(&mut ui, x, 40.0));
+    let places = drawn(&ui);
+    assert!(
+        places.len() == 3 && places.iter().all(|place| (place.y - 2.0).abs() < 1e-3 && (2.0 * place.x).fract() == 0.0),
+        "{places:?}"
+    );
+    ui.press(&[Key::Enter]);
+    ui.click("Reverse");
+    ui.click("Insert");
+    assert!(drawn(&ui)[1].distance(places[2].midpoint(places[1])) < 1e-2);
+    ui.press(&[Key::Delete]);
+    assert_eq!(drawn(&ui), [places[2], places[1], places[0]]);
+    ui.click("Close into a loop");
+    assert!(ui.preset().air.unwrap().currents[4].closed);
+}
+
+#[test]
+fn a_stroke_becomes_a_smooth_current_and_the_drop_test_reports_on_it() {
+    let mut ui = start();
+    ui.click("Drop 300 riders");
+    ui.wait_until("the report", |ui| ui.has("100% carried to the end"));
+    // The lift is 7 m, at 8 m/s against 4.
+    ui.shows("Riding takes 0.9 s; walking as far takes 1.8 s.");
+    ui.click("Sketch");
+    let centre = ui.rect("Viewport").center();
+    ui.drag(centre - vec2(150.0, -60.0), centre + vec2(150.0, 60.0));
+    assert_eq!((ui.preset().air.unwrap().currents[4].shape, drawn(&ui).len()), (CurrentShape::Smooth, 2));
+}
+
+#[test]
+fn clicks_land_on_a_level_in_its_own_coordinates() {
+    let (mut ui, folder) = (start(), Folder::new());
+    ui.drop_file(&crate::air::platform(&folder));
+    ui.wait_until("the level", |ui| ui.has("level.gltf") && !ui.preset().air.unwrap().authoring.model.is_empty());
+    ui.click("New current");
+    ui.set("Height", "0");
+    let found = (0..12u8).any(|step| {
+        click_at(&mut ui, 25.0 * f32::from(step), 0.0);
+        drawn(&ui).last().is_some_and(|place| (place.y - 3.0).abs() < 1e-2 && (place.x - 100.0).abs() <= 10.0)
+    });
+    assert!(found, "{:?}", drawn(&ui));
+}
