@@ -30,6 +30,44 @@ pub fn rig(section: &Blendspace, character: &Character) -> (Option<BlendspaceRig
     (BlendspaceRig::bind(section, &mut binder).ok(), binder.problems)
 }
 
+/// Warns of a leg that is no chain, and of the pose whose foot is furthest from its place, if that is far.
+pub fn check_feet(section: &Blendspace, character: &Character, mut rig: BlendspaceRig, problems: &mut Vec<Problem>) {
+    const FAR_IN_LEGS: f32 = 0.25;
+    let (skeleton, mut leg_length) = (&character.model.skeleton, 0.0_f32);
+    for (index, leg) in section.legs.iter().enumerate() {
+        let [Some(hip), Some(knee), Some(ankle)] = [&leg.hip, &leg.knee, &leg.ankle].map(|name| skeleton.find(name))
+        else {
+            continue;
+        };
+        let is_under = |joint: usize, above: usize| skeleton.chain_to_root(joint).skip(1).any(|other| other == above);
+        if !(is_under(ankle, knee) && is_under(knee, hip)) {
+            let message = "the ankle must be below the knee, and the knee below the hip; choose them again";
+            return problems.push(Problem::warning(format!("blendspace.legs[{index}]"), message));
+        }
+        let rest = crate::runtime::pose::Pose::rest(skeleton);
+        let [hip, knee, ankle] = [hip, knee, ankle].map(|joint| rest.model_matrix(skeleton, joint).translation);
+        leg_length = leg_length.max(hip.distance(knee) + knee.distance(ankle));
+    }
+    if !section.pin_feet || leg_length == 0.0 {
+        return;
+    }
+    let cells = section.cells();
+    let mut weights = vec![0.0; cells.len()];
+    let drift = |(index, pose): (usize, &crate::preset::BlendPose)| {
+        let cell = cells.iter().position(|cell| cell.name == pose.name)?;
+        weights.fill(0.0);
+        weights[cell] = 1.0;
+        rig.blend(&weights, 0.0);
+        Some((index, rig.foot_drift() / leg_length))
+    };
+    let worst = section.authored().filter_map(drift).max_by(|a, b| a.1.total_cmp(&b.1));
+    if let Some((index, legs)) = worst.filter(|worst| worst.1 > FAR_IN_LEGS) {
+        let message =
+            format!("a foot is {:.0}% of a leg from where it is pinned; move it back, or unpin the feet", 100.0 * legs);
+        problems.push(Problem::warning(format!("blendspace.poses[{index}]"), message));
+    }
+}
+
 /// The dunes' height at a place on the ground, in metres. Their steepest face is about a full slope.
 pub fn dune_height(at: DVec2) -> f32 {
     (2.3 * (at.y / 6.5 + 0.9 * (at.x / 17.0).sin()).sin() + 0.8 * (at.x / 9.0 + at.y / 13.0).sin()) as f32

@@ -172,9 +172,11 @@ fn aim(section: &Aim, character: &Character, problems: &mut Vec<Problem>) {
 fn blendspace(section: &Blendspace, character: &Character, problems: &mut Vec<Problem>) {
     // A joint that the model lacks is in every pose, and once is enough to say so.
     let mut told = std::collections::HashSet::new();
-    problems.extend(
-        blendspace::rig(section, character).1.into_iter().filter(|problem| told.insert(problem.message.clone())),
-    );
+    let (rig, unbound) = blendspace::rig(section, character);
+    problems.extend(unbound.into_iter().filter(|problem| told.insert(problem.message.clone())));
+    if let Some(rig) = rig {
+        blendspace::check_feet(section, character, rig, problems);
+    }
     for (index, pose) in section.authored() {
         let seconds =
             character.model.clip_index(&pose.clip).map(|clip| f64::from(character.model.clips[clip].duration()));

@@ -1,7 +1,7 @@
 //! The `blendspace` section: poses at points of a space with up to six axes.
 
 use super::{
-    Boost, Fidgets, JointOffset, Problem, Shared, Staging, Take, Vector,
+    Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, Vector,
     record::{Field, HUGE, Place, choice, is_default, record},
 };
 use crate::math::weights::{self, MOST_AXES, grid_lines};
@@ -236,6 +236,25 @@ impl Blendspace {
                 None => continue,
             };
             error(format!("poses[{index}]"), cause);
+        }
+        for (values, axis) in grid_lines(&places).iter().zip(&self.axes).filter(|_| self.kind == LayoutKind::Grid) {
+            if let Some(pair) =
+                values.windows(2).find(|pair| f64::from(pair[1] - pair[0]) < 0.005 * (axis.max - axis.min))
+            {
+                let message = format!(
+                    "poses at {} {} and {} make two lines of the grid; give them one value",
+                    axis.name, pair[0], pair[1]
+                );
+                problems.push(Problem::warning("blendspace.poses", message));
+            }
+        }
+        for (index, pose) in self.authored() {
+            let is_void = |Rotation { x, y, z, w, .. }: &Rotation| [x, y, z, w] == [&0.0; 4];
+            if let Some(offset) = pose.joints.iter().find(|offset| is_void(&offset.rotation)) {
+                let message =
+                    format!("the rotation of {:?} is all zeros, and is taken as none; set w to 1", offset.joint);
+                problems.push(Problem::warning(format!("blendspace.poses[{index}]"), message));
+            }
         }
         self.boost.check_rules(self, problems);
         self.fidgets.check_rules(self, problems);

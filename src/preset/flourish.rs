@@ -112,6 +112,10 @@ impl Fidgets {
         if self.min_interval > self.max_interval {
             problems.push(Problem::error("blendspace.fidgets.max_interval", "it is below min_interval; swap the two"));
         }
+        if !self.list.is_empty() && self.list.iter().all(|fidget| fidget.chance == 0.0 && !fidget.constant) {
+            problems
+                .push(Problem::warning("blendspace.fidgets.list", "every chance is 0, so no fidget plays; raise one"));
+        }
         let mut names = std::collections::HashSet::new();
         for (index, fidget) in
             self.list.iter().enumerate().filter(|(_, fidget)| fidget.name.is_empty() || !names.insert(&fidget.name))

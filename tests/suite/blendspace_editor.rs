@@ -73,7 +73,9 @@ fn a_pose_is_typed_taken_from_a_clip_and_given_a_loop() {
     near(place(&ui, "hips").y, 0.966, 0.002);
     ["Looping clip", "jog"].into_iter().for_each(|label| ui.click(label));
     assert_eq!((pose(&ui, "slow_centre").clip_seconds, pose(&ui, "slow_centre").joints.len()), (0.75, 0));
-    ui.shows("No problems");
+    // A clip's feet are not where the surfer's are pinned.
+    ui.click("Problems");
+    ui.shows("from where it is pinned");
 }
 
 #[test]
@@ -132,4 +134,39 @@ fn a_clip_becomes_a_fidget_and_a_board_comes_from_a_file() {
     ui.command(Key::S);
     assert_eq!(folder.json("surf.json")["blendspace"]["authoring"]["board"]["model"], "art/plank.glb");
     ui.shows("drift at most");
+}
+
+#[test]
+fn what_an_edit_would_drop_or_replace_is_said_beforehand() {
+    let mut ui = start();
+    ui.click("slow_left");
+    ui.press(&[Key::Num3]);
+    ui.shows("It replaces 10 of the poses at lean 1.");
+    ui.click("speed");
+    ui.shows("Removing speed drops 15 of the poses, and turns the boost off.");
+}
+
+#[test]
+fn a_mirrored_stance_and_broken_data_are_problems() {
+    let mut ui = start();
+    ui.click("slow_left");
+    ui.click("Mirror");
+    let (folder, mut preset) = (Folder::new(), ui.preset());
+    let mut check = |damage: fn(&mut Blendspace), parts: &[&str]| {
+        damage(preset.blendspace.as_mut().unwrap());
+        folder.write("a.json", serde_json::to_string(&preset).unwrap());
+        let ran = folder.run(&["check", "a.json"]).ok();
+        mentions(ran.out + &ran.err, parts);
+    };
+    check(|_| {}, &["poses[0]", "from where it is pinned"]);
+    check(|space| space.legs[0].knee = "head".into(), &["legs[0]", "below the knee"]);
+    check(|space| space.poses[0].at[0] = -0.999, &["lean -1 and -0.999"]);
+    check(
+        |space| space.fidgets.list.iter_mut().for_each(|fidget| (fidget.chance, fidget.constant) = (0.0, false)),
+        &["every chance"],
+    );
+    check(
+        |space| space.poses[1].joints.edit()[0].rotation = animtune::glam::Quat::from_array([0.0; 4]).into(),
+        &["poses[1]", "all zeros"],
+    );
 }

@@ -182,6 +182,14 @@ fn the_template_stands_other_peoples_bipeds_on_the_board_and_leaves_a_fox_alone(
         let drift = Probe::new(&character, &section).drift(&[&section.legs[0].ankle, &section.legs[1].ankle]);
         assert!(section.poses.len() == 30 && drift < 0.02, "{file}: {drift}");
     }
+    // The robot's shoes are not children of its legs.
+    let robot = edits::for_model("robot", &crate::corpus::load(&shared("corpus/gltf/robot_expressive.glb")));
+    assert!(
+        robot
+            .poses
+            .iter()
+            .all(|pose| ["Foot.L", "Foot.R"].iter().all(|foot| pose.joints.iter().any(|offset| offset.joint == *foot)))
+    );
     assert_eq!(edits::for_model("fox", &crate::corpus::load(&shared("corpus/gltf/fox.glb"))).poses.len(), 1);
 }
 

@@ -130,6 +130,31 @@ pub fn copy_slice(section: &mut Blendspace, axis: usize, from: f32, to: f64) {
     }
 }
 
+/// How many authored poses [`copy_slice`] would replace.
+pub fn replaced_by_slice(section: &Blendspace, axis: usize, from: f32, to: f64) -> usize {
+    let places: Vec<Place> = section.authored().map(|(_, pose)| pose.place()).collect();
+    let lands_on_a_pose = |mut place: Place| {
+        place[axis] = to as f32;
+        places.contains(&place)
+    };
+    places.iter().filter(|place| place[axis] == from && from != to as f32 && lands_on_a_pose(**place)).count()
+}
+
+/// How many authored poses [`remove_axis`] would drop.
+pub fn lost_with_axis(section: &Blendspace, axis: usize) -> usize {
+    let others = |pose: &BlendPose| -> Vec<u64> {
+        // Adding zero makes the two zeros one.
+        pose.at
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index != axis)
+            .map(|(_, value)| (value + 0.0).to_bits())
+            .collect()
+    };
+    let kept: std::collections::HashSet<_> = section.authored().map(|(_, pose)| others(pose)).collect();
+    section.authored().count() - kept.len()
+}
+
 /// Moves a pose along an axis. On a grid, every pose of its line goes with it, so that the grid stays one.
 pub fn move_pose(section: &mut Blendspace, pose: usize, axis: usize, to: f64) {
     let (from, is_grid) = (section.poses[pose].place()[axis], section.kind == crate::preset::LayoutKind::Grid);

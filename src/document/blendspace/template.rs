@@ -103,6 +103,22 @@ impl<'a> Biped<'a> {
             + poser.position(limb.middle).distance(poser.position(limb.end))
     }
 
+    /// In a rig made for IK, the foot may be no child of its leg, and only stand where that ends.
+    fn loose_foot(rest: &Poser<'_>, leg: TwoBoneChain) -> Option<usize> {
+        let joints = rest.skeleton.joints();
+        let is_under = |joint: usize, above: usize| rest.skeleton.chain_to_root(joint).any(|other| other == above);
+        let gap = |joint: usize| rest.position(joint).distance(rest.position(leg.end));
+        let has_toes = joints.iter().any(|joint| joint.parent == Some(leg.end));
+        let is_loose = |&joint: &usize| {
+            !has_toes
+                && !is_under(joint, leg.upper)
+                && !is_under(leg.upper, joint)
+                && gap(joint) < 0.15 * Self::length(rest, leg)
+        };
+        let nearest = (0..joints.len()).filter(is_loose).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
+        rest.skeleton.chain_to_root(nearest).take_while(|&joint| !is_under(leg.upper, joint)).last()
+    }
+
     fn pose(&self, stance: Stance) -> Pose {
         let (rest, mut poser) = (self.character.poser(self.staging, None), self.character.poser(self.staging, None));
         let orient = |poser: &mut Poser<'_>, joint: usize, turn: Quat| {
@@ -140,6 +156,12 @@ impl<'a> Biped<'a> {
             let ankle = Vec3::new(0.065 * leg_length, rest.position(leg.end).y, along * leg_length);
             poser.reach(leg, ankle, turn(Vec3::X * (yaw + 6.0 + stance.knees)) * Vec3::Z);
             orient(&mut poser, leg.end, turn(Vec3::X * yaw));
+            if let Some(foot) = Self::loose_foot(&rest, leg) {
+                let place =
+                    poser.position(leg.end) + turn(Vec3::X * yaw) * (rest.position(foot) - rest.position(leg.end));
+                poser.shift(foot, place - poser.position(foot));
+                orient(&mut poser, foot, turn(Vec3::X * yaw));
+            }
         }
         for (arm, hand) in self.arms.into_iter().zip(stance.hands) {
             poser.reach(

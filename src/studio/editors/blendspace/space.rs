@@ -6,7 +6,7 @@ use crate::{
     export::equation::figure,
     math::weights::MOST_AXES,
     preset::{Axis, Blendspace, record::Setting},
-    studio::widgets,
+    studio::{theme::Palette, widgets},
 };
 use eframe::egui::Ui;
 
@@ -68,6 +68,11 @@ impl BlendspaceEditor {
         });
         self.axis = self.axis.min(section.axes.len().saturating_sub(1));
         let Some(name) = section.axes.get(self.axis).map(|axis| axis.name.clone()) else { return };
+        let lost = edits::lost_with_axis(section, self.axis);
+        if lost > 0 && section.axes.len() > 1 {
+            let boost = if section.boost.axis == name { ", and turns the boost off" } else { "" };
+            widgets::note(ui, None, format!("Removing {name} drops {lost} of the poses{boost}."));
+        }
         if let Some(typed) =
             widgets::text(ui, "Axis name", "Its channel's name: letters, digits and underscores.", &name)
         {
@@ -90,6 +95,7 @@ impl BlendspaceEditor {
             &Setting { min: highest, default: Axis::MAX.default.max(highest), ..Axis::MAX },
             &mut axis.max,
         );
+        widgets::note(ui, None, format!("The range must hold the poses, from {lowest} to {highest}."));
         widgets::name(
             ui,
             "Rate of",
@@ -162,6 +168,11 @@ impl BlendspaceEditor {
             "Copy every pose that has this value on the open axis",
         ) {
             edits::copy_slice(section, self.axis, from, to);
+        }
+        let replaced = edits::replaced_by_slice(section, self.axis.min(MOST_AXES - 1), from, to);
+        if replaced > 0 {
+            let warning = Some(Palette::of(ui).warning);
+            widgets::note(ui, warning, format!("It replaces {replaced} of the poses at {} {to}.", axis.name));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
+    document::blendspace::template,
     play::{
         Performer,
         blendspace::{Surfer, dune_height},
@@ -199,7 +200,12 @@ impl BlendspaceEditor {
                 });
             }
         }
+        let is_bare = |cast: &Cast| section.poses.len() == 1 && !template::fits(&cast.character, &cast.staging);
         let heading = match &self.selection {
+            _ if self.layout.is_none() => Some("The space has an error. Click it in the list of problems.".to_owned()),
+            _ if !self.is_posing() && self.cast.as_ref().is_some_and(is_bare) => {
+                Some("The surfer needs a biped. Press 2 to pose this model.".to_owned())
+            }
             _ if !self.is_posing() => {
                 self.surfer().filter(|surfer| surfer.controller().output().boost > 0.5).map(|_| "boosting".to_owned())
             }
