@@ -82,8 +82,8 @@ pub struct DropTest {
     /// From the start, if that rider was carried; and the same length on foot.
     pub ride_seconds: Option<f32>,
     pub walk_seconds: f32,
-    /// Of the riders that were carried to a spout: the furthest from its centre line in metres, and from its direction
-    /// in degrees.
+    /// Of the riders that were carried to a spout: the furthest from its centre line in metres, among those from the
+    /// current's first half, which have had time to settle; and the furthest of all from its direction, in degrees.
     pub exit_spread: Option<[f32; 2]>,
 }
 
@@ -124,15 +124,15 @@ impl DropTest {
         };
         let rides: Vec<Ride> = (0..RIDERS).map(ride).collect();
         let direction = (last[1].position - last[0].position).normalize();
-        let spread = |ride: &Ride| {
+        let spread = |(rider, ride): (u16, &Ride)| {
             let off_centre =
                 (ride.path[ride.path.len() - 1] - last[1].position).reject_from_normalized(direction).length();
             [
-                off_centre,
+                if rider < RIDERS / 2 { off_centre } else { 0.0 },
                 ride.exit_velocity.cross(direction).length().atan2(ride.exit_velocity.dot(direction)).to_degrees(),
             ]
         };
-        let spreads = rides.iter().filter(|ride| ride.fate == Fate::Carried && !drawn.closed).map(spread);
+        let spreads = (0..).zip(&rides).filter(|(_, ride)| ride.fate == Fate::Carried && !drawn.closed).map(spread);
         Some(Self {
             exit_spread: spreads.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]),
             ride_seconds: (rides[0].fate == Fate::Carried).then_some(rides[0].seconds),

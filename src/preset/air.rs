@@ -227,6 +227,7 @@ impl Air {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
+        let mut names = std::collections::HashSet::new();
         for (index, current) in self.currents.iter().enumerate() {
             let (path, points) = (format!("air.currents[{index}]"), &current.points);
             let at = |point: usize| format!("{path}.points[{point}]");
@@ -237,6 +238,15 @@ impl Air {
                 problems.push(Problem::error(
                     at(point),
                     format!("it is more than {FURTHEST} m from the origin; move it nearer"),
+                ));
+            }
+            if !current.name.is_empty() && !names.insert(&current.name) {
+                problems.push(Problem::warning(
+                    &path,
+                    format!(
+                        "the name {:?} is taken, so its emitters cannot be told apart; choose another",
+                        current.name
+                    ),
                 ));
             }
             if current.drawn().len() < 2 {

@@ -161,7 +161,7 @@ impl AimController {
         self.normal() * self.settings.plane_offset as f32 + self.forward * point.dot(self.forward) + Vec3::Y * point.y
     }
 
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "studio")]
     pub(crate) fn forward(&self) -> Vec3 {
         self.forward
     }

@@ -268,6 +268,17 @@ fn a_rider_is_handed_on_where_one_current_ends_inside_another() {
 }
 
 #[test]
+fn the_drop_tests_spread_shows_how_well_riders_settle() {
+    // From 20 m before the end, 18.5 m of settling at 8 m/s is 2.3 s.
+    for (half_life, least, most) in [(0.25, 0.0, 0.01), (2.3, 0.45, 0.55)] {
+        let mut air = air(&[&EAST]);
+        air.settle_half_life = half_life;
+        let [metres, _] = DropTest::run(&air, 0, None).unwrap().exit_spread.unwrap();
+        assert!((least..most).contains(&metres), "{metres}");
+    }
+}
+
+#[test]
 fn a_loop_has_no_spout() {
     let mut air = air(&[&[EAST[0], [9.0, 5.0, 0.0], [9.0, 5.0, 9.0]]]);
     air.currents[0].closed = true;
@@ -304,6 +315,7 @@ fn repeated_points_a_single_point_and_a_zero_radius_play_and_are_named() {
     assert_eq!([0.34, 0.36].map(|y| catcher(&air, vec3(4.0, y, 0.0))), [Some(0), None]);
     is_told(thin(0.0), &["radius is zero"]);
     assert_eq!(check(&Folder::new(), thin(-1.0)).status, 1);
+    is_told(json!({ "currents": [{ "name": "a" }, { "name": "a" }] }), &["air.currents[1]", "is taken"]);
 }
 
 #[test]

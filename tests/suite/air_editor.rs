@@ -48,6 +48,8 @@ fn a_stroke_becomes_a_smooth_current_and_the_drop_test_reports_on_it() {
     ui.wait_until("the report", |ui| ui.has("100% carried to the end"));
     // The lift is 7 m, at 8 m/s against 4.
     ui.shows("Riding takes 0.9 s; walking as far takes 1.8 s.");
+    ui.click("Clear");
+    assert!(!ui.has("carried"));
     ui.click("Sketch");
     let centre = ui.rect("Viewport").center();
     ui.drag(centre - vec2(150.0, -60.0), centre + vec2(150.0, 60.0));

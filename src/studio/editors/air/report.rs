@@ -55,7 +55,7 @@ impl AirEditor {
                 };
                 let shown = widgets::plot(ui, title, Some("m"), unit).show(ui, |plot| {
                     plot.set_plot_bounds(PlotBounds::from_min_max(
-                        [from, 0.0],
+                        [from, -0.08 * most(column, least)],
                         [1.05 * most(0, 10.0), 1.3 * most(column, least)],
                     ));
                     plot.line(line(&pinned).color(palette.ghost).style(egui_plot::LineStyle::dashed_loose()));
@@ -94,13 +94,18 @@ impl AirEditor {
                 self.drop_job =
                     Some(Job::spawn(ui.ctx(), "", move || DropTest::run(&section, current, level.as_deref())));
             }
+            if self.drop_test.is_some() && widgets::button(ui, "Clear", "Hide the paths and the report") {
+                self.drop_test = None;
+            }
             if !Job::show(&mut self.drop_job, ui) && self.drop_job.is_none() {
                 widgets::note(ui, None, name.map_or_else(String::new, |name| format!("into {name}")));
             }
         });
         let (Some(test), palette) = (&self.drop_test, Palette::of(ui)) else { return };
         let [carried, fell, stuck] = [Fate::Carried, Fate::FellOut, Fate::Stuck].map(|fate| test.count(fate));
-        let share = format!("{:.0}% carried to the end", (100 * carried / test.rides.len()) as f32);
+        let goal =
+            if section.currents.get(current).is_some_and(|current| current.closed) { "round" } else { "to the end" };
+        let share = format!("{}% carried {goal}", 100 * carried / test.rides.len());
         ui.label(RichText::new(share).size(15.0).color(if carried == test.rides.len() {
             palette.zone
         } else {
@@ -114,7 +119,9 @@ impl AirEditor {
             widgets::note(
                 ui,
                 Some(palette.ink),
-                format!("They leave within {metres:.2} m of the centre, and {degrees:.1}° of its direction."),
+                format!(
+                    "All leave within {degrees:.1}° of its direction, and those from its first half within {metres:.2} m of the centre."
+                ),
             );
         }
         for (fate, count, words, colour) in [
