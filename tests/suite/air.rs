@@ -70,7 +70,10 @@ fn leaves(ticks: &[AirOutput], spout: Vec3, direction: Vec3) -> f32 {
 fn ring(centre: Vec3, along: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
     let along = along.normalize();
     (0..12u8).map(move |turn| {
-        centre + Quat::from_axis_angle(along, 0.5236 * f32::from(turn)) * along.any_orthonormal_vector() * radius
+        centre
+            + Quat::from_axis_angle(along, std::f32::consts::FRAC_PI_6 * f32::from(turn))
+                * along.any_orthonormal_vector()
+                * radius
     })
 }
 
