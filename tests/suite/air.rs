@@ -7,6 +7,7 @@ use animtune::{
     preset::{Air, Preset},
     runtime::{AirController, AirInput, AirOutput, AirRider, Controller},
 };
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -430,4 +431,36 @@ fn the_examples_take_is_knocked_out_enters_again_and_spouts_at_any_frame_rate() 
     let gap = frame_rate_gap(&path, |name| name.starts_with("position"));
     println!("the air take differs by {gap:.1e} m");
     assert!(gap < 0.05 / 3.0_f64.sqrt());
+}
+
+#[test]
+fn a_games_own_character_rides_the_same_at_any_frame_rate() {
+    let air = air(&[&[EAST[0], [9.0, 5.0, 0.0], [9.0, 5.0, 40.0]]]);
+    for fps in [4u8, 30, 60, 144] {
+        let (mut rider, mut position, dt) = (AirRider::new(&air).unwrap(), vec3(1.0, 5.5, 0.0), 1.0 / f32::from(fps));
+        (0..2 * u16::from(fps))
+            .for_each(|_| position += rider.step(position, Vec2::ZERO, Vec3::ZERO, dt).velocity.unwrap() * dt);
+        // 16 m in two seconds, half of it after the corner.
+        assert!(position.distance(vec3(9.0, 5.0, 8.0)) < 0.01, "{fps}: {position}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_tangle_carries_a_rider_from_its_start_to_its_spout(
+        places in prop::collection::vec([-6.0..6.0_f32, 9.0..15.0_f32, -6.0..6.0_f32], 2..9),
+        is_smooth: bool,
+        turn in 0..12_usize,
+    ) {
+        let mut air = air(&[&places]);
+        if is_smooth {
+            air.currents[0].shape = animtune::preset::CurrentShape::Smooth;
+        }
+        let (start, spout) = (Vec3::from(places[0]), Vec3::from(places[places.len() - 1]));
+        let ticks = ride(&air, ring(start, Vec3::from(places[1]) - start, 0.7).nth(turn).unwrap());
+        let last = ticks.last().unwrap();
+        prop_assert!(last.spouts == 1 && last.position.distance(spout) < 1.3, "{last:?}");
+    }
 }

@@ -170,3 +170,16 @@ fn a_mirrored_stance_and_broken_data_are_problems() {
         &["poses[1]", "all zeros"],
     );
 }
+
+#[test]
+fn a_pose_at_fault_in_a_file_can_be_picked_and_mended() {
+    let (folder, mut preset) = (Folder::new(), start().preset());
+    preset.blendspace.as_mut().unwrap().poses[1].at.truncate(1);
+    let mut ui = Ui::start(&folder, &[&folder.write("a.json", serde_json::to_string(&preset).unwrap())]);
+    ui.click("Blendspace");
+    ui.shows("The space has an error");
+    ui.click("slow_centre");
+    ui.click("Give it one value for each axis");
+    assert_eq!(pose(&ui, "slow_centre").at, [0.0; 4]);
+    assert!(!ui.has("The space has an error"));
+}

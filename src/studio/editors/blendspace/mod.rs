@@ -300,12 +300,14 @@ impl Editor for BlendspaceEditor {
     }
 
     fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+        if self.is_posing() {
+            return &[("Click", "pick a joint"), ("1 / 2 / 3 / 4", "surf, pose, space, extras")];
+        }
         &[
             ("A / D", "lean"),
             ("W / S", "speed"),
             ("C", "without delta leans"),
             ("1 / 2 / 3 / 4", "surf, pose, space, extras"),
-            ("Click", "pick a joint"),
         ]
     }
 }

@@ -3,6 +3,7 @@
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
     play::Performer,
+    preset::Blendspace,
     runtime::Controller,
     studio::{
         editors::{Shell, model_panel},
@@ -30,12 +31,27 @@ impl BlendspaceEditor {
         let cast = self.cast.clone().filter(|_| self.tool == Tool::Pose);
         let height = if cast.is_some() { 0.4 * ui.available_height() } else { ui.available_height() - 30.0 };
         self.pose_list(ui, height, !section.boost.axis.is_empty());
+        if self.layout.is_none() {
+            self.plain_list(ui, height, section);
+        }
         if let Some(cast) = cast {
             ui.separator();
             let (skeleton, posed) = (&cast.character.model.skeleton, self.selected_joints(section).unwrap_or_default());
             let is_posed = |joint: usize| posed.iter().any(|offset| offset.joint == skeleton.joints()[joint].name);
             self.tree.show(ui, skeleton, |joint| if is_posed(joint) { "posed" } else { "" }.to_owned());
         }
+    }
+
+    /// The poses of a section that has an error, so that the one at fault can be mended or removed.
+    fn plain_list(&mut self, ui: &mut Ui, height: f32, section: &Blendspace) {
+        egui::ScrollArea::vertical().id_salt("plain poses").max_height(height).show(ui, |ui| {
+            for (index, pose) in section.authored() {
+                if widgets::list_item(ui, self.selected_pose(section) == Some(index), &pose.name, "").clicked() {
+                    self.select_pose(pose);
+                    self.tool = if self.is_posing() { self.tool } else { Tool::Space };
+                }
+            }
+        });
     }
 
     fn pose_list(&mut self, ui: &mut Ui, height: f32, has_boost: bool) {
@@ -71,7 +87,8 @@ impl BlendspaceEditor {
                             let item =
                                 widgets::list_item(ui, selected == Some(cell), &layout.cells[cell].name, &detail);
                             bar(ui, item.rect, weights[cell]);
-                            item
+                            // A derived pose's name may be too long for its row.
+                            if self.is_derived(cell) { item.on_hover_text(&layout.cells[cell].name) } else { item }
                         }
                     };
                     clicked = clicked.or(item.clicked().then_some(cell));

@@ -73,7 +73,7 @@ impl BlendspaceEditor {
             ui.horizontal(|ui| {
                 self.surf.pushed += widgets::stick(ui, "Stick", 84.0, DEAD_ZONE, self.surf.pad).unwrap_or_default();
                 ui.vertical(|ui| {
-                    widgets::note(ui, None, "Left and right (A, D) lean. Up and down (W, S) change the speed.");
+                    widgets::note(ui, None, "Across leans, and up or down changes the speed.");
                     widgets::switch(
                         ui,
                         "Ride over dunes",
