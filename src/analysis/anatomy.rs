@@ -27,9 +27,7 @@ pub struct Anatomy {
 impl Anatomy {
     /// The lowest joint that carries both the spine and the legs.
     pub fn hips(&self, skeleton: &Skeleton) -> Option<usize> {
-        let carries_legs = |joint: &usize| {
-            self.legs.iter().flatten().all(|leg| skeleton.chain_to_root(leg.upper).any(|above| above == *joint))
-        };
+        let carries_legs = |joint: &usize| self.legs.iter().flatten().all(|leg| skeleton.carries(*joint, leg.upper));
         skeleton.chain_to_root(*self.spine.first()?).skip(1).find(carries_legs)
     }
 

@@ -70,39 +70,29 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         Section::Locomotion => {
             let section = preset.locomotion.as_ref().ok_or_else(missing)?;
             let LocomotionAuthoring { model, staging, take, .. } = &section.authoring;
-            write(args, player::<Walker>(args, section, take)?, model, cast(model, staging), out)
+            write(args, player::<Walker>(args, section, take)?, model, || cast(model, staging), out)
         }
         Section::Aim => {
             let section = preset.aim.as_ref().ok_or_else(missing)?;
             let AimAuthoring { model, staging, take, .. } = &section.authoring;
-            write(
-                args,
-                player::<Aimer>(args, &(section.clone(), cast(model, staging)), take)?,
-                model,
-                cast(model, staging),
-                out,
-            )
+            let setup = (section.clone(), cast(model, staging));
+            write(args, player::<Aimer>(args, &setup, take)?, model, || setup.1, out)
         }
         Section::Air => {
             let section = preset.air.as_ref().ok_or_else(missing)?;
-            let (AirAuthoring { model, take, .. }, level) =
-                (&section.authoring, cast(&section.authoring.model, &Staging::default()));
-            let marked = level.clone().map(|level| Cast {
+            let AirAuthoring { model, take, .. } = &section.authoring;
+            let setup = (section.clone(), cast(model, &Staging::default()));
+            let marked = |level: Cast| Cast {
                 character: Arc::new(Character::new(level.character.model.with_node(MARKER))),
                 ..level
-            });
-            write(args, player::<Glider>(args, &(section.clone(), level), take)?, model, marked, out)
+            };
+            write(args, player::<Glider>(args, &setup, take)?, model, || setup.1.map(marked), out)
         }
         Section::Blendspace => {
             let section = preset.blendspace.as_ref().ok_or_else(missing)?;
             let BlendspaceAuthoring { model, staging, take, .. } = &section.authoring;
-            write(
-                args,
-                player::<Surfer>(args, &(section.clone(), cast(model, staging)), take)?,
-                model,
-                cast(model, staging),
-                out,
-            )
+            let setup = (section.clone(), cast(model, staging));
+            write(args, player::<Surfer>(args, &setup, take)?, model, || setup.1, out)
         }
     }
 }
@@ -142,7 +132,7 @@ fn write<P: Performer>(
     args: &Args,
     player: Player<P>,
     model: &str,
-    cast: Option<Cast>,
+    cast: impl FnOnce() -> Option<Cast>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     args.output.iter().try_for_each(|path| keep_input(Path::new(model), path))?;
@@ -156,7 +146,7 @@ fn write<P: Performer>(
                     "a .glb needs the section's model; set authoring.model to a file that opens",
                 )
             };
-            let character = &cast.ok_or_else(no_model)?.character;
+            let character = &cast().ok_or_else(no_model)?.character;
             let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
             Ok(file::write_bytes(path, &glb::write_with_clips(&character.model, &[clip]))?)
         }

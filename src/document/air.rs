@@ -1,6 +1,6 @@
 //! Changes to an air section's currents.
 
-use super::blendspace::unused_name;
+use super::unused_name;
 use crate::{
     analysis::to_places,
     math::closest,

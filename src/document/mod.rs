@@ -24,6 +24,12 @@ fn holster(staging: &mut Staging, model: &str) {
     }
 }
 
+/// `wanted`, or that with the first number after it that makes it unlike all of `taken`.
+pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
+    let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}_{number}")));
+    names.find(|name| taken.clone().all(|other| other != name)).unwrap_or_default()
+}
+
 /// A preset being edited. Its model paths are absolute; they become relative in the file.
 pub struct Document {
     /// Editors change this freely. [`Document::settle`] turns the changes into an undo step.

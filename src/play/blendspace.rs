@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     math::weights::Place,
-    preset::{Blendspace, PresetError, Problem},
+    preset::{BlendPose, Blendspace, PresetError, Problem},
     runtime::{BlendspaceController, BlendspaceRig, Controller, binding::Binder, pose::Pose},
 };
 use glam::{DVec2, Quat, Vec2, Vec3};
@@ -34,17 +34,16 @@ pub fn rig(section: &Blendspace, character: &Character) -> (Option<BlendspaceRig
 pub fn check_feet(section: &Blendspace, character: &Character, mut rig: BlendspaceRig, problems: &mut Vec<Problem>) {
     const FAR_IN_LEGS: f32 = 0.25;
     let (skeleton, mut leg_length) = (&character.model.skeleton, 0.0_f32);
+    let rest = Pose::rest(skeleton);
     for (index, leg) in section.legs.iter().enumerate() {
         let [Some(hip), Some(knee), Some(ankle)] = [&leg.hip, &leg.knee, &leg.ankle].map(|name| skeleton.find(name))
         else {
             continue;
         };
-        let is_under = |joint: usize, above: usize| skeleton.chain_to_root(joint).skip(1).any(|other| other == above);
-        if !(is_under(ankle, knee) && is_under(knee, hip)) {
+        if hip == knee || knee == ankle || !(skeleton.carries(hip, knee) && skeleton.carries(knee, ankle)) {
             let message = "the ankle must be below the knee, and the knee below the hip; choose them again";
             return problems.push(Problem::warning(format!("blendspace.legs[{index}]"), message));
         }
-        let rest = crate::runtime::pose::Pose::rest(skeleton);
         let [hip, knee, ankle] = [hip, knee, ankle].map(|joint| rest.model_matrix(skeleton, joint).translation);
         leg_length = leg_length.max(hip.distance(knee) + knee.distance(ankle));
     }
@@ -53,7 +52,7 @@ pub fn check_feet(section: &Blendspace, character: &Character, mut rig: Blendspa
     }
     let cells = section.cells();
     let mut weights = vec![0.0; cells.len()];
-    let drift = |(index, pose): (usize, &crate::preset::BlendPose)| {
+    let drift = |(index, pose): (usize, &BlendPose)| {
         let cell = cells.iter().position(|cell| cell.name == pose.name)?;
         weights.fill(0.0);
         weights[cell] = 1.0;

@@ -54,6 +54,13 @@ pub fn setting(ui: &mut Ui, setting: &Setting, value: &mut f64) -> bool {
     number(ui, setting, setting.unit.symbol(), value)
 }
 
+/// A row for each of several settings.
+pub fn settings<const N: usize>(ui: &mut Ui, rows: [(Setting, &mut f64); N]) {
+    for (described, value) in rows {
+        setting(ui, &described, value);
+    }
+}
+
 /// As [`number`], for a whole number.
 pub fn count(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64) -> bool {
     row(ui, setting.label, setting.tooltip, |ui| {

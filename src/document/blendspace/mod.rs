@@ -2,6 +2,7 @@
 
 pub mod template;
 
+use super::unused_name;
 use crate::{
     analysis::to_places,
     math::weights::{MOST_AXES, Place},
@@ -86,12 +87,6 @@ pub fn legs(character: &Character, staging: &Staging) -> Vec<Leg> {
         ..Leg::default()
     };
     character.anatomy(staging).legs.into_iter().flatten().map(leg).collect()
-}
-
-/// `wanted`, or that with the first number after it that makes it unlike all of `taken`.
-pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
-    let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}_{number}")));
-    names.find(|name| taken.clone().all(|other| other != name)).unwrap_or_default()
 }
 
 /// Adds `pose` under a name of its own, in place of any that stands where it does. Gives its index.

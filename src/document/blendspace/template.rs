@@ -105,18 +105,17 @@ impl<'a> Biped<'a> {
 
     /// In a rig made for IK, the foot may be no child of its leg, and only stand where that ends.
     fn loose_foot(rest: &Poser<'_>, leg: TwoBoneChain) -> Option<usize> {
-        let joints = rest.skeleton.joints();
-        let is_under = |joint: usize, above: usize| rest.skeleton.chain_to_root(joint).any(|other| other == above);
+        let (skeleton, joints) = (rest.skeleton, rest.skeleton.joints());
         let gap = |joint: usize| rest.position(joint).distance(rest.position(leg.end));
         let has_toes = joints.iter().any(|joint| joint.parent == Some(leg.end));
         let is_loose = |&joint: &usize| {
             !has_toes
-                && !is_under(joint, leg.upper)
-                && !is_under(leg.upper, joint)
+                && !skeleton.carries(leg.upper, joint)
+                && !skeleton.carries(joint, leg.upper)
                 && gap(joint) < 0.15 * Self::length(rest, leg)
         };
         let nearest = (0..joints.len()).filter(is_loose).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
-        rest.skeleton.chain_to_root(nearest).take_while(|&joint| !is_under(leg.upper, joint)).last()
+        skeleton.chain_to_root(nearest).take_while(|&joint| !skeleton.carries(joint, leg.upper)).last()
     }
 
     fn pose(&self, stance: Stance) -> Pose {

@@ -81,7 +81,13 @@ impl Skeleton {
     #[cfg(feature = "tools")]
     pub(crate) fn subtree(&self, joint: usize) -> impl Iterator<Item = usize> {
         let from_joint = self.parents_first.iter().copied().skip_while(move |&other| other != joint);
-        from_joint.take_while(move |&other| self.chain_to_root(other).any(|above| above == joint))
+        from_joint.take_while(move |&other| self.carries(joint, other))
+    }
+
+    /// Whether `other` is `joint`, or below it.
+    #[cfg(feature = "tools")]
+    pub(crate) fn carries(&self, joint: usize, other: usize) -> bool {
+        self.chain_to_root(other).any(|above| above == joint)
     }
 
     /// `joint`, its parent, and so on up.

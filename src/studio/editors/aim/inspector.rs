@@ -261,16 +261,17 @@ fn sweep(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
 }
 
 fn cursor(ui: &mut Ui, section: &mut Aim) {
-    for (setting, value) in [
-        (Aim::GUN_LENGTH, &mut section.gun_length),
-        (Aim::DEAD_ZONE, &mut section.dead_zone),
-        (Aim::FLIP_MARGIN, &mut section.flip_margin),
-        (Aim::TURN_HALF_LIFE, &mut section.turn_half_life),
-        (Aim::PLANE_OFFSET, &mut section.plane_offset),
-        (Aim::PLANE_YAW, &mut section.plane_yaw),
-    ] {
-        widgets::setting(ui, &setting, value);
-    }
+    widgets::settings(
+        ui,
+        [
+            (Aim::GUN_LENGTH, &mut section.gun_length),
+            (Aim::DEAD_ZONE, &mut section.dead_zone),
+            (Aim::FLIP_MARGIN, &mut section.flip_margin),
+            (Aim::TURN_HALF_LIFE, &mut section.turn_half_life),
+            (Aim::PLANE_OFFSET, &mut section.plane_offset),
+            (Aim::PLANE_YAW, &mut section.plane_yaw),
+        ],
+    );
 }
 
 fn base(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
@@ -280,14 +281,15 @@ fn base(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
         character.inspect(|character| edits::guess_stride(section, character));
     }
     clip_row(ui, "Jump clip", "The base clip in the air.", &mut section.jump_clip, "none", model);
-    for (setting, value) in [
-        (Aim::STRIDE, &mut section.stride),
-        (Aim::JUMP_HEIGHT, &mut section.jump_height),
-        (Aim::JUMP_SECONDS, &mut section.jump_seconds),
-        (Aim::FADE_HALF_LIFE, &mut section.fade_half_life),
-    ] {
-        widgets::setting(ui, &setting, value);
-    }
+    widgets::settings(
+        ui,
+        [
+            (Aim::STRIDE, &mut section.stride),
+            (Aim::JUMP_HEIGHT, &mut section.jump_height),
+            (Aim::JUMP_SECONDS, &mut section.jump_seconds),
+            (Aim::FADE_HALF_LIFE, &mut section.fade_half_life),
+        ],
+    );
 }
 
 /// A needle over the arc. While it is dragged, gives the direction that it is set to, in whole degrees, with `y` up.

@@ -205,33 +205,32 @@ impl AirEditor {
 }
 
 fn settings(ui: &mut Ui, section: &mut Air, rider: Vec3) {
-    let rows = |ui: &mut Ui, rows: &mut [(Setting, &mut f64)]| {
-        for (setting, value) in rows {
-            widgets::setting(ui, setting, value);
-        }
-    };
     widgets::group(ui, "Riding", true, false, |ui| {
-        let mut list = [
-            (Air::RIDER_RADIUS, &mut section.rider_radius),
-            (Air::SETTLE_HALF_LIFE, &mut section.settle_half_life),
-            (Air::SPOUT_LENGTH, &mut section.spout_length),
-            (Air::STICK_THRESHOLD, &mut section.stick_threshold),
-            (Air::GRACE_SECONDS, &mut section.grace_seconds),
-            (Air::FORCE_THRESHOLD, &mut section.force_threshold),
-            (Air::FORCE_HALF_LIFE, &mut section.force_half_life),
-            (Air::TOLERANCE, &mut section.tolerance),
-            (Air::RING_INTERVAL, &mut section.ring_interval),
-        ];
-        rows(ui, &mut list);
+        widgets::settings(
+            ui,
+            [
+                (Air::RIDER_RADIUS, &mut section.rider_radius),
+                (Air::SETTLE_HALF_LIFE, &mut section.settle_half_life),
+                (Air::SPOUT_LENGTH, &mut section.spout_length),
+                (Air::STICK_THRESHOLD, &mut section.stick_threshold),
+                (Air::GRACE_SECONDS, &mut section.grace_seconds),
+                (Air::FORCE_THRESHOLD, &mut section.force_threshold),
+                (Air::FORCE_HALF_LIFE, &mut section.force_half_life),
+                (Air::TOLERANCE, &mut section.tolerance),
+                (Air::RING_INTERVAL, &mut section.ring_interval),
+            ],
+        );
     });
     widgets::group(ui, "The test rider", false, false, |ui| {
-        let mut list = [
-            (Air::GRAVITY, &mut section.gravity),
-            (Air::WALK_SPEED, &mut section.walk_speed),
-            (Air::JUMP_SPEED, &mut section.jump_speed),
-            (Air::AIR_CONTROL, &mut section.air_control),
-        ];
-        rows(ui, &mut list);
+        widgets::settings(
+            ui,
+            [
+                (Air::GRAVITY, &mut section.gravity),
+                (Air::WALK_SPEED, &mut section.walk_speed),
+                (Air::JUMP_SPEED, &mut section.jump_speed),
+                (Air::AIR_CONTROL, &mut section.air_control),
+            ],
+        );
         widgets::vector(ui, "Start (m)", "Where the rider's centre starts a take.", &mut section.start, Vec3::Y);
         if widgets::button(ui, "Start where it is now", "Takes and recordings begin here") {
             section.start = edits::tidy(rider);

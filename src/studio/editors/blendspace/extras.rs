@@ -3,7 +3,7 @@
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
     analysis::rounded,
-    document::blendspace as edits,
+    document::{blendspace as edits, unused_name},
     import::model::Model,
     play::character::{BOARD, short_name},
     preset::{Blendspace, Board, Boost, Fidget, Fidgets, record::Setting},
@@ -83,7 +83,7 @@ impl BlendspaceEditor {
         ui.horizontal(|ui| {
             if widgets::button(ui, "Add a fidget", "Then choose its clip") {
                 list.push(Fidget {
-                    name: edits::unused_name("fidget", list.iter().map(|fidget| fidget.name.as_str())),
+                    name: unused_name("fidget", list.iter().map(|fidget| fidget.name.as_str())),
                     ..Fidget::default()
                 });
                 self.fidget = list.len() - 1;
@@ -95,7 +95,7 @@ impl BlendspaceEditor {
         let typed = list
             .get(self.fidget)
             .and_then(|fidget| widgets::text(ui, "Fidget name", "Its channel is named after it.", &fidget.name));
-        let name = typed.map(|typed| edits::unused_name(&typed, list.iter().map(|fidget| fidget.name.as_str())));
+        let name = typed.map(|typed| unused_name(&typed, list.iter().map(|fidget| fidget.name.as_str())));
         let Some(fidget) = list.get_mut(self.fidget) else { return };
         fidget.name = name.unwrap_or_else(|| fidget.name.clone());
         let none = if fidget.keys.is_empty() { "none" } else { "its own keys" };

@@ -6,7 +6,7 @@ use crate::{
         poser::{self, Poser},
         rounded,
     },
-    document::blendspace as edits,
+    document::{blendspace as edits, unused_name},
     play::character::Cast,
     preset::{BlendPose, Blendspace, ClipPose, JointOffset, Shared, Vector},
     runtime::{
@@ -95,9 +95,8 @@ impl BlendspaceEditor {
 
     /// The legs that stay put when `joint` moves, which are those that it carries.
     fn pinned_legs(&self, cast: &Cast, joint: usize) -> Vec<TwoBoneChain> {
-        let is_carried = |leg: &TwoBoneChain| {
-            cast.character.model.skeleton.chain_to_root(leg.upper).skip(1).any(|above| above == joint)
-        };
+        let is_carried =
+            |leg: &TwoBoneChain| leg.upper != joint && cast.character.model.skeleton.carries(joint, leg.upper);
         cast.character
             .anatomy(&cast.staging)
             .legs
@@ -250,7 +249,7 @@ impl BlendspaceEditor {
             && let Some(name) =
                 widgets::text(ui, "Name", "Its weight's channel is named after it.", &section.poses[index].name)
         {
-            section.poses[index].name = edits::unused_name(&name, section.poses.iter().map(|pose| pose.name.as_str()));
+            section.poses[index].name = unused_name(&name, section.poses.iter().map(|pose| pose.name.as_str()));
             self.select_pose(&section.poses[index]);
         }
         let mut becomes = None;

@@ -2,7 +2,10 @@
 
 use super::BlendspaceEditor;
 use crate::{
-    document::blendspace::{self as edits, template},
+    document::{
+        blendspace::{self as edits, template},
+        unused_name,
+    },
     export::equation::figure,
     math::weights::MOST_AXES,
     preset::{Axis, Blendspace, record::Setting},
@@ -76,7 +79,7 @@ impl BlendspaceEditor {
         if let Some(typed) =
             widgets::text(ui, "Axis name", "Its channel's name: letters, digits and underscores.", &name)
         {
-            let name = edits::unused_name(&typed.replace(' ', "_"), section.axes.iter().map(|axis| axis.name.as_str()));
+            let name = unused_name(&typed.replace(' ', "_"), section.axes.iter().map(|axis| axis.name.as_str()));
             edits::rename_axis(section, self.axis, &name);
         }
         let others: Vec<String> =
