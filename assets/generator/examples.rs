@@ -9,13 +9,13 @@ use animtune::{
     preset::{Air, Axis, BlendPose, Blendspace, CurrentShape, JointOffset, Preset, Take},
 };
 
-fn preset(name: &str) -> Preset {
+pub fn preset(name: &str) -> Preset {
     let mut preset = Preset::default();
     (preset.schema, preset.name) = ("schema.json".to_owned(), name.to_owned());
     preset
 }
 
-fn take(columns: &[&str], rows: Vec<Vec<Option<f64>>>) -> Take {
+pub fn take(columns: &[&str], rows: Vec<Vec<Option<f64>>>) -> Take {
     let mut take = Take::default();
     (take.columns, take.rows) = (columns.iter().map(|&name| name.to_owned()).collect(), rows);
     take

@@ -8,6 +8,7 @@ mod body;
 mod examples;
 mod gait;
 mod loft;
+mod machines;
 mod props;
 mod rig;
 mod spline;
@@ -45,6 +46,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(root.join("presets/blendspace.json"), examples::surfer(&runner).to_json())?;
     std::fs::write(root.join("presets/pendulum.json"), examples::pendulum().to_json())?;
     std::fs::write(root.join("presets/air.json"), examples::air().to_json())?;
+    std::fs::write(root.join("presets/hierarchy.json"), machines::chin_gun().to_json())?;
+    std::fs::write(root.join("presets/robot_arm.json"), machines::robot_arm().to_json())?;
     std::fs::write(root.join("presets/schema.json"), export::schema())?;
     Ok(())
 }

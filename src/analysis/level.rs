@@ -3,7 +3,10 @@
 use super::posed;
 use crate::{
     import::model::Model,
-    math::tree::{Bounds, Tree},
+    math::{
+        closest,
+        tree::{Bounds, Tree},
+    },
     runtime::Ground,
 };
 use glam::{Vec3, Vec3A};
@@ -42,13 +45,7 @@ impl Level {
             let (a, b) = ((bounds.min - start) * per_step, (bounds.max - start) * per_step);
             a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
         };
-        // Möller and Trumbore, with a little slack so that a ray cannot slip between two triangles.
-        let distance = |[a, b, c]: [Vec3; 3]| {
-            let (across, turned) = (direction.cross(c - a), (origin - a).cross(b - a));
-            let [u, v, distance] = [(origin - a).dot(across), direction.dot(turned), (c - a).dot(turned)]
-                .map(|value| value / (b - a).dot(across));
-            (u >= -1e-5 && v >= -1e-5 && u + v <= 1.0 + 1e-5 && (0.0..=reach).contains(&distance)).then_some(distance)
-        };
+        let distance = |triangle| closest::along_ray(origin, direction, triangle).filter(|&distance| distance <= reach);
         self.tree.find(is_crossed).filter_map(|triangle| distance(self.triangles[triangle])).reduce(f32::min)
     }
 

@@ -8,6 +8,7 @@ pub mod extent;
 pub mod fit;
 pub mod level;
 pub mod poser;
+pub mod reach;
 pub mod root_motion;
 pub mod touches;
 pub mod zone;

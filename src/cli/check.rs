@@ -16,7 +16,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The presets to validate
+    /// The presets, or rigs as XML, to validate
     #[arg(required = true, value_name = "PRESET")]
     presets: Vec<PathBuf>,
     /// Print the problems as JSON
@@ -29,6 +29,15 @@ pub(super) fn problems_of(preset: &Preset) -> Vec<Problem> {
     problems::all(preset, |reference| Some(Character::load(reference).map(Arc::new)))
 }
 
+/// A rig's errors, one to a line of the cause, each with its place apart.
+fn rig_errors(cause: &str) -> Vec<Problem> {
+    let error = |told: &str| match told.split_once(": ").filter(|_| told.starts_with("line ")) {
+        Some((line, message)) => Problem::error(line, message),
+        None => Problem::error("", told),
+    };
+    cause.lines().map(error).collect()
+}
+
 fn check(path: &Path) -> Vec<Problem> {
     let unreadable = |cause: String| match text::read(path, "a preset").map(|text| Preset::from_json(&text)) {
         // The reader's own error has the place apart from the cause.
@@ -36,7 +45,11 @@ fn check(path: &Path) -> Vec<Problem> {
         Ok(Err(PresetError::TooNew { .. })) => Problem::error("version", cause),
         _ => Problem::error("", cause),
     };
-    file::read_preset(path).map_or_else(|error| vec![unreadable(error.cause)], |preset| problems_of(&preset))
+    match file::read_preset_or_rig(path) {
+        Ok(preset) => problems_of(&preset),
+        Err(error) if file::is_rig(path) => rig_errors(&error.cause),
+        Err(error) => vec![unreadable(error.cause)],
+    }
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {

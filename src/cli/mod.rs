@@ -130,19 +130,17 @@ fn keep_input(input: &Path, output: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Refuses to replace a preset or a model with a file of another kind.
+/// Refuses to replace a preset, a model or a rig with a file of another kind.
 fn keep_other_kinds(output: &Path, writing: FileKind) -> Result<(), Failure> {
     let there =
         output.is_file().then(|| import::read_bytes(output).ok()).flatten().map(|bytes| FileKind::of(output, &bytes));
-    match there.filter(|&kind| kind != writing) {
-        Some(FileKind::Preset) => {
-            Err(FileError::new(output, "this is a preset, and would be lost; choose another path").into())
-        }
-        Some(FileKind::Model) => {
-            Err(FileError::new(output, "this is a model, and would be lost; choose another path").into())
-        }
-        _ => Ok(()),
-    }
+    let what = match there.filter(|&kind| kind != writing) {
+        Some(FileKind::Preset) => "a preset",
+        Some(FileKind::Model) => "a model",
+        Some(FileKind::Rig) => "XML",
+        Some(FileKind::Log) | None => return Ok(()),
+    };
+    Err(FileError::new(output, format!("this is {what}, and would be lost; choose another path")).into())
 }
 
 /// Parses one of a preset's choices by its spelling.

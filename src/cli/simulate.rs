@@ -4,7 +4,7 @@ use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, wa
 use crate::{
     document::file,
     export::{glb, rows},
-    import::{self, FileError, FileKind},
+    import::{self, FileError, FileKind, model::Model},
     play::{
         Performer,
         aim::Aimer,
@@ -12,15 +12,19 @@ use crate::{
         bake::bake,
         blendspace::Surfer,
         character::{Cast, Character},
+        hierarchy::{self, Machine},
         locomotion::Walker,
         player::Player,
         problems,
     },
     preset::{
-        AimAuthoring, AirAuthoring, BlendspaceAuthoring, LocomotionAuthoring, Preset, PresetError, Section, Staging,
-        Take,
+        AimAuthoring, AirAuthoring, BlendspaceAuthoring, HierarchyAuthoring, LocomotionAuthoring, Preset, PresetError,
+        Section, Staging, Take,
     },
-    runtime::Controller,
+    runtime::{
+        Controller,
+        pose::{Joint, Transform},
+    },
 };
 use std::{
     collections::HashMap,
@@ -31,7 +35,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The preset to play
+    /// The preset, or the rig as XML, to play
     preset: PathBuf,
     /// The section to play, where the preset has several
     #[arg(long, value_name = "NAME", value_parser = choice::<Section>())]
@@ -51,7 +55,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     if let Some(output) = &args.output {
         std::iter::once(&args.preset).chain(&args.input).try_for_each(|input| keep_input(input, output))?;
     }
-    let preset = file::read_preset(&args.preset)?;
+    let preset = file::read_preset_or_rig(&args.preset)?;
     let section = pick_section(args, &preset)?;
     let mut models = HashMap::new();
     let mut find = |reference: &str| {
@@ -82,11 +86,17 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
             let section = preset.air.as_ref().ok_or_else(missing)?;
             let AirAuthoring { model, take, .. } = &section.authoring;
             let setup = (section.clone(), cast(model, &Staging::default()));
-            let marked = |level: Cast| Cast {
-                character: Arc::new(Character::new(level.character.model.with_node(MARKER))),
-                ..level
-            };
-            write(args, player::<Glider>(args, &setup, take)?, model, || setup.1.map(marked), out)
+            let marker = || vec![Joint::new(MARKER, None, Transform::IDENTITY)];
+            let marked = |level: Cast| level.character.model.with_nodes(marker()).map(unstaged);
+            write(args, player::<Glider>(args, &setup, take)?, model, || setup.1.and_then(marked), out)
+        }
+        Section::Hierarchy => {
+            let section = preset.hierarchy.as_ref().ok_or_else(missing)?;
+            let HierarchyAuthoring { model, take, .. } = &section.authoring;
+            let own = if model.is_empty() { Some(unstaged(Model::empty())) } else { cast(model, &Staging::default()) };
+            let (whole, rig) = own.map(|own| hierarchy::assemble(section, &own.character.model)).unzip();
+            let setup = hierarchy::Setup { section: section.clone(), rig, ..Default::default() };
+            write(args, player::<Machine>(args, &setup, take)?, model, || whole.map(unstaged), out)
         }
         Section::Blendspace => {
             let section = preset.blendspace.as_ref().ok_or_else(missing)?;
@@ -95,6 +105,10 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
             write(args, player::<Surfer>(args, &setup, take)?, model, || setup.1, out)
         }
     }
+}
+
+fn unstaged(model: Model) -> Cast {
+    Cast { character: Arc::new(Character::new(model)), staging: Staging::default() }
 }
 
 fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {

@@ -1,18 +1,11 @@
 //! Changes to an air section's currents.
 
-use super::unused_name;
+use super::{tidy, unused_name};
 use crate::{
-    analysis::to_places,
     math::closest,
-    preset::{Air, Current, CurrentPoint, CurrentShape, Vector},
+    preset::{Air, Current, CurrentPoint, CurrentShape},
 };
 use glam::Vec3;
-
-/// A place to the millimetre, which is all that a hand can mean.
-pub fn tidy(place: Vec3) -> Vector {
-    let [x, y, z] = place.to_array().map(|metres| to_places(metres, 3));
-    Vector { x, y, z, ..Vector::default() }
-}
 
 /// Adds a current through some places, and gives its index.
 pub fn add_current(section: &mut Air, shape: CurrentShape, places: &[Vec3]) -> usize {

@@ -1,7 +1,7 @@
 //! Presets on disk: relative paths, and writes that are all or nothing.
 
 use crate::{
-    import::{FileError, text},
+    import::{self, FileError, FileKind, rig, text},
     play::character::BUILTIN_PREFIX,
     preset::Preset,
 };
@@ -62,6 +62,7 @@ pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String
         .chain(preset.aim.iter_mut().map(|section| &mut section.authoring.model))
         .chain(blendspace)
         .chain(preset.air.iter_mut().map(|section| &mut section.authoring.model))
+        .chain(preset.hierarchy.iter_mut().map(|section| &mut section.authoring.model))
 }
 
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {
@@ -74,20 +75,43 @@ fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -
     }
 }
 
-/// Reads a preset, and makes its model paths absolute.
-pub fn read_preset(path: &Path) -> Result<Preset, FileError> {
-    let mut preset = Preset::from_json(&text::read(path, "a preset")?).map_err(|error| FileError::new(path, error))?;
+fn with_absolute_paths(mut preset: Preset, path: &Path) -> Preset {
     change_paths(&mut preset, path, |folder, relative| model_reference(&folder.join(relative.replace('\\', "/"))));
-    Ok(preset)
+    preset
 }
 
-/// Writes a preset, with its model paths relative to `path`.
-pub fn write_preset(preset: &Preset, path: &Path) -> Result<(), FileError> {
+/// The preset as the file at `path` holds it.
+pub fn with_relative_paths(preset: &Preset, path: &Path) -> Preset {
     let mut preset = preset.clone();
     change_paths(&mut preset, path, |folder, model| {
         pathdiff::diff_paths(model, folder).unwrap_or_else(|| model.into()).to_string_lossy().replace('\\', "/")
     });
-    write_bytes(path, preset.to_json().as_bytes())
+    preset
+}
+
+/// Reads a preset, and makes its model paths absolute.
+pub fn read_preset(path: &Path) -> Result<Preset, FileError> {
+    let preset = Preset::from_json(&text::read(path, "a preset")?).map_err(|error| FileError::new(path, error))?;
+    Ok(with_absolute_paths(preset, path))
+}
+
+/// Whether the file is a hierarchy as XML.
+pub fn is_rig(path: &Path) -> bool {
+    path.is_file() && import::read_bytes(path).is_ok_and(|bytes| FileKind::of(path, &bytes) == FileKind::Rig)
+}
+
+/// As [`read_preset`], and for a rig as well. That is for reading only: a preset must not be saved over it.
+pub fn read_preset_or_rig(path: &Path) -> Result<Preset, FileError> {
+    if !is_rig(path) {
+        return read_preset(path);
+    }
+    let preset = rig::parse(&text::read(path, "a rig")?).map_err(|cause| FileError::new(path, cause))?;
+    Ok(with_absolute_paths(preset, path))
+}
+
+/// Writes a preset, with its model paths relative to `path`.
+pub fn write_preset(preset: &Preset, path: &Path) -> Result<(), FileError> {
+    write_bytes(path, with_relative_paths(preset, path).to_json().as_bytes())
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

@@ -4,15 +4,18 @@ pub mod aim;
 pub mod air;
 pub mod blendspace;
 pub mod file;
+pub mod hierarchy;
 pub mod locomotion;
 pub mod recovery;
 
 use crate::{
+    analysis::to_places,
     import::FileError,
     play::character::RUNNER,
-    preset::{Preset, Staging},
+    preset::{Preset, Staging, Vector},
 };
 use file::Stamp;
+use glam::Vec3;
 use std::path::{Path, PathBuf};
 
 const MOST_UNDO_STEPS: usize = 1000;
@@ -22,6 +25,12 @@ fn holster(staging: &mut Staging, model: &str) {
     if model == RUNNER {
         staging.hidden_parts = vec!["gun".to_owned()];
     }
+}
+
+/// A place to the millimetre, which is all that a hand can mean.
+pub fn tidy(place: Vec3) -> Vector {
+    let [x, y, z] = place.to_array().map(|metres| to_places(metres, 3));
+    Vector { x, y, z, ..Vector::default() }
 }
 
 /// `wanted`, or that with the first number after it that makes it unlike all of `taken`.
@@ -50,7 +59,15 @@ impl Document {
         Self { preset, settled, undo: Vec::new(), redo: Vec::new(), saved, path: None, stamp: None }
     }
 
+    /// A rig opens as a preset with no file yet, so that saving does not write JSON over it.
     pub fn open(path: &Path) -> Result<Self, FileError> {
+        if file::is_rig(path) {
+            let mut preset = file::read_preset_or_rig(path)?;
+            if preset.name.is_empty() {
+                preset.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            }
+            return Ok(Self::new(preset));
+        }
         let stamp = Stamp::of(path);
         Ok(Self { path: Some(file::absolute(path)), stamp, ..Self::new(file::read_preset(path)?) })
     }

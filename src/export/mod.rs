@@ -4,11 +4,12 @@ pub mod equation;
 pub mod glb;
 pub mod plot;
 pub mod rows;
+pub mod xml;
 
 use crate::{
     document::file,
-    import::FileError,
-    preset::{Preset, PresetError},
+    import::{self, FileError, FileKind},
+    preset::{Preset, PresetError, Section},
 };
 use std::path::Path;
 
@@ -25,6 +26,22 @@ pub fn json(preset: &Preset, path: &Path) -> Result<(), FileError> {
         ));
     }
     file::write_bytes(path, exported.to_json().as_bytes())
+}
+
+/// Writes the preset's hierarchy as XML, whole. It replaces no file but another rig.
+pub fn xml(preset: &Preset, path: &Path) -> Result<(), FileError> {
+    let refuse = |cause: String| FileError::new(path, format!("not written: {cause}"));
+    let preset = file::with_relative_paths(&preset.only(Section::Hierarchy), path);
+    let section =
+        preset.hierarchy.as_ref().ok_or_else(|| refuse(PresetError::NoSection(Section::Hierarchy).to_string()))?;
+    PresetError::refuse_errors(preset.problems()).map_err(|error| refuse(error.to_string()))?;
+    // With no name to go by, only the content can make it a rig.
+    if path.is_file()
+        && import::read_bytes(path).is_ok_and(|there| FileKind::of(Path::new(""), &there) != FileKind::Rig)
+    {
+        return Err(refuse("a file that is not a rig is there, and would be lost; choose another folder".to_owned()));
+    }
+    file::write_bytes(path, xml::text(&preset.name, section).map_err(refuse)?.as_bytes())
 }
 
 /// The JSON Schema of presets.

@@ -12,7 +12,7 @@ pub fn write<P: Performer>(player: Player<P>, fps: f64, out: &mut dyn Write) -> 
     let controller = player.performer.controller();
     let inputs = controller.input_channels();
     let names = inputs.iter().map(|channel| channel.name.clone()).chain(controller.output_channels());
-    csv.write_record(std::iter::once("time".to_owned()).chain(names)).map_err(plain)?;
+    csv.write_record(std::iter::once("time".to_owned()).chain(names.map(as_text))).map_err(plain)?;
     let mut outputs = Vec::new();
     player.run(fps, |time, player| {
         outputs.clear();
@@ -27,6 +27,11 @@ pub fn write<P: Performer>(player: Player<P>, fps: f64, out: &mut dyn Write) -> 
         csv.write_record(std::iter::once(time.to_string()).chain(texts)).map_err(plain)
     })?;
     csv.flush()
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(name: String) -> String {
+    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name }
 }
 
 /// Keeps the kind of an I/O error, so that a closed pipe can be told from a full disk.

@@ -1,13 +1,16 @@
-//! Readers for what people bring: models, sample logs and takes.
+//! Readers for what people bring: models, rigs, sample logs and takes.
 
 mod delimited;
 mod gltf;
 pub mod log;
 pub mod model;
 mod number;
+pub mod rig;
+pub mod solids;
 mod table;
 pub mod take;
 pub mod text;
+mod xml;
 
 pub use number::Decimal;
 
@@ -60,6 +63,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
 pub enum FileKind {
     Preset,
     Model,
+    /// A hierarchy as XML.
+    Rig,
     Log,
 }
 
@@ -78,6 +83,10 @@ impl FileKind {
             || ["glb", "gltf", "fbx", "bvh", "obj", "blend", "dae"].contains(&extension.as_str())
         {
             Self::Model
+        } else if extension == "xml"
+            || (start.trim_start().starts_with('<') && start.to_lowercase().contains("<hierarchy"))
+        {
+            Self::Rig
         } else {
             Self::Log
         }

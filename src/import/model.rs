@@ -1,6 +1,6 @@
 //! A model in memory, whatever format it came from.
 
-use crate::runtime::pose::{Clip, Joint, Skeleton, Transform};
+use crate::runtime::pose::{Clip, Joint, Skeleton};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
@@ -112,27 +112,26 @@ impl Model {
         self.clips.iter().position(|clip| clip.name() == name)
     }
 
-    /// A copy with one more root node, which is its last.
-    pub fn with_node(&self, name: &str) -> Self {
-        let names = self.skeleton.joints().iter().map(|joint| Some(joint.name.as_str())).chain([Some(name)]);
-        let name = unique_names(names, "node").pop().unwrap_or_default();
-        let joints = [self.skeleton.joints(), &[Joint::new(&name, None, Transform::IDENTITY)]].concat();
-        let source = self.source.as_deref().cloned().map(|mut source| {
-            let scene = source.json["scene"].as_u64().unwrap_or(0);
-            for (list, item) in [
-                ("/nodes".to_owned(), serde_json::json!({ "name": name })),
-                (format!("/scenes/{scene}/nodes"), (joints.len() - 1).into()),
-            ] {
-                source
-                    .json
-                    .pointer_mut(&list)
-                    .and_then(serde_json::Value::as_array_mut)
-                    .into_iter()
-                    .for_each(|list| list.push(item.clone()));
-            }
-            Arc::new(source)
-        });
-        Self { skeleton: Skeleton::new(joints).unwrap_or_else(|_| self.skeleton.clone()), source, ..self.clone() }
+    /// A model with nothing in it.
+    pub fn empty() -> Self {
+        Self {
+            skeleton: Skeleton::empty(),
+            clips: Vec::new(),
+            parts: Vec::new(),
+            skins: Vec::new(),
+            materials: Vec::new(),
+            warnings: Vec::new(),
+            side_files: Vec::new(),
+            source: None,
+        }
+    }
+
+    /// A copy with more nodes after its own, unless they form a cycle. A name that is taken gets a number.
+    pub fn with_nodes(&self, more: Vec<Joint>) -> Option<Self> {
+        let mut joints = [self.skeleton.joints(), &more].concat();
+        let names = unique_names(joints.iter().map(|joint| Some(joint.name.as_str())), "node");
+        joints.iter_mut().zip(names).for_each(|(joint, name)| joint.name = name);
+        Some(Self { skeleton: Skeleton::new(joints).ok()?, ..self.clone() })
     }
 
     /// Calls `each` with the position and the normal (not of unit length) of every vertex of `part`, in the space that

@@ -19,6 +19,16 @@ pub(crate) fn between_segments(first: [Vec3; 2], second: [Vec3; 2]) -> [f32; 2] 
     [on_segment(first, second[0].lerp(second[1], on_second)), on_second]
 }
 
+/// How many lengths of `direction` it is from `origin` to a triangle, by Möller and Trumbore. There is a little slack, so
+/// that a ray cannot slip between two triangles.
+#[cfg(feature = "tools")]
+pub(crate) fn along_ray(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    let (across, turned) = (direction.cross(c - a), (origin - a).cross(b - a));
+    let [u, v, distance] =
+        [(origin - a).dot(across), direction.dot(turned), (c - a).dot(turned)].map(|value| value / (b - a).dot(across));
+    (u >= -1e-5 && v >= -1e-5 && u + v <= 1.0 + 1e-5 && distance >= 0.0).then_some(distance)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -41,6 +41,11 @@ pub fn hermite_weights(u: f32) -> [f32; 4] {
     [2.0 * u3 - 3.0 * u2 + 1.0, u3 - 2.0 * u2 + u, 3.0 * u2 - 2.0 * u3, u3 - u2]
 }
 
+/// The turn from one angle to another the short way round, in degrees from −180 to 180.
+pub(crate) fn short_way(from: f64, to: f64) -> f64 {
+    to - from - ((to - from) / 360.0).round() * 360.0
+}
+
 /// A running count of cycles as a phase in [0, 1). Narrowing alone can round up to 1.
 pub(crate) fn phase_of(cycles: f64) -> f32 {
     let phase = cycles.rem_euclid(1.0) as f32;

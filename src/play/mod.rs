@@ -6,6 +6,7 @@ pub mod bake;
 pub mod blendspace;
 pub mod character;
 pub mod deck;
+pub mod hierarchy;
 pub mod locomotion;
 pub mod player;
 pub mod problems;
@@ -44,6 +45,7 @@ pub fn use_example(preset: &mut Preset, section: Section) {
     match section {
         Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
         Section::Air => preset.air = read(include_str!("../../presets/air.json")).air,
+        Section::Hierarchy => preset.hierarchy = Some(hierarchy::chin_gun()),
         Section::Aim => preset.aim = read(include_str!("../../presets/aim.json")).aim,
         Section::Blendspace => preset.blendspace = read(include_str!("../../presets/blendspace.json")).blendspace,
     }

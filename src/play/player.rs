@@ -41,6 +41,10 @@ impl<P: Performer> Player<P> {
         self.script.duration()
     }
 
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
     /// The present input, with the events of the last frame.
     pub fn cells(&self) -> &[Option<f32>] {
         &self.cells

@@ -12,7 +12,10 @@ use crate::{
     },
     import::{FileError, model::Model},
     preset::{Aim, AimMapping, Blendspace, Locomotion, Preset, Problem, SweepKind, Take, problem::closest_hint},
-    runtime::{AimController, AirController, BlendspaceController, Controller, LocomotionController},
+    runtime::{
+        AimController, AirController, BlendspaceController, Controller, HierarchyController, HierarchyRig,
+        LocomotionController,
+    },
 };
 use std::sync::Arc;
 
@@ -63,6 +66,15 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
         if let Ok(controller) = AirController::new(section) {
             problems.extend(currents::problems(section, level.as_ref().map(|level| &**level.level())));
             take_columns("air", &section.authoring.take, &controller, &mut problems);
+        }
+    }
+    if let Some(section) = &preset.hierarchy {
+        let reference = &section.authoring.model;
+        if let Some(character) = model("hierarchy.authoring", reference, &mut find, &mut problems) {
+            problems.extend(HierarchyRig::bind(section, &character.model.skeleton, &short_name(reference)).1);
+        }
+        if let Ok(controller) = HierarchyController::new(section) {
+            take_columns("hierarchy", &section.authoring.take, &controller, &mut problems);
         }
     }
     problems.sort_by_key(|problem| problem.severity);

@@ -2,7 +2,7 @@
 
 use super::{
     ClipPose, Layer, Problem, Shared, Staging, Take, Vector,
-    record::{Field, Place, choice, is_default, record},
+    record::{choice, is_default, own_problems, record},
 };
 use glam::Vec3;
 
@@ -145,10 +145,7 @@ impl Aim {
 
     /// The problems that bear on playing.
     pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        self.without_authoring().check_fields(Place::Key(&Place::Top, "aim"), &mut problems);
-        self.check_rules(&mut problems);
-        problems
+        own_problems("aim", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Shared, Take, Vector,
-    record::{Field, HUGE, Place, choice, is_default, record},
+    record::{HUGE, choice, is_default, own_problems, record},
 };
 use crate::math::spline::Span;
 use glam::Vec3;
@@ -219,10 +219,7 @@ impl Air {
 
     /// The problems that bear on playing.
     pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        self.without_authoring().check_fields(Place::Key(&Place::Top, "air"), &mut problems);
-        self.check_rules(&mut problems);
-        problems
+        own_problems("air", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -2,7 +2,7 @@
 
 use super::{
     Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, Vector,
-    record::{Field, HUGE, Place, choice, is_default, record},
+    record::{HUGE, choice, is_default, own_problems, record},
 };
 use crate::math::weights::{self, MOST_AXES, grid_lines};
 
@@ -175,10 +175,7 @@ impl Blendspace {
 
     /// The problems that bear on playing.
     pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        self.without_authoring().check_fields(Place::Key(&Place::Top, "blendspace"), &mut problems);
-        self.check_rules(&mut problems);
-        problems
+        own_problems("blendspace", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

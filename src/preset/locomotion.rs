@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Shared, Staging, Take,
-    record::{Field, HUGE, Place, choice, is_default, record},
+    record::{HUGE, choice, is_default, own_problems, record},
 };
 
 choice! {
@@ -204,10 +204,7 @@ impl Locomotion {
 
     /// The problems that bear on playing.
     pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        self.without_authoring().check_fields(Place::Key(&Place::Top, "locomotion"), &mut problems);
-        self.check_rules(&mut problems);
-        problems
+        own_problems("locomotion", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -6,11 +6,13 @@ mod blendspace;
 mod canonical;
 pub(crate) mod cells;
 mod flourish;
+pub(crate) mod hierarchy;
 mod layer;
 mod locomotion;
 mod offset;
 pub(crate) mod problem;
 pub(crate) mod record;
+mod shape;
 mod staging;
 mod take;
 mod vector;
@@ -19,6 +21,9 @@ pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
 pub use air::{Air, AirAuthoring, Current, CurrentPoint, CurrentShape, Emitter};
 pub use blendspace::{Axis, BlendPose, Blendspace, BlendspaceAuthoring, Board, LayoutKind, Leg};
 pub use flourish::{Boost, Fidget, FidgetKey, Fidgets};
+pub use hierarchy::{
+    Aiming, Freedom, Hierarchy, HierarchyAuthoring, Inherited, PartAxis, PartKind, Remark, RigidPart, Tip,
+};
 pub use layer::{ClipPose, JointWeight, Layer, LayerMode};
 pub use locomotion::{
     ClipLength, FitModel, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit, Sample, Segment,
@@ -27,6 +32,7 @@ pub use locomotion::{
 pub use offset::{JointOffset, Rotation};
 pub use problem::{PresetError, Problem, Severity};
 pub use record::Shared;
+pub use shape::{Shape, ShapeKind};
 pub use staging::{Facing, Staging};
 pub use take::Take;
 pub use vector::Vector;
@@ -51,6 +57,8 @@ choice! {
         Blendspace = "blendspace",
         /// Currents of air that carry a character.
         Air = "air",
+        /// Machines of rigid parts: turrets and robot arms.
+        Hierarchy = "hierarchy",
     }
 }
 
@@ -83,6 +91,9 @@ record! {
         /// Currents of air that carry a character.
         #[serde(skip_serializing_if = "Option::is_none")]
         air: Option<Air> = None,
+        /// Machines of rigid parts: turrets and robot arms.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hierarchy: Option<Hierarchy> = None,
     }
 }
 
@@ -128,6 +139,10 @@ impl Preset {
             air.check_rules(&mut problems);
             air.authoring.take.check("air.authoring.take", &mut problems);
         }
+        if let Some(hierarchy) = &self.hierarchy {
+            hierarchy.check_rules(&mut problems);
+            hierarchy.authoring.take.check("hierarchy.authoring.take", &mut problems);
+        }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -141,6 +156,7 @@ impl Preset {
         preset.aim = self.aim.as_ref().map(Aim::without_authoring);
         preset.blendspace = self.blendspace.as_ref().map(Blendspace::exported);
         preset.air = self.air.as_ref().map(Air::exported);
+        preset.hierarchy = self.hierarchy.as_ref().map(Hierarchy::without_authoring);
         preset.drop_unknown();
         preset
     }
@@ -152,6 +168,7 @@ impl Preset {
             Section::Aim => self.aim.is_some(),
             Section::Air => self.air.is_some(),
             Section::Blendspace => self.blendspace.is_some(),
+            Section::Hierarchy => self.hierarchy.is_some(),
         };
         Section::ALL.iter().map(|entry| entry.0).filter(has).collect()
     }
@@ -164,6 +181,7 @@ impl Preset {
         preset.aim.take_if(|_| section != Section::Aim);
         preset.blendspace.take_if(|_| section != Section::Blendspace);
         preset.air.take_if(|_| section != Section::Air);
+        preset.hierarchy.take_if(|_| section != Section::Hierarchy);
         preset
     }
 

@@ -189,6 +189,14 @@ pub(crate) fn warn_of_unknown(unknown: &Unknown, known: &[&str], place: Place<'_
     }
 }
 
+/// The problems of one section, which is called `name`: those of its fields, then those that `rules` finds.
+pub(crate) fn own_problems<S: Field>(name: &str, section: &S, rules: fn(&S, &mut Vec<Problem>)) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    section.check_fields(Place::Key(&Place::Top, name), &mut problems);
+    rules(section, &mut problems);
+    problems
+}
+
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

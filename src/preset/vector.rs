@@ -1,7 +1,7 @@
 //! A point or a direction.
 
 use super::record::{HUGE, record};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 record! {
     /// A point or a direction.
@@ -20,6 +20,10 @@ impl Vector {
     /// The same vector, for maths.
     pub fn to_vec3(&self) -> Vec3 {
         Vec3::new(self.x as f32, self.y as f32, self.z as f32)
+    }
+
+    pub(crate) fn to_dvec3(&self) -> DVec3 {
+        DVec3::new(self.x, self.y, self.z)
     }
 }
 

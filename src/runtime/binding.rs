@@ -38,9 +38,8 @@ impl<'a> Binder<'a> {
     }
 
     /// A binder that knows no clips.
-    #[cfg(feature = "studio")]
-    pub fn for_joints(skeleton: &'a Skeleton) -> Self {
-        Self::new(skeleton, &[], &|_| unreachable!("there is no clip to prepare"), "the model")
+    pub fn for_joints(skeleton: &'a Skeleton, model: &'a str) -> Self {
+        Self::new(skeleton, &[], &|_| unreachable!("there is no clip to prepare"), model)
     }
 
     fn find<'n>(
@@ -64,6 +63,11 @@ impl<'a> Binder<'a> {
     /// An empty name is no joint, and no problem.
     pub fn joint(&mut self, path: &str, name: &str) -> Option<usize> {
         self.find(path, "joint", name, self.skeleton.joints().iter().map(|joint| joint.name.as_str()))
+    }
+
+    /// As [`Self::joint`], for a model that has no skin.
+    pub fn node(&mut self, path: &str, name: &str) -> Option<usize> {
+        self.find(path, "node", name, self.skeleton.joints().iter().map(|joint| joint.name.as_str()))
     }
 
     /// An empty name is no clip, and no problem.

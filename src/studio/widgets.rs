@@ -6,7 +6,7 @@ use crate::{
     export::{equation::figure, plot::round_step},
     preset::{
         Vector,
-        record::{Choice, Setting},
+        record::{Choice, Setting, Unit},
     },
 };
 use eframe::egui::{self, Color32, Response, RichText, Ui, vec2};
@@ -72,6 +72,36 @@ pub fn count(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64) -> boo
         let size = [ui.available_width() - RESET_WIDTH, ui.spacing().interact_size.y];
         ui.add_sized(size, field).accessible_name(setting.label).on_hover_text(setting.tooltip).changed()
             | reset(ui, setting, value)
+    })
+}
+
+/// A row with a slider, and its number. Returns whether it changed.
+pub fn slider(
+    ui: &mut Ui,
+    label: &str,
+    tooltip: &str,
+    unit: &str,
+    range: RangeInclusive<f64>,
+    value: &mut f64,
+) -> bool {
+    row(ui, label, tooltip, |ui| {
+        const NUMBER_WIDTH: f32 = 58.0;
+        let (min, max) = range.clone().into_inner();
+        let setting = Setting {
+            label: "Value",
+            tooltip: "Drag it, or click to type.",
+            unit: Unit::Plain,
+            min,
+            max,
+            default: 0_f64.clamp(min, max),
+        };
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - RESET_WIDTH - 3.0;
+        *value = to_places(*value, if unit == "°" { 1 } else { 3 });
+        let slider = egui::Slider::new(value, range).show_value(false).clamping(egui::SliderClamping::Edits);
+        ui.add(slider).accessible_name(label).on_hover_text(tooltip).changed()
+            | drag(ui, &setting, unit, value, NUMBER_WIDTH).accessible_name(format!("{label} value")).changed()
+            | reset(ui, &setting, value)
     })
 }
 
@@ -203,7 +233,7 @@ pub fn drag(ui: &mut Ui, setting: &Setting, unit: &str, value: &mut f64, width: 
 }
 
 fn after_number(unit: &str) -> String {
-    if unit.is_empty() || unit == "°" { unit.to_owned() } else { format!(" {unit}") }
+    if unit.is_empty() || unit.starts_with('°') { unit.to_owned() } else { format!(" {unit}") }
 }
 
 fn changed_if(mut response: Response, changed: bool) -> Response {

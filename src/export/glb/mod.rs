@@ -17,40 +17,24 @@ const INDICES: Option<u32> = Some(34963);
 
 /// The model's nodes, meshes, skins, base colours, textures and clips. The nodes keep their order.
 pub fn write(model: &Model) -> Vec<u8> {
-    let mut out = Builder {
-        json: json!({ "asset": { "version": "2.0", "generator": "animtune" }, "scene": 0 }),
-        data: Vec::new(),
-    };
-    let joints = model.skeleton.joints();
-    for joint in joints {
-        let mut node = json!({ "name": joint.name });
-        set_transform(&mut node, joint.rest);
-        out.push("nodes", node);
-    }
-    let mut roots = Vec::new();
-    for (index, joint) in joints.iter().enumerate() {
-        match joint.parent {
-            Some(parent) => drop(append(&mut out.json["nodes"][parent]["children"], index.into())),
-            None => roots.push(index),
-        }
-    }
-    out.push("scenes", json!({ "nodes": roots }));
-    model.materials.iter().for_each(|material| out.material(material));
+    let mut out = Builder { json: json!({ "asset": { "version": "2.0", "generator": "animtune" } }), data: Vec::new() };
+    out.extend(model);
     for skin in &model.skins {
         let columns: Vec<f32> =
             skin.joint_from_mesh.iter().flat_map(|&matrix| Mat4::from(matrix).to_cols_array()).collect();
         let matrices = out.floats(&columns, 16, None);
         out.push("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
     }
-    model.parts.chunk_by(|a, b| a.node == b.node).for_each(|parts| out.mesh(parts));
     model.clips.iter().for_each(|clip| out.clip(clip));
     out.finish()
 }
 
-/// The model with `clips` in place of its own. Everything else in a glTF source is kept as it is.
+/// The model with `clips` in place of its own. Everything else in a glTF source is kept as it is, and the
+/// nodes that the model has gained since are added.
 pub fn write_with_clips(model: &Model, clips: &[Clip]) -> Vec<u8> {
     let Some(source) = &model.source else { return write(&Model { clips: clips.to_vec(), ..model.clone() }) };
     let mut out = copy::without_clips(source);
+    out.extend(model);
     for joint in clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.joint) {
         // An animated node may not have a matrix.
         let node = &mut out.json["nodes"][joint];
@@ -85,6 +69,33 @@ struct Builder {
 impl Builder {
     fn push(&mut self, list: &str, item: Value) -> usize {
         append(&mut self.json[list], item)
+    }
+
+    /// Adds the model's nodes and materials beyond those that are there, and the new nodes' meshes.
+    fn extend(&mut self, model: &Model) {
+        let [nodes, materials] =
+            ["nodes", "materials"].map(|list| self.json.get(list).and_then(Value::as_array).map_or(0, Vec::len));
+        let joints = || model.skeleton.joints().iter().enumerate().skip(nodes);
+        for (_, joint) in joints() {
+            let mut node = json!({ "name": joint.name });
+            set_transform(&mut node, joint.rest);
+            self.push("nodes", node);
+        }
+        if nodes == 0 && !model.skeleton.joints().is_empty() {
+            self.json["scene"] = self.push("scenes", json!({})).into();
+        }
+        let scene = format!("/scenes/{}", self.json.get("scene").and_then(Value::as_u64).unwrap_or(0));
+        for (index, joint) in joints() {
+            let (owner, list) =
+                joint.parent.map_or((scene.clone(), "nodes"), |parent| (format!("/nodes/{parent}"), "children"));
+            self.json.pointer_mut(&owner).map(|owner| append(&mut owner[list], index.into()));
+        }
+        model.materials.iter().skip(materials).for_each(|material| self.material(material));
+        model
+            .parts
+            .chunk_by(|a, b| a.node == b.node)
+            .filter(|parts| parts[0].node >= nodes)
+            .for_each(|parts| self.mesh(parts));
     }
 
     fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {

@@ -76,6 +76,7 @@ pub fn parse(bytes: &[u8], path: &Path, options: &LogOptions) -> Result<Log, Log
     match (FileKind::of(path, bytes), text::decode(bytes)) {
         (FileKind::Model, _) => refuse("this is a model, not a log of samples; open it in the window"),
         (FileKind::Preset, _) => refuse("this is a preset, not a log of samples; open it in the window"),
+        (FileKind::Rig, _) => refuse("this is XML, not a log of samples; use CSV, TSV, xlsx, JSON or key=value lines"),
         (_, None) => refuse("this is a binary file, not a log; use CSV, TSV, xlsx, JSON or key=value lines"),
         (_, Some(text)) => parse_text(&text, options),
     }

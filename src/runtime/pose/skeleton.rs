@@ -58,6 +58,11 @@ impl Skeleton {
         }
     }
 
+    #[cfg(feature = "tools")]
+    pub(crate) fn empty() -> Self {
+        Self { joints: Vec::new(), parents_first: Vec::new() }
+    }
+
     /// The joints, in the order that they were given.
     pub fn joints(&self) -> &[Joint] {
         &self.joints

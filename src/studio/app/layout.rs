@@ -79,7 +79,7 @@ impl App {
             painter.text(
                 view.rect.center(),
                 Align2::CENTER_CENTER,
-                "Drop a model, a log or a preset",
+                "Drop a model, a log, a rig or a preset",
                 FontId::proportional(20.0),
                 palette.ink,
             );
@@ -102,6 +102,9 @@ impl App {
             }
             if self.section == Section::Air && ui.add(button("Start on flat ground")).clicked() {
                 self.document.preset.air = Some(Default::default());
+            }
+            if self.section == Section::Hierarchy && ui.add(button("Start from boxes and cylinders")).clicked() {
+                self.document.preset.hierarchy = Some(Default::default());
             }
             if ui.add(button("Use the example")).clicked() {
                 play::use_example(&mut self.document.preset, self.section);

@@ -18,6 +18,7 @@ pub(super) fn tab_name(section: Section) -> &'static str {
         Section::Aim => "Aim",
         Section::Blendspace => "Blendspace",
         Section::Air => "Air",
+        Section::Hierarchy => "Hierarchy",
     }
 }
 

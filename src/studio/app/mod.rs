@@ -15,7 +15,10 @@ pub use picker::Purpose;
 pub use screenshot::Screenshot;
 
 use super::{
-    editors::{Cause, Editor, Shell, aim::AimEditor, air::AirEditor, blendspace::BlendspaceEditor, locomotion::Lab},
+    editors::{
+        Cause, Editor, Shell, aim::AimEditor, air::AirEditor, blendspace::BlendspaceEditor, hierarchy::HierarchyEditor,
+        locomotion::Lab,
+    },
     job::Job,
     models::Models,
     notices::Notices,
@@ -68,6 +71,7 @@ struct Editors {
     aim: AimEditor,
     blendspace: BlendspaceEditor,
     air: AirEditor,
+    hierarchy: HierarchyEditor,
 }
 
 impl Editors {
@@ -77,6 +81,7 @@ impl Editors {
             Section::Aim => &mut self.aim,
             Section::Blendspace => &mut self.blendspace,
             Section::Air => &mut self.air,
+            Section::Hierarchy => &mut self.hierarchy,
         }
     }
 }

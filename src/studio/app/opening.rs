@@ -67,7 +67,7 @@ impl Request {
                     Err(error) => Opened::Failed(error.to_string()),
                     Ok(FileKind::Model) => Self::Model(path).read(model),
                     Ok(FileKind::Log) => Self::Log(Source::File(path), LogOptions::default()).read(model),
-                    Ok(FileKind::Preset) => match Document::open(&path) {
+                    Ok(FileKind::Preset | FileKind::Rig) => match Document::open(&path) {
                         Ok(document) => Opened::Preset { document: Box::new(document), keep_section },
                         Err(error) => Opened::Failed(error.to_string()),
                     },

@@ -3,6 +3,7 @@
 use super::{Action, App, dialogs::Dialog, opening::Request};
 use crate::{
     document::file::{absolute, model_reference},
+    export,
     import::log::LogOptions,
     studio::{editors::locomotion::Source, job::Job, widgets},
 };
@@ -24,20 +25,26 @@ pub enum Purpose {
     Follow,
     SaveAs,
     Export,
+    ExportXml,
 }
 
 impl Purpose {
+    fn wants_folder(self) -> bool {
+        matches!(self, Self::Export | Self::ExportXml)
+    }
+
     /// The dialog's title, its button, and the extensions that it lists.
     fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
-        const ALL: [&str; 12] =
-            ["glb", "gltf", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "xlsx", "xls", "ods"];
+        const ALL: [&str; 13] =
+            ["glb", "gltf", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "xlsx", "xls", "ods", "xml"];
         match self {
-            Self::Open => ("Open a preset, a model or a log", "Open", &ALL),
+            Self::Open => ("Open a preset, a model, a rig or a log", "Open", &ALL),
             Self::Model => ("Choose a model", "Open", &ALL[..2]),
             Self::Board => ("Choose a board", "Open", &ALL[..2]),
-            Self::Log => ("Load samples", "Open", &ALL[2..]),
+            Self::Log => ("Load samples", "Open", &ALL[2..12]),
             Self::Follow => ("Follow a game's log", "Follow", &ALL[2..9]),
             Self::SaveAs => ("Save the preset", "Save", &["json"]),
+            Self::ExportXml => ("Export the rig as XML, to a folder", "Export", &[]),
             Self::Export => ("Export to a folder", "Export", &[]),
         }
     }
@@ -64,7 +71,7 @@ impl App {
         let folder = near.map_or_else(|| absolute(Path::new(".")), Path::to_owned);
         let start = match purpose {
             Purpose::SaveAs => folder.join(self.file_name()),
-            Purpose::Export => self.export_folder.clone().unwrap_or_else(|| folder.join("export")),
+            Purpose::Export | Purpose::ExportXml => self.export_folder.clone().unwrap_or_else(|| folder.join("export")),
             _ => folder.join(""),
         };
         let native = self.native_dialogs.then(|| {
@@ -80,7 +87,7 @@ impl App {
             // macOS wants the dialog made on this thread, and it is waited for on another.
             let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
                 Purpose::SaveAs => Box::pin(dialog.set_file_name(self.file_name().to_string_lossy()).save_file()),
-                Purpose::Export => Box::pin(dialog.pick_folder()),
+                Purpose::Export | Purpose::ExportXml => Box::pin(dialog.pick_folder()),
                 _ => Box::pin(dialog.pick_file()),
             };
             Job::spawn(&self.ctx, title, move || {
@@ -119,7 +126,7 @@ impl App {
             None
         } else if !(entered || opened || confirmed) || picker.text.trim().is_empty() {
             Some(Dialog::Pick(picker))
-        } else if path.is_dir() && picker.purpose != Purpose::Export {
+        } else if path.is_dir() && !picker.purpose.wants_folder() {
             picker.go_to(&path.join(""));
             Some(Dialog::Pick(picker))
         } else {
@@ -140,7 +147,8 @@ impl App {
                 .for_each(|section| section.authoring.board.model = model_reference(&path)),
             Purpose::Log => self.request_log(Source::File(path), LogOptions::default()),
             Purpose::Follow => self.request_log(Source::Growing(path), LogOptions::default()),
-            Purpose::Export => self.export_to(path),
+            Purpose::Export => self.export_to(path, &self.file_name(), export::json),
+            Purpose::ExportXml => self.export_to(path, &self.file_name().with_extension("xml"), export::xml),
             Purpose::SaveAs => {
                 let has_extension = path.extension().is_some();
                 let path = if has_extension { path } else { path.with_extension("json") };

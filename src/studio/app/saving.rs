@@ -1,7 +1,11 @@
 //! Save, Save As and Export.
 
 use super::{Action, App, Purpose, dialogs::Dialog};
-use crate::{export, preset::Problem, studio::widgets::sentence};
+use crate::{
+    import::FileError,
+    preset::{Preset, Problem},
+    studio::widgets::sentence,
+};
 use std::path::{Path, PathBuf};
 
 impl App {
@@ -48,9 +52,14 @@ impl App {
         error.is_none()
     }
 
-    pub(super) fn export_to(&mut self, folder: PathBuf) {
-        let path = folder.join(self.file_name());
-        match export::json(&self.document.preset, &path) {
+    pub(super) fn export_to(
+        &mut self,
+        folder: PathBuf,
+        name: &Path,
+        write: fn(&Preset, &Path) -> Result<(), FileError>,
+    ) {
+        let path = folder.join(name);
+        match write(&self.document.preset, &path) {
             Ok(()) => {
                 self.notices.inform(format!("Exported {}", path.display()));
                 self.export_folder = Some(folder);

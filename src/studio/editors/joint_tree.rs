@@ -1,6 +1,9 @@
-//! A skeleton as a tree that folds, can be searched, and selects a joint.
+//! A skeleton as a tree that folds, can be searched, selects a joint, and may let one be dragged onto another.
 
-use crate::{runtime::pose::Skeleton, studio::widgets};
+use crate::{
+    runtime::pose::Skeleton,
+    studio::{theme::Palette, widgets},
+};
 use eframe::egui::{self, Ui};
 use std::collections::HashSet;
 
@@ -16,7 +19,26 @@ pub struct JointTree {
     scroll_to_selection: bool,
 }
 
+/// What the user did to a tree this frame.
+#[derive(Default)]
+pub struct Asked {
+    pub clicked: bool,
+    /// A joint that was dropped, and its new parent.
+    pub link: Option<(usize, Option<usize>)>,
+}
+
+/// The joint that is being dragged.
+struct Dragged(usize);
+
 impl JointTree {
+    pub fn selected_name(&self) -> &str {
+        &self.selected
+    }
+
+    pub fn select_name(&mut self, name: &str) {
+        (self.selected, self.scroll_to_selection) = (name.to_owned(), true);
+    }
+
     pub fn selected(&self, skeleton: &Skeleton) -> Option<usize> {
         skeleton.find(&self.selected)
     }
@@ -31,9 +53,25 @@ impl JointTree {
 
     /// Fills what is left of `ui`, with `detail` at the end of each row. Returns whether a joint was clicked.
     pub fn show(&mut self, ui: &mut Ui, skeleton: &Skeleton, detail: impl Fn(usize) -> String) -> bool {
-        let search =
-            egui::TextEdit::singleline(&mut self.filter).hint_text("Search joints").desired_width(f32::INFINITY);
-        ui.add(search).accessible_name("Search joints");
+        self.rows(ui, skeleton, false, detail).clicked
+    }
+
+    /// As [`Self::show`], and a row can be dropped on another, or on the base above them all.
+    pub fn show_linkable(&mut self, ui: &mut Ui, skeleton: &Skeleton, detail: impl Fn(usize) -> String) -> Asked {
+        self.rows(ui, skeleton, true, detail)
+    }
+
+    fn rows(&mut self, ui: &mut Ui, skeleton: &Skeleton, links: bool, detail: impl Fn(usize) -> String) -> Asked {
+        let (mut asked, hint) = (Asked::default(), if links { "Search parts" } else { "Search joints" });
+        ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text(hint).desired_width(f32::INFINITY))
+            .accessible_name(hint);
+        if links {
+            let base = widgets::list_item(ui, false, "No parent", "drag a part to link it");
+            asked.link = dropped_on(ui, &base).map(|joint| (joint, None));
+            if base.clicked() {
+                (self.selected, asked.clicked) = (String::new(), true);
+            }
+        }
         let (joints, filter) = (skeleton.joints(), self.filter.to_lowercase());
         let is_listed = |&joint: &usize| match filter.as_str() {
             "" => {
@@ -50,7 +88,6 @@ impl JointTree {
             let row = rows.iter().position(|&joint| joints[joint].name == self.selected).unwrap_or(0);
             scroll = scroll.vertical_scroll_offset((row as f32 * height - ui.available_height() / 2.0).max(0.0));
         }
-        let mut clicked = false;
         scroll.show_rows(ui, height, rows.len(), |ui, range| {
             for &joint in &rows[range] {
                 let name = &joints[joint].name;
@@ -58,14 +95,21 @@ impl JointTree {
                     ui.horizontal(|ui| {
                         ui.add_space(INDENT * (skeleton.chain_to_root(joint).take(DEEPEST_INDENT).count() - 1) as f32);
                         self.fold_button(ui, name, joints.iter().any(|other| other.parent == Some(joint)));
-                        if widgets::list_item(ui, *name == self.selected, name, &detail(joint)).clicked() {
-                            (self.selected, clicked) = (name.clone(), true);
+                        let mut row = widgets::list_item(ui, *name == self.selected, name, &detail(joint));
+                        if links {
+                            row = row.interact(egui::Sense::DRAG);
+                            row.dnd_set_drag_payload(Dragged(joint));
+                            let dropped = dropped_on(ui, &row).filter(|&other| other != joint && other < joints.len());
+                            asked.link = dropped.map(|other| (other, Some(joint))).or(asked.link);
+                        }
+                        if row.clicked() || row.drag_started() {
+                            (self.selected, asked.clicked) = (name.clone(), true);
                         }
                     });
                 });
             }
         });
-        clicked
+        asked
     }
 
     fn fold_button(&mut self, ui: &mut Ui, name: &str, has_children: bool) {
@@ -79,4 +123,12 @@ impl JointTree {
             }
         }
     }
+}
+
+/// Outlines a row while a joint is held over it, and gives the joint that is let go there.
+fn dropped_on(ui: &Ui, row: &egui::Response) -> Option<usize> {
+    if row.dnd_hover_payload::<Dragged>().is_some() {
+        ui.painter().rect_stroke(row.rect, 4.0, (1.5, Palette::of(ui).accent), egui::StrokeKind::Inside);
+    }
+    row.dnd_release_payload::<Dragged>().map(|dragged| dragged.0)
 }

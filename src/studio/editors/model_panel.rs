@@ -3,7 +3,7 @@
 use super::Shell;
 use crate::{
     export::equation::figure,
-    import::model::Model,
+    import::{FileError, model::Model},
     play::character::{Character, short_name},
     preset::{ClipPose, Facing, Staging, record::Setting},
     runtime::pose::Pose,
@@ -19,7 +19,8 @@ use eframe::egui::{self, Color32, Ui};
 use glam::Affine3A;
 use std::sync::Arc;
 
-pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str, staging: &mut Staging) {
+/// The model's name with a button to change it, and why it cannot be shown if it cannot. Gives the model.
+pub fn heading(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str) -> Option<Arc<Character>> {
     let found = models.find(reference);
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -34,18 +35,18 @@ pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, referen
             });
         });
     });
-    match found {
-        Some(Ok(character)) => {
-            let title =
-                format!("{} m tall: scale, facing, parts", figure(character.size_in_metres(staging).y.into(), 3));
-            egui::CollapsingHeader::new(title)
-                .id_salt("staging")
-                .show_unindented(ui, |ui| corrections(ui, &character, staging));
-        }
-        Some(Err(error)) => {
-            widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {}", widgets::sentence(error.cause)))
-        }
-        None => {}
+    let warn = |error: &FileError| {
+        widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {}", widgets::sentence(&error.cause)))
+    };
+    found?.inspect_err(warn).ok()
+}
+
+pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str, staging: &mut Staging) {
+    if let Some(character) = heading(ui, models, actions, reference) {
+        let title = format!("{} m tall: scale, facing, parts", figure(character.size_in_metres(staging).y.into(), 3));
+        egui::CollapsingHeader::new(title)
+            .id_salt("staging")
+            .show_unindented(ui, |ui| corrections(ui, &character, staging));
     }
     ui.separator();
 }

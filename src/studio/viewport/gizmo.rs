@@ -1,6 +1,7 @@
 //! Handles in the viewport that move and turn things. Each gives this frame's change, in world space.
 
-use super::View;
+use super::{Figure, View};
+use crate::math::closest;
 use eframe::egui::{self, Align2, Color32, FontId, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2};
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
@@ -9,7 +10,7 @@ use std::f32::consts::TAU;
 const SIZE: f32 = 62.0;
 const GRIP: f32 = 8.0;
 
-const AXES: [(&str, Vec3, Color32); 3] = [
+pub(super) const AXES: [(&str, Vec3, Color32); 3] = [
     ("X", Vec3::X, Color32::from_rgb(0xf2, 0x5f, 0x5c)),
     ("Y", Vec3::Y, Color32::from_rgb(0x6f, 0xd0, 0x4f)),
     ("Z", Vec3::Z, Color32::from_rgb(0x4f, 0x9b, 0xff)),
@@ -112,6 +113,14 @@ pub fn rotate(ui: &Ui, view: &View, name: &str, point: Vec3, axes: Quat) -> Opti
     turned
 }
 
+/// A lettered knob on one of the three axes. Gives how far it was dragged, in lengths of `direction`.
+pub(super) fn slide_along(ui: &Ui, view: &View, name: &str, axis: usize, point: Vec3, direction: Vec3) -> Option<f32> {
+    let at = view.project(point)?;
+    let response = grip(ui, view, name, at).on_hover_text(name);
+    knob(&ui.painter_at(view.rect), at, AXES[axis].0, AXES[axis].2, &response);
+    travel(view, point, direction, response.drag_delta()).filter(|&length| length != 0.0)
+}
+
 fn knob(painter: &egui::Painter, at: Pos2, letter: &str, colour: Color32, response: &Response) {
     painter.circle_filled(at, if is_lit(response) { 8.5 } else { 7.0 }, colour);
     painter.text(at, Align2::CENTER_CENTER, letter, FontId::monospace(10.0), Color32::BLACK);
@@ -121,6 +130,22 @@ fn knob(painter: &egui::Painter, at: Pos2, letter: &str, colour: Color32, respon
 pub fn pick<T>(view: &View, at: Pos2, points: impl Iterator<Item = (T, Vec3)>) -> Option<T> {
     let distances = points.filter_map(|(item, point)| Some((view.project(point)?.distance(at), item)));
     distances.filter(|found| found.0 < 4.0 * GRIP).min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+}
+
+/// The nearest of a figure's meshes under a place on the screen, as an index into its model's parts, and its distance.
+pub fn pick_mesh(view: &View, at: Pos2, figure: &Figure) -> Option<(usize, f32)> {
+    let (model, ray) = (&figure.character.model, view.ray(at));
+    let hit = |(index, part): (usize, &crate::import::model::Part)| {
+        let mut positions = Vec::new();
+        model.deform(part, &figure.world_from_joint, |position, _| positions.push(position));
+        let triangles = part
+            .mesh
+            .indices
+            .chunks_exact(3)
+            .map(|corners| [0, 1, 2].map(|corner| positions[corners[corner] as usize]));
+        Some((index, triangles.filter_map(|triangle| closest::along_ray(view.eye, ray, triangle)).reduce(f32::min)?))
+    };
+    model.parts.iter().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod camera;
 mod figures;
 pub mod gizmo;
+pub mod limits;
 mod renderer;
 mod scene;
 mod terrain;

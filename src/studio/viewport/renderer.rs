@@ -198,7 +198,14 @@ impl Pass<'_> {
     fn backdrop(&self, palette: &Palette) {
         let program = &self.renderer.backdrop;
         self.light(program);
-        program.use_uniform("world_from_clip", matrix(self.view.clip_from_world.inverse()));
+        // The shader's ground is at y = 0, so its world is moved to the floor.
+        let lift = Vec3::Y * self.scene.floor;
+        program.use_uniform("shadow_from_world", matrix(self.shadow_from_world * Mat4::from_translation(lift)));
+        program.use_uniform("eye", vector(self.view.eye - lift));
+        program.use_uniform(
+            "world_from_clip",
+            matrix((self.view.clip_from_world * Mat4::from_translation(lift)).inverse()),
+        );
         for (name, colour) in
             [("sky", palette.sky), ("horizon", palette.horizon), ("ground", palette.ground), ("grid", palette.grid)]
         {

@@ -2,8 +2,8 @@
 
 use crate::play::character::Character;
 use eframe::egui::Color32;
-use glam::{Affine2, Affine3A, Vec2, Vec3};
-use std::sync::Arc;
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
+use std::{f32::consts::TAU, sync::Arc};
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -13,6 +13,8 @@ pub struct Scene {
     pub dots: Vec<Dot>,
     /// How far the scene's origin has travelled over the ground, along X and Z.
     pub travelled: [f64; 2],
+    /// The flat ground's height.
+    pub floor: f32,
     /// Takes the place of the flat ground.
     pub terrain: Option<Terrain>,
     pub focus: Focus,
@@ -50,6 +52,23 @@ pub struct Line {
     pub dashed: bool,
 }
 
+impl Line {
+    pub fn solid(points: Vec<Vec3>, width: f32, colour: Color32) -> Self {
+        Self { points, width, colour, dashed: false }
+    }
+
+    pub fn dashed(points: Vec<Vec3>, width: f32, colour: Color32) -> Self {
+        Self { points, width, colour, dashed: true }
+    }
+
+    /// A circle that faces along a unit direction.
+    pub fn circle(centre: Vec3, direction: Vec3, radius: f32, colour: Color32) -> Self {
+        let spoke = direction.any_orthonormal_vector() * radius;
+        let point = |step: u8| centre + Quat::from_axis_angle(direction, TAU * f32::from(step) / 20.0) * spoke;
+        Self::solid((0..=20).map(point).collect(), 1.3, colour)
+    }
+}
+
 /// A disc or a ring that faces the camera, drawn over everything.
 #[derive(Clone, Copy)]
 pub struct Dot {
@@ -75,6 +94,21 @@ pub struct Focus {
     pub half_size: [f32; 2],
     /// The size of the whole subject, which shadows must cover.
     pub reach: f32,
+}
+
+impl Focus {
+    /// Some places as seen from a little above, in a box of at least `least` metres a side.
+    pub fn around(places: impl IntoIterator<Item = Vec3>, least: f32) -> Self {
+        let corners = places.into_iter().map(|place| [place; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let [min, max] = corners.unwrap_or_default();
+        let (centre, size) = (min.midpoint(max), (max - min).max(Vec3::splat(least)));
+        let across = size.with_y(0.0).length();
+        Self {
+            centre,
+            half_size: [0.5 * across, 0.6 * size.y + 0.1 * across],
+            reach: centre.length() + 0.8 * size.length(),
+        }
+    }
 }
 
 impl Default for Focus {

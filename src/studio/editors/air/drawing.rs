@@ -2,7 +2,7 @@
 
 use super::{AirEditor, Tool};
 use crate::{
-    document::air as edits,
+    document::{air as edits, tidy},
     preset::{Air, CurrentShape},
     studio::viewport::{View, gizmo},
 };
@@ -142,7 +142,7 @@ impl AirEditor {
             self.drawing.dragged_to = Some(to);
             // Only the axes that are being moved along snap.
             section.currents[current].points.edit()[point].position =
-                edits::tidy(Vec3::select(by.cmpeq(Vec3::ZERO), place, self.drawing.snapped(to)));
+                tidy(Vec3::select(by.cmpeq(Vec3::ZERO), place, self.drawing.snapped(to)));
         }
     }
 }

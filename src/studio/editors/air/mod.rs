@@ -141,8 +141,7 @@ impl Editor for AirEditor {
         if !reference.starts_with(crate::play::character::BUILTIN_PREFIX) {
             section.authoring.model = reference.to_owned();
             if afresh {
-                section.start =
-                    crate::document::air::tidy(character.extent.centre().with_y(character.extent.max.y + 1.0));
+                section.start = crate::document::tidy(character.extent.centre().with_y(character.extent.max.y + 1.0));
             }
         }
         self.focus = None;

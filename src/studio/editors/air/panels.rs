@@ -5,7 +5,7 @@ use super::{
     drawing::{USUAL_HEIGHT, USUAL_SNAP},
 };
 use crate::{
-    document::air as edits,
+    document::{air as edits, tidy},
     play::character::short_name,
     preset::{Air, CurrentPoint, record::Setting},
     studio::{
@@ -233,7 +233,7 @@ fn settings(ui: &mut Ui, section: &mut Air, rider: Vec3) {
         );
         widgets::vector(ui, "Start (m)", "Where the rider's centre starts a take.", &mut section.start, Vec3::Y);
         if widgets::button(ui, "Start where it is now", "Takes and recordings begin here") {
-            section.start = edits::tidy(rider);
+            section.start = tidy(rider);
         }
     });
 }

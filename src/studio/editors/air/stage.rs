@@ -13,28 +13,10 @@ use crate::{
     },
 };
 use eframe::egui::{Color32, Ui};
-use glam::{Affine3A, Quat, Vec3};
-use std::f32::consts::TAU;
+use glam::{Affine3A, Vec3};
 
 /// With more than this, the rings are thinned.
 const MOST_RINGS: f32 = 500.0;
-
-fn line(points: Vec<Vec3>, width: f32, colour: Color32, dashed: bool) -> Line {
-    Line { points, width, colour, dashed }
-}
-
-/// A circle that faces along `direction`.
-fn ring(centre: Vec3, direction: Vec3, radius: f32, colour: Color32) -> Line {
-    let spoke = direction.any_orthonormal_vector() * radius;
-    line(
-        (0..=20_u8)
-            .map(|step| centre + Quat::from_axis_angle(direction, TAU * f32::from(step) / 20.0) * spoke)
-            .collect(),
-        1.3,
-        colour,
-        false,
-    )
-}
 
 fn seconds_along(pair: &[Node]) -> f32 {
     pair[0].position.distance(pair[1].position) / pair[0].speed.midpoint(pair[1].speed)
@@ -47,7 +29,7 @@ fn rings(path: &[Node], clock: f64, interval: f32, colour: Color32, lines: &mut 
         let (lifetime, direction) = (seconds_along(pair), (pair[1].position - pair[0].position).normalize());
         while age < lifetime {
             let share = age / lifetime;
-            lines.push(ring(
+            lines.push(Line::circle(
                 pair[0].position.lerp(pair[1].position, share),
                 direction,
                 pair[0].radius + (pair[1].radius - pair[0].radius) * share,
@@ -83,11 +65,10 @@ impl AirEditor {
             let is_selected = self.current == Some(index);
             let colour = if is_selected { palette.warning } else { palette.ice };
             let places: Vec<Vec3> = path.iter().map(|node| node.position).collect();
-            scene.lines.push(line(
+            scene.lines.push(Line::solid(
                 places.iter().map(|&place| self.under(place)).collect(),
                 3.0,
                 Color32::from_black_alpha(60),
-                false,
             ));
             rings(path, self.seconds, interval, colour.gamma_multiply(0.6), &mut scene.lines);
             if let Some(&[before, end]) = places.last_chunk().filter(|_| !drawn.closed) {
@@ -95,10 +76,10 @@ impl AirEditor {
                 let (back, side) =
                     ((before - end).normalize() * 5.0 * size, (before - end).normalize().any_orthonormal_pair());
                 scene.lines.extend([side.0, side.1].map(|side| {
-                    line(vec![end + back + side * 2.0 * size, end, end + back - side * 2.0 * size], 2.0, colour, false)
+                    Line::solid(vec![end + back + side * 2.0 * size, end, end + back - side * 2.0 * size], 2.0, colour)
                 }));
             }
-            scene.lines.push(line(places, if is_selected { 2.5 } else { 1.8 }, colour, false));
+            scene.lines.push(Line::solid(places, if is_selected { 2.5 } else { 1.8 }, colour));
             for point in drawn.points.iter().filter(|_| self.tool != Tool::Ride).map(|point| point.position.to_vec3()) {
                 scene.dots.push(Dot {
                     centre: point,
@@ -108,7 +89,7 @@ impl AirEditor {
                 });
                 scene.lines.extend(
                     is_selected
-                        .then(|| line(vec![point, self.under(point)], 1.0, palette.ink.gamma_multiply(0.6), true)),
+                        .then(|| Line::dashed(vec![point, self.under(point)], 1.0, palette.ink.gamma_multiply(0.6))),
                 );
             }
         }
@@ -117,17 +98,21 @@ impl AirEditor {
                 .current
                 .and_then(|current| section.currents.get(current)?.points.last())
                 .map(|point| point.position.to_vec3());
-            scene.lines.push(line(last.into_iter().chain([next, self.under(next)]).collect(), 1.5, palette.ink, true));
+            scene.lines.push(Line::dashed(
+                last.into_iter().chain([next, self.under(next)]).collect(),
+                1.5,
+                palette.ink,
+            ));
             scene.dots.push(Dot { centre: next, radius: size, colour: palette.ink, filled: false });
         }
-        scene.lines.push(line(self.drawing.stroke.clone(), 2.0, palette.ink, false));
+        scene.lines.push(Line::solid(self.drawing.stroke.clone(), 2.0, palette.ink));
         for ride in self.drop_test.iter().flat_map(|test| &test.rides) {
             let colour = match ride.fate {
                 Fate::Carried => palette.zone.gamma_multiply(0.2),
                 Fate::FellOut => palette.warning,
                 Fate::Stuck => palette.error,
             };
-            scene.lines.push(line(ride.path.clone(), 1.0, colour, false));
+            scene.lines.push(Line::solid(ride.path.clone(), 1.0, colour));
             let end = ride.path.last().filter(|_| ride.fate != Fate::Carried);
             scene.dots.extend(end.map(|&centre| Dot {
                 centre,
@@ -138,14 +123,13 @@ impl AirEditor {
         }
         let mut rider = |glider: &Glider, radius: f64, colour: Color32| {
             let centre = glider.controller().output().position;
-            scene.lines.push(line(
+            scene.lines.push(Line::solid(
                 glider.trail.iter().copied().chain([centre]).collect(),
                 1.5,
                 colour.gamma_multiply(0.8),
-                false,
             ));
-            scene.lines.push(line(vec![centre, self.under(centre)], 1.0, colour, true));
-            scene.lines.push(ring(self.under(centre), Vec3::Y, radius as f32, colour));
+            scene.lines.push(Line::dashed(vec![centre, self.under(centre)], 1.0, colour));
+            scene.lines.push(Line::circle(self.under(centre), Vec3::Y, radius as f32, colour));
             scene.dots.push(Dot { centre, radius: (radius as f32).max(size), colour, filled: true });
         };
         if let Some(deck) = &self.deck {

@@ -39,7 +39,12 @@ pub(super) struct State {
 fn posed(cast: &Cast, clip: &str, time: f32, joints: &[JointOffset]) -> Pose {
     let (skeleton, motion) = (&cast.character.model.skeleton, cast.character.motion_named(clip));
     let mut pose = Pose::rest(skeleton);
-    Binder::for_joints(skeleton).offsets("", joints).over(motion.map(|motion| &motion.clip), time, skeleton, &mut pose);
+    Binder::for_joints(skeleton, "the model").offsets("", joints).over(
+        motion.map(|motion| &motion.clip),
+        time,
+        skeleton,
+        &mut pose,
+    );
     pose
 }
 
