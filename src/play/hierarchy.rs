@@ -35,7 +35,7 @@ pub struct Reading {
     pub values: Arc<[Vec3]>,
     pub error_degrees: f32,
     pub error_metres: f32,
-    pub reachable: bool,
+    pub is_out_of_reach: bool,
 }
 
 #[derive(Clone)]
@@ -85,7 +85,7 @@ impl Performer for Machine {
                 values: output.parts.iter().map(|part| part.values).collect(),
                 error_degrees: output.error_degrees,
                 error_metres: output.error_metres,
-                reachable: output.reachable,
+                is_out_of_reach: !output.reachable && output.error_metres > 0.0,
             });
             self.readings.drain(..self.readings.partition_point(|old| old.seconds < seconds - HISTORY_SECONDS));
         }

@@ -238,6 +238,9 @@ fn a_turret_holds_still_for_a_target_on_its_axis_or_out_of_reach() {
     turret.settle(far(40.0));
     near(turret.settle(above)[0], 40.0, 1.0);
     assert!(!turret.controller.output().reachable);
+    let (muzzle, direction) = barrel(&[10.0, 10.0]);
+    near(turret.settle(muzzle - 0.2 * direction)[0], 10.0, 0.01);
+    assert!(!turret.controller.output().reachable);
 }
 
 #[test]

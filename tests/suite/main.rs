@@ -15,6 +15,7 @@ mod corpus;
 mod document;
 mod fit;
 mod hierarchy;
+mod hierarchy_editor;
 mod lab;
 mod layers;
 mod locomotion;

@@ -242,3 +242,37 @@ fn a_current_is_drawn_moved_ridden_undone_and_saved() {
     let heights: Vec<_> = currents[4].points.iter().map(|point| point.position.y).collect();
     assert!(heights.len() == 3 && heights[..2] == [1.5; 2] && heights[2] > 2.0, "{heights:?}");
 }
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED, Xvfb and xdotool"]
+fn a_model_is_rigged_from_its_nodes_aimed_undone_and_saved() {
+    let (display, folder, model) = (Display::start(), Folder::new(), shared("corpus/gltf/box_animated.glb"));
+    let screen = Screen::open(&display, &folder, &["--section", "hierarchy", model.to_str().unwrap()]);
+    for label in ["Rig all", "Y free", "node_2", "X free", "Muzzle", "Put the muzzle on the picked part", "Pivot"] {
+        screen.click(label);
+    }
+    screen.point("Pivot handle Y", [0.5; 2]);
+    screen.drag_by(0, 40);
+    screen.point("Pivot handle Z", [0.5; 2]);
+    screen.drag_by(40, 0);
+    screen.keys("ctrl+z 1");
+    screen.text("on target");
+    let yaw = || screen.find("node_0.y value").value;
+    let before = yaw();
+    screen.point("Target", [0.5; 2]);
+    screen.drag_by(-80, -60);
+    screen.wait_for("the turret to turn", |_| (yaw() != before).then_some(()));
+    screen.text("on target");
+    screen.keys("ctrl+s");
+    screen.choose(&folder.path("box.json"));
+    screen.text("Saved box.json");
+
+    assert_eq!(folder.run(&["check", "box.json"]).ok().err, "");
+    let section = Preset::from_json(&folder.read("box.json")).unwrap().hierarchy.unwrap();
+    let links: Vec<_> = section.parts.iter().map(|part| (part.node.as_str(), part.parent.as_str())).collect();
+    assert_eq!(links, [("node_0", ""), ("node_2", "node_0"), ("node_3", "")]);
+    let pivot = &section.parts[1].pivot;
+    assert!(pivot.y < -0.1 && pivot.x == 0.0 && pivot.z == 0.0, "{pivot:?}");
+    // The muzzle is still on top of the inner box.
+    near(pivot.y + section.muzzle.offset.y, 0.5, 1e-5);
+}

@@ -274,7 +274,8 @@ impl HierarchyController {
         (output.error_degrees, output.error_metres) = (degrees as f32, metres as f32);
         output.muzzle = world_from_base.transform_point3(muzzle).as_vec3();
         output.direction = world_from_base.transform_vector3(direction).as_vec3();
-        output.reachable = self.quest.target.is_some() && self.quest.stuck < PATIENCE;
+        output.reachable =
+            self.quest.target.is_some() && self.quest.stuck < PATIENCE && !solver.is_too_near(target, placements);
     }
 }
 

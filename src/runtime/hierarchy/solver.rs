@@ -133,6 +133,17 @@ impl Solver {
         (pivot + turn * self.offset, turn * self.direction)
     }
 
+    /// From the breech, which is the barrel's point nearest to the pivot, to the muzzle.
+    fn barrel(&self) -> f64 {
+        self.offset.dot(self.direction).max(0.0)
+    }
+
+    /// Whether a turret's target is so near that it would be inside the barrel.
+    pub fn is_too_near(&self, target: DVec3, placements: &[Placement]) -> bool {
+        let (muzzle, direction) = self.muzzle(placements);
+        self.kind == Aiming::Turret && target.distance(muzzle - direction * self.barrel()) < self.barrel()
+    }
+
     fn read(&self, trial: &Trial) -> Angles {
         let mut angles = [0.0; MOST_AIMED_AXES];
         for (angle, aimed) in angles.iter_mut().zip(&self.aimed) {
@@ -155,8 +166,8 @@ impl Solver {
         match self.kind {
             Aiming::Arm => (muzzle - target) / self.length,
             Aiming::Turret => {
-                // From the barrel's point nearest to the pivot, so that a target beside the muzzle is no harder.
-                let breech = muzzle - direction * self.offset.dot(self.direction).max(0.0);
+                // From the breech, so that a target beside the muzzle is no harder than any other.
+                let breech = muzzle - direction * self.barrel();
                 direction - (target - breech).normalize_or(direction)
             }
         }

@@ -43,6 +43,7 @@ impl Display {
 #[derive(Clone, Debug, Deserialize)]
 pub struct Widget {
     pub label: String,
+    pub value: Option<String>,
     pub on: bool,
     pub rect: [f32; 4],
 }

@@ -1,6 +1,7 @@
 //! What the hierarchy editor derives from a section and its model, and keeps until one of them changes.
 
 use crate::{
+    analysis::{extent::Extent, posed},
     document::hierarchy as edits,
     import::model::Model,
     play::{character::Character, hierarchy::assemble},
@@ -34,7 +35,9 @@ impl Built {
         let bound = |model: &Arc<Character>| (model.clone(), HierarchyRig::bind(section, &model.model.skeleton, "").0);
         let figures: Vec<_> = model.iter().map(bound).chain([(Arc::new(Character::new(shapes)), shapes_rig)]).collect();
         let solid = figures.iter().map(|figure| &figure.0).filter(|figure| !figure.model.parts.is_empty());
-        let corners = solid.flat_map(|figure| [figure.extent.min, figure.extent.max]);
+        // A character's own extent covers its clips, which a machine does not play.
+        let extents = solid.map(|figure| Extent::of(&figure.model, [posed(&figure.model.skeleton, None, 0.0)]));
+        let corners = extents.flat_map(|extent| [extent.min, extent.max]);
         let places = corners.map(|corner| corner * section.metres_per_unit as f32);
         let places = places.chain(section.parts.iter().map(|part| part.pivot.to_vec3()));
         let [min, max] =

@@ -72,6 +72,9 @@ impl HierarchyEditor {
                 }
             }
         });
+        if part.is_none() {
+            widgets::note(ui, None, "No part is picked, so these shapes ride on the base.");
+        }
         ui.separator();
         if let Some(index) = self.shape {
             self.gizmo_row(ui);

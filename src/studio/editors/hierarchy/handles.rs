@@ -30,13 +30,13 @@ impl HierarchyEditor {
             }
             (Tool::Pivot, Some(part), _) => {
                 let (mut pivot, mut frame) = (section.parts[part].pivot.clone(), section.parts[part].frame.clone());
-                if self.place(ui, view, "Pivot", &mut pivot, &mut frame) {
+                if self.place(ui, view, "Pivot handle", &mut pivot, &mut frame) {
                     edits::set_pivot(section, part, pivot, frame);
                 }
             }
             (Tool::Shapes, _, Some(index)) => {
                 let mut shape = section.authoring.shapes[index].clone();
-                if self.place(ui, view, "Shape", &mut shape.centre, &mut shape.turn) {
+                if self.place(ui, view, "Shape handle", &mut shape.centre, &mut shape.turn) {
                     let by = shape.centre.to_vec3() - section.authoring.shapes[index].centre.to_vec3();
                     section
                         .find(&shape.part)
@@ -83,9 +83,9 @@ impl HierarchyEditor {
         };
         let axes = turned_by(&section.parts[part].frame).as_quat();
         if self.turns && section.kind == Aiming::Turret {
-            gizmo::rotate(ui, view, "Muzzle", place, axes)
+            gizmo::rotate(ui, view, "Muzzle handle", place, axes)
                 .inspect(|&turn| edits::set_muzzle(section, place, turn * direction));
-        } else if let Some(by) = gizmo::translate(ui, view, "Muzzle", place, axes) {
+        } else if let Some(by) = gizmo::translate(ui, view, "Muzzle handle", place, axes) {
             section.muzzle.offset = tidy(section.muzzle.offset.to_vec3() + axes.inverse() * by);
         }
     }

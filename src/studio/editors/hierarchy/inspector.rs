@@ -48,7 +48,7 @@ impl HierarchyEditor {
     }
 
     fn aim_panel(&mut self, ui: &mut Ui, section: &mut Hierarchy) {
-        widgets::group(ui, "Target", true, false, |ui| {
+        widgets::group(ui, "Aiming", true, false, |ui| {
             widgets::choice(ui, "Machine", "What it does about its target.", &mut section.kind);
             let mut input = self.input();
             let mut changed = false;

@@ -93,7 +93,7 @@ impl HierarchyEditor {
             Some(deck) if !deck.is_live() => deck.performer().input,
             _ => self.live.unwrap_or_else(|| {
                 let [min, max] = self.built.as_ref().map_or([Vec3::ZERO; 2], |built| built.bounds);
-                HierarchyInput::new(min.midpoint(max) + Vec3::new(0.4, 0.3, 0.9) * (max - min).max_element())
+                HierarchyInput::new(min.midpoint(max) + Vec3::new(0.7, 0.4, 1.5) * (max - min).max_element())
             }),
         }
     }

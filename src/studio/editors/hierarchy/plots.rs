@@ -76,14 +76,14 @@ impl HierarchyEditor {
 fn error_plot(ui: &mut Ui, section: &Hierarchy, machine: &Machine, pinned: Option<&Machine>) {
     let (palette, is_turret) = (Palette::of(ui), section.kind == Aiming::Turret);
     let error = |reading: &Reading| Some(if is_turret { reading.error_degrees } else { 100.0 * reading.error_metres });
-    let (points, aims) = (history(machine, error), !section.muzzle.part.is_empty());
+    let points = history(machine, error);
     let (most, barred) = (
         points.iter().map(|point| point[1]).fold(1.0, f64::max),
-        history(machine, |reading| Some(f32::from(!reading.reachable))),
+        history(machine, |reading| Some(f32::from(reading.is_out_of_reach))),
     );
     let shown = widgets::plot(ui, "error", Some("s"), if is_turret { "°" } else { "cm" }).show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max([-HISTORY_SECONDS, -0.05 * most], [0.0, 1.25 * most]));
-        for run in barred.chunk_by(|a, b| a[1] == b[1]).filter(|run| aims && run[0][1] > 0.0) {
+        for run in barred.chunk_by(|a, b| a[1] == b[1]).filter(|run| run[0][1] > 0.0) {
             plot.span(
                 Span::new("", run[0][0]..=run[run.len() - 1][0])
                     .fill(palette.error.gamma_multiply(0.14))

@@ -62,11 +62,13 @@ impl HierarchyEditor {
             for input in inputs.chain([self.input()]) {
                 let centre = input.base_position + middle;
                 // A far target is left out of view, so that the machine does not shrink to a dot.
-                places.push(centre + (input.target - centre).clamp_length_max(1.5 * size));
+                places.push(centre + (input.target - centre).clamp_length_max(2.0 * size));
                 places.extend(built.bounds.map(|corner| input.base_position + corner));
             }
         }
-        Focus::around(places, 0.1)
+        // At rest there is room round it for handles, and for parts that swing.
+        let focus = Focus::around(places, 0.01 * size);
+        Focus { half_size: focus.half_size.map(|half| half * if self.tool == Tool::Aim { 1.0 } else { 1.3 }), ..focus }
     }
 
     pub(super) fn describe_scene(&self, ui: &Ui) -> Option<Scene> {
