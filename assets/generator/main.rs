@@ -7,6 +7,7 @@ mod aiming;
 mod body;
 mod examples;
 mod gait;
+mod game;
 mod loft;
 mod machines;
 mod props;
@@ -48,6 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(root.join("presets/air.json"), examples::air().to_json())?;
     std::fs::write(root.join("presets/hierarchy.json"), machines::chin_gun().to_json())?;
     std::fs::write(root.join("presets/robot_arm.json"), machines::robot_arm().to_json())?;
+    std::fs::write(root.join("presets/easing.json"), game::easing().to_json())?;
     std::fs::write(root.join("presets/schema.json"), export::schema())?;
     Ok(())
 }

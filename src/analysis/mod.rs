@@ -36,3 +36,21 @@ pub fn to_places(value: impl Into<f64>, places: i32) -> f64 {
     // Adding zero turns −0 into 0.
     (value.into() * scale).round() / scale + 0.0
 }
+
+/// The few of some points, in rising order of x, whose straight lines keep within `tolerance` in y of them all.
+pub fn thinned(points: &[[f64; 2]], tolerance: f64) -> Vec<[f64; 2]> {
+    let (mut kept, mut ends) = (points[..points.len().min(1)].to_vec(), vec![points.len().saturating_sub(1)]);
+    let mut start = 0;
+    while let Some(&end) = ends.last().filter(|&&end| end > start) {
+        let ([x0, y0], [x1, y1]) = (points[start], points[end]);
+        let gap = |index: usize| (points[index][1] - y0 - (y1 - y0) * (points[index][0] - x0) / (x1 - x0)).abs();
+        match (start + 1..end).max_by(|&a, &b| gap(a).total_cmp(&gap(b))).filter(|&worst| gap(worst) > tolerance) {
+            Some(worst) => ends.push(worst),
+            None => {
+                kept.push(points[end]);
+                start = ends.pop().unwrap_or(end);
+            }
+        }
+    }
+    kept
+}

@@ -3,7 +3,7 @@
 use super::{Failure, report};
 use crate::{
     document::file,
-    import::text,
+    import::{rig, text},
     play::{character::Character, problems},
     preset::{Preset, PresetError, Problem},
 };
@@ -46,6 +46,9 @@ fn check(path: &Path) -> Vec<Problem> {
         _ => Problem::error("", cause),
     };
     match file::read_preset_or_rig(path) {
+        Ok(preset) if file::is_rig(path) => {
+            rig::with_lines(&text::read(path, "a rig").unwrap_or_default(), problems_of(&preset))
+        }
         Ok(preset) => problems_of(&preset),
         Err(error) if file::is_rig(path) => rig_errors(&error.cause),
         Err(error) => vec![unreadable(error.cause)],

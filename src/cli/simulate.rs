@@ -12,14 +12,15 @@ use crate::{
         bake::bake,
         blendspace::Surfer,
         character::{Cast, Character},
+        easing::{Table, width_of},
         hierarchy::{self, Machine},
         locomotion::Walker,
         player::Player,
-        problems,
+        problems, props,
     },
     preset::{
-        AimAuthoring, AirAuthoring, BlendspaceAuthoring, HierarchyAuthoring, LocomotionAuthoring, Preset, PresetError,
-        Section, Staging, Take,
+        AimAuthoring, AirAuthoring, BlendspaceAuthoring, EasingAuthoring, HierarchyAuthoring, LocomotionAuthoring,
+        Preset, PresetError, Section, Staging, Take,
     },
     runtime::{
         Controller,
@@ -97,6 +98,15 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
             let (whole, rig) = own.map(|own| hierarchy::assemble(section, &own.character.model)).unzip();
             let setup = hierarchy::Setup { section: section.clone(), rig, ..Default::default() };
             write(args, player::<Machine>(args, &setup, take)?, model, || whole.map(unstaged), out)
+        }
+        Section::Easing => {
+            let section = preset.easing.as_ref().ok_or_else(missing)?;
+            let EasingAuthoring { model, take, .. } = &section.authoring;
+            let board = || {
+                let piece = if model.is_empty() { None } else { Some(cast(model, &Staging::default())?.character) };
+                props::assemble(section, piece.as_deref()).map(unstaged)
+            };
+            write(args, player::<Table>(args, &(section.clone(), width_of(section)), take)?, model, board, out)
         }
         Section::Blendspace => {
             let section = preset.blendspace.as_ref().ok_or_else(missing)?;

@@ -63,6 +63,7 @@ pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String
         .chain(blendspace)
         .chain(preset.air.iter_mut().map(|section| &mut section.authoring.model))
         .chain(preset.hierarchy.iter_mut().map(|section| &mut section.authoring.model))
+        .chain(preset.easing.iter_mut().map(|section| &mut section.authoring.model))
 }
 
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {

@@ -10,9 +10,6 @@ use crate::{
 };
 use glam::{Affine3A, DQuat, EulerRot, Quat, Vec3};
 
-/// In metres a second, for a part that has just been made to slide.
-const SLIDING_SPEED: f64 = 1.0;
-
 /// A rotation as the degrees that a preset holds.
 pub fn degrees_of(rotation: DQuat) -> Vector {
     let (y, x, z) = rotation.normalize().to_euler(EulerRot::YXZ);
@@ -113,13 +110,9 @@ pub fn usual_limits(kind: PartKind, size: f32) -> [f64; 2] {
     [-reach, reach]
 }
 
-pub fn usual_speed(kind: PartKind) -> f64 {
-    if kind == PartKind::Rotation { RigidPart::TOP_SPEED.default } else { SLIDING_SPEED }
-}
-
 /// Makes a part turn or slide. Degrees mean nothing as metres, so its limits and its speed start over.
 pub fn set_kind(part: &mut RigidPart, kind: PartKind, size: f32) {
-    (part.kind, part.top_speed) = (kind, usual_speed(kind));
+    (part.kind, part.top_speed) = (kind, kind.usual_speed());
     for axis in part.axes_mut() {
         let kept = axis.kind;
         *axis = PartAxis::default();
@@ -227,13 +220,18 @@ pub fn bounds(section: &Hierarchy, model: Option<&Model>, part: usize) -> Option
     corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
-/// Puts the muzzle on the face of a part that is furthest from its pivot, pointing away. Where none stands out, that is
-/// the one on its +Z.
+/// Puts the muzzle on the face of a part that is furthest from its pivot, pointing away. A turret's is at an end of the
+/// part's longest side. Where none stands out, it is on its +Z.
 pub fn put_muzzle_on(section: &mut Hierarchy, model: Option<&Model>, part: usize) {
     let [min, max] = bounds(section, model, part).unwrap_or_default();
     let faces = [Vec3::Z, Vec3::Y, Vec3::X, Vec3::NEG_Z, Vec3::NEG_Y, Vec3::NEG_X];
     let depth = |way: Vec3| way.dot(min).max(way.dot(max));
-    let way = faces.into_iter().fold(Vec3::Z, |best, way| if depth(way) > 1.25 * depth(best) { way } else { best });
+    let is_end =
+        |way: &Vec3| section.kind == Aiming::Arm || way.z != 0.0 || way.abs().dot(max - min) > 1.25 * (max - min).z;
+    let way = faces
+        .into_iter()
+        .filter(is_end)
+        .fold(Vec3::Z, |best, way| if depth(way) > 1.25 * depth(best) { way } else { best });
     let centre = min.midpoint(max);
     let offset = tidy(centre + way * (depth(way) - way.dot(centre)));
     section.muzzle =

@@ -3,6 +3,8 @@
 pub mod aim;
 pub mod air;
 pub mod blendspace;
+pub mod curve;
+pub mod easing;
 pub mod file;
 pub mod hierarchy;
 pub mod locomotion;

@@ -1,5 +1,6 @@
 //! Writers: what a game loads, and what people paste and print.
 
+pub mod css;
 pub mod equation;
 pub mod glb;
 pub mod plot;

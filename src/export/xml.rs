@@ -85,7 +85,7 @@ fn object(part: &RigidPart) -> Vec<String> {
         .unless("node", &part.node, &usual.node)
         .unless("pivot", &part.pivot, &usual.pivot)
         .unless("frame", &part.frame, &usual.frame)
-        .unless("top_speed", &part.top_speed, &usual.top_speed)
+        .unless("top_speed", &part.top_speed, &part.kind.usual_speed())
         .unless("half_life", &part.half_life, &usual.half_life)
         .unless("aimed", &part.aimed, &usual.aimed)
         .around(inside)

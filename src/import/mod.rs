@@ -1,5 +1,6 @@
 //! Readers for what people bring: models, rigs, sample logs and takes.
 
+pub mod css;
 mod delimited;
 mod gltf;
 pub mod log;

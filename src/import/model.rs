@@ -81,6 +81,21 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    /// A plain material, named for its colour.
+    pub fn of_srgb(rgb: [u8; 3]) -> Self {
+        let [red, green, blue] = rgb.map(|byte| match f32::from(byte) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        });
+        Self {
+            name: format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]),
+            colour: [red, green, blue, 1.0],
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Texture {
     /// sRGB.
@@ -132,6 +147,13 @@ impl Model {
         let names = unique_names(joints.iter().map(|joint| Some(joint.name.as_str())), "node");
         joints.iter_mut().zip(names).for_each(|(joint, name)| joint.name = name);
         Some(Self { skeleton: Skeleton::new(joints).ok()?, ..self.clone() })
+    }
+
+    /// The same model with the roots among its first `count` nodes hung from `parent`, unless that forms a cycle.
+    pub fn with_roots_under(self, count: usize, parent: usize) -> Option<Self> {
+        let mut joints = self.skeleton.joints().to_vec();
+        joints.iter_mut().take(count).for_each(|joint| joint.parent = joint.parent.or(Some(parent)));
+        Some(Self { skeleton: Skeleton::new(joints).ok()?, ..self })
     }
 
     /// Calls `each` with the position and the normal (not of unit length) of every vertex of `part`, in the space that

@@ -109,13 +109,14 @@ fn part(element: &Element, path: &str, lines: &mut Lines) -> Result<RigidPart, S
     let switch = |text: &str| {
         ["false", "true", "0", "1", "no", "yes"].iter().position(|word| *word == text).map(|index| index % 2 == 1)
     };
+    let kind = object.choice("type", usual.kind)?;
     let mut part = RigidPart {
         name: object.text("name"),
         node: object.text("node"),
-        kind: object.choice("type", usual.kind)?,
+        kind,
         pivot: object.vector("pivot", usual.pivot.clone())?,
         frame: object.vector("frame", usual.frame.clone())?,
-        top_speed: object.number("top_speed", usual.top_speed)?,
+        top_speed: object.number("top_speed", kind.usual_speed())?,
         half_life: object.number("half_life", usual.half_life)?,
         aimed: object.parsed("aimed", usual.aimed, "true or false", switch)?,
         ..usual
@@ -164,7 +165,7 @@ fn take(element: &Element, lines: &mut Lines) -> Result<Take, String> {
     const PATH: &str = "hierarchy.authoring.take";
     let known = Known::new(element, &["columns"], &["row"])?;
     let columns = known.get("columns").into_iter().flat_map(|names| names.split(','));
-    let mut take = Take { columns: columns.map(|name| name.trim().to_owned()).collect(), ..Take::default() };
+    let mut take = Take { columns: columns.map(|name| name.trim().to_lowercase()).collect(), ..Take::default() };
     lines.insert(PATH.to_owned(), element.line);
     for (index, row) in known.children("row").enumerate() {
         let cell = |text: &str| match text.trim() {
@@ -201,8 +202,32 @@ fn remarks(root: &Element) -> Vec<Remark> {
     std::iter::once((String::new(), heading)).chain(owned).flat_map(remarks).collect()
 }
 
+/// The problem with a line in place of its path.
+fn locate(problem: Problem, lines: &Lines) -> Problem {
+    let mut owners = std::iter::successors(Some(problem.path.as_str()), |path| Some(path.rsplit_once('.')?.0));
+    let Some((owner, line)) = owners.find_map(|owner| Some((owner, lines.get(owner)?))) else { return problem };
+    let message = match problem.path[owner.len()..].trim_start_matches('.').trim_start_matches("authoring.") {
+        "" | "part" => problem.message,
+        field => format!("{field}: {}", problem.message),
+    };
+    Problem { path: format!("line {line}"), message, ..problem }
+}
+
+/// Problems of the preset that `text` gave, each with its line in place of its path.
+pub fn with_lines(text: &str, problems: Vec<Problem>) -> Vec<Problem> {
+    let lines = read(text).map(|read| read.1).unwrap_or_default();
+    problems.into_iter().map(|problem| locate(problem, &lines)).collect()
+}
+
 /// A preset that holds only this hierarchy, which plays. Each error is told with its line.
 pub fn parse(text: &str) -> Result<Preset, String> {
+    let (preset, lines) = read(text)?;
+    let errors = preset.problems().into_iter().filter(Problem::is_error);
+    let errors: Vec<String> = errors.map(|error| locate(error, &lines).to_string()).collect();
+    if errors.is_empty() { Ok(preset) } else { Err(errors.join("\n")) }
+}
+
+fn read(text: &str) -> Result<(Preset, Lines), String> {
     let element = xml::parse(text)?;
     if element.name != "hierarchy" {
         return Err(at(
@@ -218,7 +243,7 @@ pub fn parse(text: &str) -> Result<Preset, String> {
     }
     let children = ["object", "aim", "box", "cylinder", "sphere", "take"];
     let root = Known::new(&element, &["version", "name", "model", "metres_per_unit"], &children)?;
-    let (mut section, mut lines) = (Hierarchy::default(), Lines::new());
+    let (mut section, mut lines) = (Hierarchy::default(), Lines::from([("hierarchy".to_owned(), element.line)]));
     section.metres_per_unit = root.number("metres_per_unit", section.metres_per_unit)?;
     (section.authoring.model, section.authoring.remarks) = (root.text("model"), remarks(&element));
     for (index, object) in root.children("object").enumerate() {
@@ -240,18 +265,5 @@ pub fn parse(text: &str) -> Result<Preset, String> {
     if let Some(child) = root.only_child("take")? {
         section.authoring.take = take(child, &mut lines)?.into();
     }
-    let preset = Preset { name: root.text("name"), hierarchy: Some(section), ..Preset::default() };
-    let locate = |Problem { path, message, .. }: Problem| {
-        let owners = std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0));
-        let (owner, line) = owners
-            .into_iter()
-            .find_map(|owner| Some((owner, *lines.get(owner)?)))
-            .unwrap_or(("hierarchy", element.line));
-        match path[owner.len()..].trim_start_matches('.') {
-            "" => at(line, message),
-            field => at(line, format_args!("{field}: {message}")),
-        }
-    };
-    let errors: Vec<String> = preset.problems().into_iter().filter(Problem::is_error).map(locate).collect();
-    if errors.is_empty() { Ok(preset) } else { Err(errors.join("\n")) }
+    Ok((Preset { name: root.text("name"), hierarchy: Some(section), ..Preset::default() }, lines))
 }

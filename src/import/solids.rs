@@ -1,6 +1,6 @@
 //! Meshes for the boxes, cylinders and spheres that stand in for a model.
 
-use super::model::{Material, Mesh};
+use super::model::Mesh;
 use crate::preset::{Shape, ShapeKind, hierarchy::turned_by};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4, PI, TAU};
@@ -55,11 +55,30 @@ pub fn mesh(shape: &Shape, origin: Vec3) -> Mesh {
     mesh
 }
 
-pub fn material(shape: &Shape) -> Material {
-    let linear = |byte: u8| match f32::from(byte) / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
+/// A solid of revolution from an outline of radii and heights, which runs upward. With few sides, its faces are flat.
+pub fn turned(outline: &[[f32; 2]], sides: u8) -> Mesh {
+    let is_flat = sides < 10;
+    let normal = |band: usize| (Vec2::from(outline[band]) - Vec2::from(outline[band + 1])).perp().normalize_or_zero();
+    // A gentle bend is smoothed, and a sharp one keeps its edge.
+    let ring = |point: usize, band: usize| {
+        let other =
+            if point == band { band.checked_sub(1) } else { Some(band + 1).filter(|next| next + 1 < outline.len()) };
+        let gentle = other.map(normal).filter(|other| !is_flat && other.dot(normal(band)) > 0.7);
+        (Vec2::from(outline[point]), (normal(band) + gentle.unwrap_or_default()).normalize_or(Vec2::Y))
     };
-    let colour = shape.rgb().map(|rgb| rgb.map(linear)).map(|[red, green, blue]| [red, green, blue, 1.0]);
-    Material { name: shape.colour.clone(), colour: colour.unwrap_or(Material::default().colour), ..Material::default() }
+    lathe(
+        &(1..outline.len()).map(|end| [ring(end - 1, end - 1), ring(end, end - 1)]).collect::<Vec<_>>(),
+        sides,
+        is_flat,
+    )
+}
+
+/// Several of these meshes as one.
+pub fn joined(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
+    meshes.into_iter().fold(Mesh::default(), |mut whole, mesh| {
+        whole.indices.extend(mesh.indices.iter().map(|index| index + whole.positions.len() as u32));
+        whole.positions.extend(mesh.positions);
+        whole.normals.extend(mesh.normals);
+        whole
+    })
 }

@@ -16,7 +16,10 @@ fn plain(name: &str) -> String {
 }
 
 fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), String> {
-    let channel = |name: &str| channels.iter().find(|channel| plain(&channel.name) == plain(name));
+    // Two motions may differ only in what `plain` leaves out.
+    let exactly = |name: &str| channels.iter().find(|channel| channel.name == name);
+    let channel =
+        |name: &str| exactly(name).or_else(|| channels.iter().find(|channel| plain(&channel.name) == plain(name)));
     let known = |cells: &[String]| cells.iter().filter(|cell| plain(cell) == "time" || channel(cell).is_some()).count();
     let table = delimited::read(text, known);
     let inputs = channels.iter().map(|channel| channel.name.as_str());

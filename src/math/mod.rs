@@ -1,6 +1,7 @@
 //! Small formulas that the controllers share.
 
 pub(crate) mod closest;
+pub(crate) mod ease;
 pub(crate) mod spline;
 pub(crate) mod tree;
 pub(crate) mod weights;

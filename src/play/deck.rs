@@ -179,11 +179,16 @@ impl<P: Performer> Deck<P> {
         &self.present.player
     }
 
-    /// The performers start over, as they will when the take is played.
-    pub fn start_recording(&mut self) {
+    /// Puts the performers back as they are before any input.
+    pub fn start_over(&mut self) {
         self.lanes().for_each(|lane| {
             lane.player.performer = P::new(&lane.setup).unwrap_or_else(|_| lane.player.performer.clone())
         });
+    }
+
+    /// The performers start over, as they will when the take is played.
+    pub fn start_recording(&mut self) {
+        self.start_over();
         (self.live, self.recording) = (true, Some(Recording::default()));
     }
 
@@ -204,6 +209,15 @@ impl<P: Performer> Deck<P> {
         let Lane { setup, player, checkpoints } = &self.present;
         let pin = || Lane { setup: setup.clone(), player: player.clone(), checkpoints: checkpoints.clone() };
         self.pinned = self.pinned.is_none().then(pin);
+    }
+
+    /// Pins another setup, in the present state.
+    pub fn pin(&mut self, setup: &P::Setup) -> Result<(), PresetError> {
+        let mut lane = Lane::<P>::new(setup, &self.take)?;
+        lane.player = self.present.player.clone();
+        lane.player.performer.retune(setup)?;
+        self.pinned = Some(lane);
+        Ok(())
     }
 
     pub fn pinned(&self) -> Option<(&P::Setup, &P)> {

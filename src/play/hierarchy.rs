@@ -3,10 +3,10 @@
 use super::{Performer, character::Character};
 use crate::{
     import::{
-        model::{Mesh, Model, Part},
+        model::{Material, Mesh, Model, Part},
         solids,
     },
-    preset::{Hierarchy, Preset, PresetError, hierarchy::upward},
+    preset::{Hierarchy, PartKind, Preset, PresetError, hierarchy::upward},
     runtime::{
         Controller, HierarchyController, HierarchyInput, HierarchyRig,
         pose::{Joint, Pose, Transform},
@@ -42,6 +42,8 @@ pub struct Reading {
 pub struct Machine {
     controller: HierarchyController,
     rig: Option<HierarchyRig>,
+    /// Each part's, which the readings are in the units of.
+    kinds: Vec<PartKind>,
     pub input: HierarchyInput,
     pub seconds: f64,
     pub readings: VecDeque<Reading>,
@@ -51,7 +53,10 @@ impl Machine {
     fn take_up(&mut self, setup: &Setup) {
         setup.goals.iter().enumerate().for_each(|(part, &goal)| self.controller.drive(part, goal));
         self.rig = setup.rig.clone();
-        self.readings.retain(|reading| reading.values.len() == setup.section.parts.len());
+        let kinds: Vec<PartKind> = setup.section.parts.iter().map(|part| part.kind).collect();
+        if std::mem::replace(&mut self.kinds, kinds) != self.kinds {
+            self.readings.clear();
+        }
     }
 }
 
@@ -61,8 +66,14 @@ impl Performer for Machine {
 
     fn new(setup: &Setup) -> Result<Self, PresetError> {
         let controller = HierarchyController::new(&setup.section)?;
-        let mut machine =
-            Self { controller, rig: None, input: HierarchyInput::default(), seconds: 0.0, readings: VecDeque::new() };
+        let mut machine = Self {
+            controller,
+            rig: None,
+            kinds: Vec::new(),
+            input: HierarchyInput::default(),
+            seconds: 0.0,
+            readings: VecDeque::new(),
+        };
         machine.take_up(setup);
         Ok(machine)
     }
@@ -146,7 +157,7 @@ pub fn assemble(section: &Hierarchy, model: &Model) -> (Model, HierarchyRig) {
         return (model.clone(), HierarchyRig::of_nodes(&[], &model.skeleton, scale));
     };
     whole.parts.append(&mut parts);
-    whole.materials.extend(shapes.iter().map(solids::material));
+    whole.materials.extend(shapes.iter().map(|shape| shape.rgb().map(Material::of_srgb).unwrap_or_default()));
     let nodes = |part: usize| [own_node(part), node_of(part)].into_iter().flatten().map(move |node| (node, part));
     let rig =
         HierarchyRig::of_nodes(&(0..section.parts.len()).flat_map(nodes).collect::<Vec<_>>(), &whole.skeleton, scale);

@@ -6,10 +6,12 @@ pub mod bake;
 pub mod blendspace;
 pub mod character;
 pub mod deck;
+pub mod easing;
 pub mod hierarchy;
 pub mod locomotion;
 pub mod player;
 pub mod problems;
+pub mod props;
 pub mod script;
 
 use crate::{
@@ -46,6 +48,7 @@ pub fn use_example(preset: &mut Preset, section: Section) {
         Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
         Section::Air => preset.air = read(include_str!("../../presets/air.json")).air,
         Section::Hierarchy => preset.hierarchy = Some(hierarchy::chin_gun()),
+        Section::Easing => preset.easing = read(include_str!("../../presets/easing.json")).easing,
         Section::Aim => preset.aim = read(include_str!("../../presets/aim.json")).aim,
         Section::Blendspace => preset.blendspace = read(include_str!("../../presets/blendspace.json")).blendspace,
     }

@@ -13,8 +13,8 @@ use crate::{
     import::{FileError, model::Model},
     preset::{Aim, AimMapping, Blendspace, Locomotion, Preset, Problem, SweepKind, Take, problem::closest_hint},
     runtime::{
-        AimController, AirController, BlendspaceController, Controller, HierarchyController, HierarchyRig,
-        LocomotionController,
+        AimController, AirController, BlendspaceController, Controller, EasingController, HierarchyController,
+        HierarchyRig, LocomotionController,
     },
 };
 use std::sync::Arc;
@@ -75,6 +75,12 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
         }
         if let Ok(controller) = HierarchyController::new(section) {
             take_columns("hierarchy", &section.authoring.take, &controller, &mut problems);
+        }
+    }
+    if let Some(section) = &preset.easing {
+        model("easing.authoring", &section.authoring.model, &mut find, &mut problems);
+        if let Ok(controller) = EasingController::new(section) {
+            take_columns("easing", &section.authoring.take, &controller, &mut problems);
         }
     }
     problems.sort_by_key(|problem| problem.severity);

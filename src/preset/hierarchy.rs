@@ -179,6 +179,14 @@ pub(crate) fn upward(parents: &[Option<usize>], from: Option<usize>) -> impl Ite
     std::iter::successors(from, |&below| parents[below]).take(parents.len())
 }
 
+#[cfg(feature = "tools")]
+impl PartKind {
+    /// The top speed that a new part has, in degrees or metres a second.
+    pub(crate) fn usual_speed(self) -> f64 {
+        if self == Self::Rotation { RigidPart::TOP_SPEED.default } else { 1.0 }
+    }
+}
+
 impl PartAxis {
     /// The least and the greatest value that it may have.
     pub fn range(&self) -> [f64; 2] {

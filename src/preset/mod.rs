@@ -5,6 +5,8 @@ pub(crate) mod air;
 mod blendspace;
 mod canonical;
 pub(crate) mod cells;
+pub(crate) mod curve;
+pub(crate) mod easing;
 mod flourish;
 pub(crate) mod hierarchy;
 mod layer;
@@ -20,6 +22,11 @@ mod vector;
 pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
 pub use air::{Air, AirAuthoring, Current, CurrentPoint, CurrentShape, Emitter};
 pub use blendspace::{Axis, BlendPose, Blendspace, BlendspaceAuthoring, Board, LayoutKind, Leg};
+pub use curve::{Bezier, Curve, CurveKey, CurveKind};
+pub use easing::{
+    CameraMotion, CursorMotion, Easing, EasingAuthoring, HighlightMotion, HopMotion, Motion, MotionChannel, Prop,
+    PropKind, Property,
+};
 pub use flourish::{Boost, Fidget, FidgetKey, Fidgets};
 pub use hierarchy::{
     Aiming, Freedom, Hierarchy, HierarchyAuthoring, Inherited, PartAxis, PartKind, Remark, RigidPart, Tip,
@@ -59,6 +66,8 @@ choice! {
         Air = "air",
         /// Machines of rigid parts: turrets and robot arms.
         Hierarchy = "hierarchy",
+        /// Easing curves, board-game motion and tweens.
+        Easing = "easing",
     }
 }
 
@@ -94,6 +103,9 @@ record! {
         /// Machines of rigid parts: turrets and robot arms.
         #[serde(skip_serializing_if = "Option::is_none")]
         hierarchy: Option<Hierarchy> = None,
+        /// Easing curves, board-game motion and tweens.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        easing: Option<Easing> = None,
     }
 }
 
@@ -143,6 +155,10 @@ impl Preset {
             hierarchy.check_rules(&mut problems);
             hierarchy.authoring.take.check("hierarchy.authoring.take", &mut problems);
         }
+        if let Some(easing) = &self.easing {
+            easing.check_rules(&mut problems);
+            easing.authoring.take.check("easing.authoring.take", &mut problems);
+        }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -157,6 +173,7 @@ impl Preset {
         preset.blendspace = self.blendspace.as_ref().map(Blendspace::exported);
         preset.air = self.air.as_ref().map(Air::exported);
         preset.hierarchy = self.hierarchy.as_ref().map(Hierarchy::without_authoring);
+        preset.easing = self.easing.as_ref().map(Easing::without_authoring);
         preset.drop_unknown();
         preset
     }
@@ -169,6 +186,7 @@ impl Preset {
             Section::Air => self.air.is_some(),
             Section::Blendspace => self.blendspace.is_some(),
             Section::Hierarchy => self.hierarchy.is_some(),
+            Section::Easing => self.easing.is_some(),
         };
         Section::ALL.iter().map(|entry| entry.0).filter(has).collect()
     }
@@ -182,6 +200,7 @@ impl Preset {
         preset.blendspace.take_if(|_| section != Section::Blendspace);
         preset.air.take_if(|_| section != Section::Air);
         preset.hierarchy.take_if(|_| section != Section::Hierarchy);
+        preset.easing.take_if(|_| section != Section::Easing);
         preset
     }
 

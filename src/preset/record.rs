@@ -25,6 +25,7 @@ pub(crate) enum Unit {
     FramesPerSecond,
     MetresPerSecond,
     MetresPerSecondSquared,
+    PerSecond,
     Degrees,
     Frames,
     /// A share, a count, or a length in a model's own units.
@@ -44,6 +45,7 @@ impl Unit {
             Self::FramesPerSecond => "fps",
             Self::MetresPerSecond => "m/s",
             Self::MetresPerSecondSquared => "m/s²",
+            Self::PerSecond => "/s",
             Self::Degrees => "°",
             Self::Frames => "frames",
             Self::Plain => "",

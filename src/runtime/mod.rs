@@ -5,6 +5,7 @@ mod aim_rig;
 mod air;
 pub(crate) mod binding;
 mod blendspace;
+pub(crate) mod easing;
 pub(crate) mod hierarchy;
 mod locomotion;
 pub mod pose;
@@ -14,6 +15,7 @@ pub use aim::{AimController, AimInput, AimOutput};
 pub use aim_rig::AimRig;
 pub use air::{AirController, AirFlow, AirInput, AirOutput, AirRider, Ground};
 pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig};
+pub use easing::{Ease, EasingController, EasingInput, EasingOutput, Highlight, Hop, MotionState, Tween};
 pub use hierarchy::{HierarchyController, HierarchyInput, HierarchyOutput, HierarchyRig, PartState};
 pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput};
 

@@ -36,9 +36,14 @@ impl Ticker {
         dt.is_finite() && dt >= 0.0
     }
 
+    /// The time that a step of `dt` lasts, which is none where it cannot be stepped by.
+    pub fn seconds(dt: f32) -> f64 {
+        if Self::accepts(dt) { dt.min(LONGEST_STEP_SECONDS).into() } else { 0.0 }
+    }
+
     /// The slices of a step, in order. A step of no length has none.
     pub fn advance(&mut self, dt: f32) -> impl Iterator<Item = Slice> + use<> {
-        let span = f64::from(dt.min(LONGEST_STEP_SECONDS)) * TICKS_PER_SECOND;
+        let span = Self::seconds(dt) * TICKS_PER_SECOND;
         let start = self.filled;
         let ticks = (start + span) as u32;
         self.filled = start + span - f64::from(ticks);

@@ -180,6 +180,11 @@ pub fn switch(ui: &mut Ui, label: &str, tooltip: &str, value: &mut bool) -> bool
     ui.checkbox(value, label).on_hover_text(tooltip).changed()
 }
 
+/// A check box that is on while `value` is off.
+pub fn unless(ui: &mut Ui, label: &str, tooltip: &str, value: &mut bool) {
+    *value ^= switch(ui, label, tooltip, &mut !*value);
+}
+
 /// A button with a tooltip. Returns whether it was clicked.
 pub fn button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
     ui.button(label).on_hover_text(tooltip).clicked()

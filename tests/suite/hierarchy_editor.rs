@@ -59,7 +59,7 @@ fn a_machine_is_built_from_solids_and_slides_along_a_rail_to_its_target() {
     let end = ui.rect("Upper Y limit").center();
     ui.drag(end, end - vec2(0.0, 30.0));
     ui.set("Name", "ram");
-    for label in ["Muzzle", "Put the muzzle on the picked part", "Machine", "arm"] {
+    for label in ["Muzzle", "Machine", "arm", "Put the tip on the picked part"] {
         ui.click(label);
     }
     let built = section(&ui);

@@ -258,6 +258,30 @@ fn an_arm_stretches_toward_what_it_cannot_reach_and_holds_still_there_and_on_its
 }
 
 #[test]
+fn a_target_that_circles_an_axis_closely_is_not_chased_round_it() {
+    let mut centred = chin_gun();
+    (centred.parts[1].y.kind, centred.parts[2].pivot, centred.parts[2].x.max) =
+        (Freedom::Free, Vec3::new(0.0, 0.36, 1.0).into(), 90.0);
+    let [below, in_the_barrel] = [-5.0, -0.2].map(|height| Vec3::new(0.0, height, 1.0));
+    for (section, centre, radius) in [
+        (robot_arm(), Vec3::Y * 1.5, 0.002),
+        (chin_gun(), below, 0.01),
+        (centred.clone(), below, 0.01),
+        (centred, in_the_barrel, 0.002),
+    ] {
+        let mut machine = Watched::new(section);
+        let start = machine.settle(centre)[0];
+        for frame in 0..300_u16 {
+            machine.frame(
+                &HierarchyInput::new(centre + Quat::from_rotation_y(f32::from(frame) / 3.0) * Vec3::Z * radius),
+                FRAME,
+            );
+            near(machine.values()[0], start, 1.0);
+        }
+    }
+}
+
+#[test]
 fn an_arm_with_an_axis_to_spare_does_not_drift_as_its_target_goes_round() {
     let mut arm = Watched::new(robot_arm());
     let mut lap = || {

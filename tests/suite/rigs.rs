@@ -36,7 +36,7 @@ fn a_rig_lists_its_objects_their_axes_and_their_links() {
     assert_eq!((gun.parent.as_str(), gun.pivot.x, gun.x.range()), ("mount", 0.5, [-10.0, 60.0]));
     let switches = [&gun.inherit_rotation, &gun.inherit_translation].map(|axes| [axes.x, axes.y, axes.z]);
     assert_eq!(switches, [[false, true, false], [true, false, true]]);
-    assert_eq!((bolt.kind, bolt.aimed), (PartKind::Translation, false));
+    assert_eq!((bolt.kind, bolt.aimed, bolt.top_speed), (PartKind::Translation, false, 1.0));
 }
 
 #[test]
@@ -103,6 +103,7 @@ fn each_mistake_is_an_error_with_its_line() {
         ("<axis name=\"y\"/>", "<axis name=\"y\"/><axis name=\"Y\"/>", 5, "already"),
         ("<axis name=\"y\"/>", "<axis name=\"y\">", 5, "not closed"),
         ("<aim object=\"gun\"", "<aim object=\"gnu\"", 13, "no part \"gnu\""),
+        ("<object name=\"gun\"", "<object name=\"gun\" half_life=\"99\"", 8, "half_life"),
         ("<aim", "<target", 13, "holds no <target>"),
         ("<hierarchy", "<hierarchy version=\"2\"", 3, "version 2"),
         ("</hierarchy>", "", 3, "cut short"),
@@ -113,6 +114,12 @@ fn each_mistake_is_an_error_with_its_line() {
         ran.fails(1, &["gun.xml", words]);
         assert_eq!(ran.json()["problems"][0]["path"], format!("line {line}"), "{}", ran.err);
     }
+    folder.write(
+        "gun.xml",
+        RIG.replace("<hierarchy", "<hierarchy model=\"builtin:board\"")
+            .replace("name=\"gun\"", "name=\"gun\" node=\"bord\""),
+    );
+    folder.run(&["check", "gun.xml"]).fails(1, &["line 8: node: node \"bord\" is not in"]);
 }
 
 #[test]

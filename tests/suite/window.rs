@@ -276,3 +276,29 @@ fn a_model_is_rigged_from_its_nodes_aimed_undone_and_saved() {
     // The muzzle is still on top of the inner box.
     near(pivot.y + section.muzzle.offset.y, 0.5, 1e-5);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_move_is_played_with_the_mouse_and_a_bezier_is_dragged_undone_and_saved() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let screen = Screen::open(&display, &folder, &["--section", "easing"]);
+    screen.click("New game (R)");
+    for (down, then) in [(0.72, "click a green tile"), (0.5, "Dark to move")] {
+        screen.point("Viewport", [0.5, down]);
+        screen.xdotool(&["click", "1"]);
+        screen.text(then);
+    }
+    ["travel", "Gallery", "cubic_bezier"].into_iter().for_each(|label| screen.click(label));
+    for (handle, across, down) in [("First handle", 60, -60), ("Second handle", 80, 50)] {
+        screen.point(handle, [0.5; 2]);
+        screen.drag_by(across, down);
+    }
+    screen.keys("ctrl+z ctrl+s");
+    screen.choose(&folder.path("board.json"));
+    screen.text("Saved board.json");
+
+    let travel = Preset::from_json(&folder.read("board.json")).unwrap().easing.unwrap().hop.travel;
+    let handles = &travel.bezier;
+    assert!(travel.kind.to_string() == "cubic_bezier" && handles.x1 > 0.4 && handles.y1 > 0.35, "{travel:?}");
+    assert_eq!([handles.x2, handles.y2], [0.25, 1.0]);
+}

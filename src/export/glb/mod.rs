@@ -85,7 +85,14 @@ impl Builder {
             self.json["scene"] = self.push("scenes", json!({})).into();
         }
         let scene = format!("/scenes/{}", self.json.get("scene").and_then(Value::as_u64).unwrap_or(0));
-        for (index, joint) in joints() {
+        // An old root that now hangs from a new node is a root of no scene.
+        let adopted =
+            || model.skeleton.joints().iter().enumerate().take(nodes).filter(|(_, joint)| joint.parent >= Some(nodes));
+        for scene in self.json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
+            let roots = scene.get_mut("nodes").and_then(Value::as_array_mut);
+            roots.into_iter().for_each(|roots| roots.retain(|root| adopted().all(|(index, _)| *root != index)));
+        }
+        for (index, joint) in adopted().chain(joints()) {
             let (owner, list) =
                 joint.parent.map_or((scene.clone(), "nodes"), |parent| (format!("/nodes/{parent}"), "children"));
             self.json.pointer_mut(&owner).map(|owner| append(&mut owner[list], index.into()));

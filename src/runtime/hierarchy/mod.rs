@@ -25,6 +25,11 @@ const USUAL_TARGET: Vec3 = Vec3::new(0.0, 1.0, 10.0);
 /// A search starts once the goal's errors, in tolerances, have added up to this over the ticks that it has been stuck. So
 /// a wide miss is mended at once, and a target that trembles about an axis is not chased round it.
 const PATIENCE: f64 = 200.0;
+
+/// An error does not count while the target goes that far in this many ticks, up to this many tolerances.
+const RESTLESS_TICKS: f64 = 480.0;
+const MOST_UNREST: f64 = 30.0;
+
 const TICKS_BETWEEN_SEARCHES: u32 = 24;
 
 /// After this many searches, a target that has not moved is taken to be out of reach.
@@ -227,7 +232,9 @@ impl HierarchyController {
         if quest.error <= solver.tolerance {
             (quest.stuck, quest.searches) = (0.0, 0);
         } else if is_slow {
-            quest.stuck = (quest.stuck + quest.error / solver.tolerance).min(PATIENCE);
+            let unrest =
+                (RESTLESS_TICKS * travelled / solver.range(&self.linkage, target) / solver.tolerance).min(MOST_UNREST);
+            quest.stuck = (quest.stuck + quest.error / solver.tolerance - unrest).clamp(0.0, PATIENCE);
         }
         if quest.stuck == PATIENCE && quest.ticks_to_wait == 0 && quest.searches_since_it_moved < MOST_SEARCHES {
             quest.error = solver.search(&self.linkage, target, quest.searches, &mut self.goal);

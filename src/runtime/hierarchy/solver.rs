@@ -14,16 +14,29 @@ use std::f64::consts::{PI, TAU};
 const TURRET_TOLERANCE: f64 = 8.7e-4;
 const ARM_TOLERANCE: f64 = 1e-4;
 
-/// A move must gain at least this many tolerances for each unit moved. That holds an axis still when the target is on it.
+/// An axis holds still while the target is off it by less than this share of the error, since turning would gain little.
+/// While following it also holds within this many tolerances, and leaves the rest to a search.
+const HELD_SHARE: f64 = 0.1;
+const HELD_TOLERANCES: f64 = 10.0;
+
+/// A move must gain at least this many tolerances for each unit moved.
 const FRICTION: f64 = 0.5;
 const LEAST_DAMPING: f64 = 1e-4;
 
 /// For the numerical derivative, which serves any mix of links.
 const NUDGE: f64 = 1e-6;
 
-const FOLLOWING_STEPS: usize = 12;
-const SEARCHING_STEPS: usize = 40;
 const STARTS_PER_SEARCH: u32 = 12;
+
+/// How hard a descent tries.
+#[derive(Clone, Copy)]
+struct Effort {
+    steps: usize,
+    held_tolerances: f64,
+}
+
+const FOLLOWING: Effort = Effort { steps: 12, held_tolerances: HELD_TOLERANCES };
+const SEARCHING: Effort = Effort { steps: 40, held_tolerances: 0.0 };
 
 /// One number for each aimed axis.
 type Angles = [f64; MOST_AIMED_AXES];
@@ -144,6 +157,11 @@ impl Solver {
         self.kind == Aiming::Turret && target.distance(muzzle - direction * self.barrel()) < self.barrel()
     }
 
+    /// The length that makes a move of the target into an error.
+    pub fn range(&self, linkage: &Linkage, target: DVec3) -> f64 {
+        target.distance(linkage.links[self.root].pivot).max(self.length)
+    }
+
     fn read(&self, trial: &Trial) -> Angles {
         let mut angles = [0.0; MOST_AIMED_AXES];
         for (angle, aimed) in angles.iter_mut().zip(&self.aimed) {
@@ -201,25 +219,34 @@ impl Solver {
         to
     }
 
-    /// Goes downhill until that is slow, or for at most `steps`.
+    /// Goes downhill until that is slow, or for at most the steps of `effort`.
     fn descend(
         &self,
         linkage: &Linkage,
         angles: &mut Angles,
         target: DVec3,
         trial: &mut Trial,
-        steps: usize,
+        effort: Effort,
     ) -> Outcome {
         let mut residual = self.residual(linkage, angles, target, trial);
         let mut outcome = Outcome { error: residual.length(), is_slow: false, is_still: false };
         let (mut slopes, friction) = ([DVec3::ZERO; MOST_AIMED_AXES], FRICTION * self.tolerance);
-        for _ in 0..steps {
-            let error = outcome.error;
+        let range = self.range(linkage, target);
+        for _ in 0..effort.steps {
+            let (error, Placement { pivot, turn }) = (outcome.error, trial.placements[self.part]);
+            let (held, riding) = (
+                (HELD_SHARE * error.min(0.5)).max(effort.held_tolerances * self.tolerance),
+                turn.inverse() * (target - pivot),
+            );
             for (index, slope) in slopes.iter_mut().enumerate().take(self.aimed.len()) {
                 let mut nudged = *angles;
                 nudged[index] += NUDGE;
                 let found = (self.residual(linkage, &nudged, target, trial) - residual) / NUDGE;
-                *slope = if found.length() > friction { found } else { DVec3::ZERO };
+                // How far the nudge would carry the target, were it fixed to the muzzle, is how far off the axis that is.
+                let Placement { pivot, turn } = trial.placements[self.part];
+                let off_axis = target.distance(pivot + turn * riding) / NUDGE / range;
+                let is_held = !linkage.links[self.aimed[index].part].slides && off_axis < held;
+                *slope = if is_held || found.length() <= friction { DVec3::ZERO } else { found };
             }
             // Damping by the error keeps a stretched arm from swinging about a target that it cannot reach.
             let damping = 0.5 * error * error.min(1.0) + LEAST_DAMPING;
@@ -243,13 +270,12 @@ impl Solver {
         let mut angles = self.read(trial);
         // Axes to spare would drift to their limits as the target goes round, so they lean toward rest as it moves.
         if self.aimed.len() > if self.kind == Aiming::Turret { 2 } else { 3 } {
-            let range = target.distance(linkage.links[self.root].pivot).max(self.length);
-            let share = (travelled / range).min(0.02);
+            let share = (travelled / self.range(linkage, target)).min(0.02);
             for (angle, aimed) in angles.iter_mut().zip(&self.aimed).filter(|(_, aimed)| !aimed.wraps) {
                 *angle += (0_f64.clamp(aimed.min, aimed.max) - *angle) * share;
             }
         }
-        let outcome = self.descend(linkage, &mut angles, target, trial, FOLLOWING_STEPS);
+        let outcome = self.descend(linkage, &mut angles, target, trial, FOLLOWING);
         self.write(&angles, trial);
         outcome
     }
@@ -264,7 +290,7 @@ impl Solver {
         let mut best = (f64::INFINITY, present, error);
         for start in round * STARTS_PER_SEARCH..(round + 1) * STARTS_PER_SEARCH {
             let mut angles = self.start(start, &present);
-            let found = self.descend(linkage, &mut angles, target, trial, SEARCHING_STEPS).error;
+            let found = self.descend(linkage, &mut angles, target, trial, SEARCHING).error;
             for (index, _) in self.aimed.iter().enumerate().filter(|(_, aimed)| aimed.wraps) {
                 angles[index] -= ((angles[index] - present[index]) / TAU).round() * TAU;
             }

@@ -19,6 +19,7 @@ pub(super) fn tab_name(section: Section) -> &'static str {
         Section::Blendspace => "Blendspace",
         Section::Air => "Air",
         Section::Hierarchy => "Hierarchy",
+        Section::Easing => "Easing",
     }
 }
 

@@ -16,8 +16,8 @@ pub use screenshot::Screenshot;
 
 use super::{
     editors::{
-        Cause, Editor, Shell, aim::AimEditor, air::AirEditor, blendspace::BlendspaceEditor, hierarchy::HierarchyEditor,
-        locomotion::Lab,
+        Cause, Editor, Shell, aim::AimEditor, air::AirEditor, blendspace::BlendspaceEditor, easing::EasingEditor,
+        hierarchy::HierarchyEditor, locomotion::Lab,
     },
     job::Job,
     models::Models,
@@ -72,6 +72,7 @@ struct Editors {
     blendspace: BlendspaceEditor,
     air: AirEditor,
     hierarchy: HierarchyEditor,
+    easing: EasingEditor,
 }
 
 impl Editors {
@@ -82,6 +83,7 @@ impl Editors {
             Section::Blendspace => &mut self.blendspace,
             Section::Air => &mut self.air,
             Section::Hierarchy => &mut self.hierarchy,
+            Section::Easing => &mut self.easing,
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod aim;
 pub mod air;
 pub mod blendspace;
+pub mod easing;
 pub mod hierarchy;
 mod joint_tree;
 pub mod locomotion;

@@ -20,7 +20,13 @@ use glam::Affine3A;
 use std::sync::Arc;
 
 /// The model's name with a button to change it, and why it cannot be shown if it cannot. Gives the model.
-pub fn heading(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str) -> Option<Arc<Character>> {
+pub fn heading(
+    ui: &mut Ui,
+    models: &mut Models,
+    actions: &mut Vec<Action>,
+    reference: &str,
+    none: &str,
+) -> Option<Arc<Character>> {
     let found = models.find(reference);
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -29,7 +35,7 @@ pub fn heading(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, refe
                 actions.push(Action::Pick(Purpose::Model));
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let name = if reference.is_empty() { "No model".to_owned() } else { short_name(reference) };
+                let name = if reference.is_empty() { none.to_owned() } else { short_name(reference) };
                 ui.add(egui::Label::new(egui::RichText::new(name).size(14.0).color(Palette::of(ui).ink)).truncate())
                     .on_hover_text(reference);
             });
@@ -42,7 +48,7 @@ pub fn heading(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, refe
 }
 
 pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str, staging: &mut Staging) {
-    if let Some(character) = heading(ui, models, actions, reference) {
+    if let Some(character) = heading(ui, models, actions, reference, "No model") {
         let title = format!("{} m tall: scale, facing, parts", figure(character.size_in_metres(staging).y.into(), 3));
         egui::CollapsingHeader::new(title)
             .id_salt("staging")

@@ -9,7 +9,7 @@ use glam::{
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// A long lens keeps a side view flat, so that slides can be judged.
-const FIELD_OF_VIEW: f32 = 0.42;
+const LONG_LENS: f32 = 0.42;
 
 /// A point of view relative to a scene's focus.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,13 +17,15 @@ pub struct Camera {
     /// About Y: at 0 the camera is at +Z, in front of a character.
     yaw: f32,
     pitch: f32,
+    /// The field of view from top to bottom, in radians.
+    lens: f32,
     zoom: f32,
     pan: Vec3,
 }
 
 impl Camera {
     /// From the character's right, so that +Z runs to the right of the screen.
-    pub const SIDE: Self = Self { yaw: -FRAC_PI_2, pitch: 0.2, zoom: 1.0, pan: Vec3::ZERO };
+    pub const SIDE: Self = Self { yaw: -FRAC_PI_2, pitch: 0.2, lens: LONG_LENS, zoom: 1.0, pan: Vec3::ZERO };
     pub const THREE_QUARTERS: Self = Self { yaw: -0.8, pitch: 0.25, ..Self::SIDE };
     pub const FRONT: Self = Self { yaw: 0.0, ..Self::SIDE };
     pub const TOP: Self = Self { pitch: 1.5, ..Self::SIDE };
@@ -32,6 +34,16 @@ impl Camera {
     pub const CHASE: Self = Self { yaw: -2.45, pitch: 0.2, ..Self::SIDE };
     pub const OVERVIEW: Self = Self { yaw: 0.3, pitch: 0.45, ..Self::SIDE };
     pub const BEHIND: Self = Self { yaw: -PI, pitch: 0.1, ..Self::SIDE };
+
+    /// From +Z, looking down by `pitch` through a game's own lens. Both are in radians.
+    pub fn of_game(pitch: f32, lens: f32) -> Self {
+        Self { pitch: pitch.min(1.56), lens, ..Self::FRONT }
+    }
+
+    /// This camera, taken round the focus by so many radians.
+    pub fn swung(&self, yaw: f32) -> Self {
+        Self { yaw: self.yaw + yaw, ..*self }
+    }
 
     /// This camera, raised as far as it must be to see the focus over the ground.
     pub fn clear_of(&self, terrain: &Terrain, focus: &Focus, rect: Rect) -> Self {
@@ -69,14 +81,15 @@ impl Camera {
     pub fn view(&self, focus: &Focus, rect: Rect) -> View {
         let aspect = rect.width().max(1.0) / rect.height().max(1.0);
         let half_height = focus.half_size[1].max(focus.half_size[0] / aspect).max(1e-4);
-        let distance = half_height / (FIELD_OF_VIEW / 2.0).tan() / self.zoom;
+        let distance = half_height / (self.lens / 2.0).tan() / self.zoom;
         let target = focus.centre + self.pan;
         let eye = target + self.orientation() * Vec3::Z * distance;
-        let projection = perspective(FIELD_OF_VIEW, aspect, 0.02 * distance, 60.0 * distance.max(focus.reach));
+        let projection = perspective(self.lens, aspect, 0.02 * distance, 60.0 * distance.max(focus.reach));
         View {
             clip_from_world: projection * look_at_mat4(eye, target, Vec3::Y),
             eye,
             orientation: self.orientation(),
+            lens: self.lens,
             distance,
             rect,
         }
@@ -90,6 +103,7 @@ pub struct View {
     pub eye: Vec3,
     /// The camera looks along its own −Z.
     orientation: Quat,
+    lens: f32,
     /// From the eye to what it looks at.
     pub distance: f32,
     pub rect: Rect,
@@ -105,7 +119,7 @@ impl View {
     /// How much of the world one point of the screen covers, at the depth of `point`.
     pub fn metres_per_point(&self, point: Vec3) -> f32 {
         let depth = (point - self.eye).dot(self.orientation * Vec3::NEG_Z).max(1e-6);
-        2.0 * depth * (FIELD_OF_VIEW / 2.0).tan() / self.rect.height().max(1.0)
+        2.0 * depth * (self.lens / 2.0).tan() / self.rect.height().max(1.0)
     }
 
     /// The move across the view that takes `point` along with a drag on the screen.

@@ -55,10 +55,11 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, scene: Scene) -> (View, Response) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Viewport"));
-        self.steer(ui, &response, &self.camera.view(&scene.focus, rect));
+        self.steer(ui, &response, &self.camera.swung(scene.swing).view(&scene.focus, rect));
         let camera =
             scene.terrain.as_ref().map_or(self.camera, |terrain| self.camera.clear_of(terrain, &scene.focus, rect));
-        let (view, palette, painter) = (camera.view(&scene.focus, rect), Palette::of(ui), ui.painter_at(rect));
+        let (view, palette, painter) =
+            (camera.swung(scene.swing).view(&scene.focus, rect), Palette::of(ui), ui.painter_at(rect));
         let scene = Arc::new(scene);
         painter.rect_filled(rect, 0.0, palette.horizon);
         match &self.renderer {

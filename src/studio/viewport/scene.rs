@@ -18,6 +18,8 @@ pub struct Scene {
     /// Takes the place of the flat ground.
     pub terrain: Option<Terrain>,
     pub focus: Focus,
+    /// How far the scene itself has taken the camera round the focus, in radians.
+    pub swing: f32,
 }
 
 /// Rolling ground that moves and turns under the scene.
@@ -105,7 +107,7 @@ impl Focus {
         let across = size.with_y(0.0).length();
         Self {
             centre,
-            half_size: [0.5 * across, 0.6 * size.y + 0.1 * across],
+            half_size: [0.5 * across, 0.6 * size.y + 0.14 * across],
             reach: centre.length() + 0.8 * size.length(),
         }
     }

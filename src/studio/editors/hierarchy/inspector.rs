@@ -74,9 +74,12 @@ impl HierarchyEditor {
             if changed {
                 self.take_over(input);
             }
-            let mut shows = !self.hides_reach;
-            widgets::switch(ui, "Show the reach", "Solid lines are within reach, and dashed ones are not", &mut shows);
-            self.hides_reach = !shows;
+            widgets::unless(
+                ui,
+                "Show the reach",
+                "Solid lines are within reach, and dashed ones are not",
+                &mut self.hides_reach,
+            );
         });
         widgets::group(ui, "Axes", true, false, |ui| {
             for (part, own) in section.parts.iter().enumerate() {
@@ -122,7 +125,12 @@ impl HierarchyEditor {
             self.select(section, Some(part));
         }
         let mut kind = section.parts[part].kind;
-        if widgets::choice(ui, "Moves by", "Whether it turns or slides.", &mut kind) {
+        if widgets::choice(
+            ui,
+            "Moves by",
+            "Whether it turns or slides. Changing this resets its limits and its speed.",
+            &mut kind,
+        ) {
             edits::set_kind(&mut section.parts[part], kind, size);
             self.sliders.remove(&section.parts[part].name);
         }
@@ -204,7 +212,7 @@ fn speeds(ui: &mut Ui, part: &mut RigidPart) {
     let unit = if part.kind == PartKind::Rotation { "°/s" } else { "m/s" };
     widgets::number(
         ui,
-        &Setting { default: edits::usual_speed(part.kind), ..RigidPart::TOP_SPEED },
+        &Setting { default: part.kind.usual_speed(), ..RigidPart::TOP_SPEED },
         unit,
         &mut part.top_speed,
     );

@@ -29,7 +29,7 @@ impl HierarchyEditor {
         let Some(section) = &mut shell.preset.hierarchy else { return };
         let character = self.built.as_ref().and_then(|built| built.model.clone());
         let model = character.as_ref().map(|character| &character.model);
-        model_panel::heading(ui, shell.models, shell.actions, &section.authoring.model);
+        model_panel::heading(ui, shell.models, shell.actions, &section.authoring.model, "No model");
         let mut unit = section.metres_per_unit;
         if model.is_some() && widgets::setting(ui, &Hierarchy::METRES_PER_UNIT, &mut unit) {
             edits::set_unit(section, unit);

@@ -48,7 +48,7 @@ impl HierarchyEditor {
                 let least = if own.kind == PartKind::Rotation { 10.0 } else { 0.05 };
                 let all = || points.iter().map(|point| point[1]).chain(ends.iter().copied());
                 let (low, high) = (all().reduce(f64::min).unwrap_or(0.0), all().reduce(f64::max).unwrap_or(0.0));
-                let (margin, title) = (0.16 * (high - low).max(least), format!("{}.{}", own.name, AXIS_NAMES[axis]));
+                let (margin, title) = (0.2 * (high - low).max(least), format!("{}.{}", own.name, AXIS_NAMES[axis]));
                 let plot = widgets::plot(left, &format!("axis {index}"), is_last.then_some("s"), unit_of(own));
                 let marks: Vec<GridMark> =
                     ends.iter().map(|&value| GridMark { value, step_size: 1e3 * (high - low) }).collect();
@@ -56,7 +56,7 @@ impl HierarchyEditor {
                 let shown = plot.height(height + if is_last { 20.0 } else { 0.0 }).show(left, |plot| {
                     plot.set_plot_bounds(PlotBounds::from_min_max(
                         [-HISTORY_SECONDS, low - margin],
-                        [0.0, high + margin],
+                        [0.0, high + margin * (2.0 * axes.len() as f64 - 1.0).min(4.0)],
                     ));
                     for &end in &ends {
                         plot.hline(HLine::new("", end).color(palette.error).style(LineStyle::dashed_dense()));
@@ -76,7 +76,7 @@ impl HierarchyEditor {
 fn error_plot(ui: &mut Ui, section: &Hierarchy, machine: &Machine, pinned: Option<&Machine>) {
     let (palette, is_turret) = (Palette::of(ui), section.kind == Aiming::Turret);
     let error = |reading: &Reading| Some(if is_turret { reading.error_degrees } else { 100.0 * reading.error_metres });
-    let points = history(machine, error);
+    let points = if section.muzzle.part.is_empty() { Vec::new() } else { history(machine, error) };
     let (most, barred) = (
         points.iter().map(|point| point[1]).fold(1.0, f64::max),
         history(machine, |reading| Some(f32::from(reading.is_out_of_reach))),

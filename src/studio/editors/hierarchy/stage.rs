@@ -124,7 +124,10 @@ impl HierarchyEditor {
 
     fn draw_aim(&self, scene: &mut Scene, section: &Hierarchy, output: &HierarchyOutput, palette: &Palette, size: f32) {
         let (target, reach) = (self.input().target, &self.reach.answer);
-        let centre = output.world_from_base.transform_point3(reach.centre);
+        let gun = section.find(&section.muzzle.part).filter(|_| section.kind == Aiming::Turret);
+        let centre = gun.map_or(output.world_from_base.transform_point3(reach.centre), |gun| {
+            world_from_rest(self.shown(), gun).transform_point3(section.parts[gun].pivot.to_vec3())
+        });
         let toward = output.world_from_base.inverse().transform_point3(target) - reach.centre;
         let bearing = (toward.x.atan2(toward.z) / TAU * BEARINGS as f32).round().rem_euclid(BEARINGS as f32) as u32;
         let heights = reach.runs.iter().map(|run| run.points[0].y);
@@ -137,7 +140,7 @@ impl HierarchyEditor {
                 Aiming::Turret if run.is_reachable => 0.5,
                 Aiming::Turret if run.bearing % 2 == 0 => 0.35,
                 Aiming::Arm if run.bearing == bearing && place(&run.points[0]).y >= scene.floor => 0.7,
-                Aiming::Arm if Some(run.points[0].y) == level => 0.35,
+                Aiming::Arm if Some(run.points[0].y) == level => 0.5,
                 _ => continue,
             };
             let points = run.points.iter().map(place).collect();
