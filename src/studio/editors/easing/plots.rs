@@ -131,11 +131,11 @@ impl EasingEditor {
             .deck
             .iter()
             .filter_map(|deck| deck.pinned())
-            .map(|(setup, _)| (&setup.0.cursor, "pinned, ", palette.ghost));
+            .map(|(setup, _)| (&setup.0.cursor, "pinned", palette.ghost));
         let traces = |(settings, name, colour): (&CursorMotion, &str, Color32)| {
             RIVAL_RATES.map(|rate| {
                 let is_dashed = rate == RIVAL_RATES[0];
-                let name = format!("{name}{rate} fps{}", if is_dashed { " (dashed)" } else { "" });
+                let name = if is_dashed { "" } else { name }.to_owned();
                 Trace { values: Trace::of_cursor(settings, rate, seconds), seconds: 1.0, colour, is_dashed, name }
             })
         };
@@ -172,7 +172,7 @@ impl EasingEditor {
         let range = *self.curve_plot.range.insert(held.unwrap_or_else(|| range_of(values, 0)));
         let bounds = |[low, high]: [f64; 2]| PlotBounds::from_min_max([-0.04 * end, low], [1.04 * end, high]);
         let (x_unit, unit) = graph.map_or(("s", "%"), |Graph { unit, .. }| ("", unit));
-        let against = if graph.is_some() { "against t" } else { "on the way to a tile" };
+        let against = if graph.is_some() { "against t" } else { "at 30 fps (dashed) and 144" };
         let value = Chart {
             title: &format!("Value {against}"),
             units: [x_unit, unit],

@@ -135,7 +135,7 @@ impl EasingEditor {
         };
         let places =
             states.iter().flat_map(|state| bounds.map(|corner| state.transform().matrix().transform_point3(corner)));
-        dresser.scene.focus = self.focus.unwrap_or_else(|| Focus::around(places.chain([Vec3::ZERO]), 1.5));
+        dresser.scene.focus = self.focus.unwrap_or_else(|| Focus::around(places.chain([Vec3::NEG_Y * 0.3]), 1.5));
         dresser.add(kind, &self.tween(section)?.state(), None);
         let dot_radius = 0.012 * dresser.scene.focus.half_size[1];
         if let Some((setup, table)) = deck.pinned() {
