@@ -34,9 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         materials: body::materials(),
         skeleton,
         clips,
-        warnings: Vec::new(),
-        side_files: Vec::new(),
-        source: None,
+        ..Model::empty()
     };
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     std::fs::write(root.join("assets/runner.glb"), export::glb::write(&runner))?;

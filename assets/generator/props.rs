@@ -22,11 +22,7 @@ fn rigid(joints: Vec<Joint>, shapes: &[(usize, [f32; 3], Loft<'_>)]) -> Result<M
             .iter()
             .map(|&(_, [r, g, b], _)| Material { colour: [r, g, b, 1.0], ..Material::default() })
             .collect(),
-        clips: Vec::new(),
-        skins: Vec::new(),
-        warnings: Vec::new(),
-        side_files: Vec::new(),
-        source: None,
+        ..Model::empty()
     })
 }
 

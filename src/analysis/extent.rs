@@ -23,7 +23,9 @@ impl Extent {
                 model.deform(part, &model_from_joint, |position, _| extent.include(position));
             }
             if model.parts.is_empty() {
-                model_from_joint.iter().for_each(|joint| extent.include(joint.translation.into()));
+                body_joints(model)
+                    .into_iter()
+                    .for_each(|joint| extent.include(model_from_joint[joint].translation.into()));
             }
         }
         match extent.longest_side() {
@@ -72,14 +74,26 @@ pub fn skinned_joints(model: &Model) -> Vec<bool> {
     carries
 }
 
-/// The joints that carry something visible, with the tips just beyond them; every joint where nothing is visible.
+/// The joints that carry something visible, with the tips just beyond them; where nothing is visible, the largest tree.
 /// Roots and IK helpers carry nothing, so they are left out.
 pub fn body_joints(model: &Model) -> Vec<usize> {
     let joints = model.skeleton.joints();
-    let mut carries = if model.parts.is_empty() { vec![true; joints.len()] } else { skinned_joints(model) };
+    let mut carries = if model.parts.is_empty() { largest_tree(model) } else { skinned_joints(model) };
     model.parts.iter().filter(|part| part.skin.is_none()).for_each(|part| carries[part.node] = true);
     let mut is_tip = vec![true; joints.len()];
     joints.iter().filter_map(|joint| joint.parent).for_each(|parent| is_tip[parent] = false);
     let is_body_tip = |joint: usize| is_tip[joint] && joints[joint].parent.is_some_and(|parent| carries[parent]);
     (0..joints.len()).filter(|&joint| carries[joint] || is_body_tip(joint)).collect()
+}
+
+/// For each joint, whether it is in the tree that has the most; or, where no tree has half of them, in any.
+fn largest_tree(model: &Model) -> Vec<bool> {
+    let (skeleton, count) = (&model.skeleton, model.skeleton.joints().len());
+    let (mut roots, mut sizes) = (vec![0; count], vec![0; count]);
+    for &joint in skeleton.parents_first() {
+        roots[joint] = skeleton.parent(joint).map_or(joint, |parent| roots[parent]);
+        sizes[roots[joint]] += 1;
+    }
+    let largest = sizes.iter().position(|&size| 2 * size > count);
+    roots.into_iter().map(|root| largest.is_none_or(|largest| root == largest)).collect()
 }

@@ -6,11 +6,11 @@ pub mod currents;
 pub mod drift;
 pub mod extent;
 pub mod fit;
+pub mod gait;
 pub mod level;
 pub mod poser;
 pub mod reach;
 pub mod root_motion;
-pub mod touches;
 pub mod zone;
 
 use crate::runtime::pose::{Clip, Pose, Skeleton};

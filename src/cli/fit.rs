@@ -75,6 +75,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let fit = fit(&log.samples, args.model, &section.clip).map_err(|error| FileError::new(&args.log, error))?;
     section.authoring.fit = args.model;
     locomotion::adopt_fit(section, &fit);
+    section.kind = crate::preset::LocomotionKind::Line;
     if is_new {
         locomotion::suit_range(section);
     }

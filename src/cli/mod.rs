@@ -4,6 +4,8 @@ mod check;
 mod export;
 mod fit;
 mod inspect;
+mod lock;
+mod measure;
 mod pose;
 mod simulate;
 mod window;
@@ -45,6 +47,10 @@ enum Command {
     Inspect(inspect::Args),
     /// Print where a clip puts each joint, root motion included
     Pose(pose::Args),
+    /// Read the ground speed of each clip from its feet
+    Measure(measure::Args),
+    /// Bake the slide out of a clip, into a copy of its model
+    Lock(lock::Args),
     /// Validate presets, and exit with 1 on an error
     Check(check::Args),
     /// Play a take through the runtime, and print each frame as CSV
@@ -90,6 +96,8 @@ pub fn run(open_window: Option<OpenWindow>) -> ExitCode {
         Some(Command::Fit(args)) => fit::run(&args, out),
         Some(Command::Inspect(args)) => inspect::run(&args, out),
         Some(Command::Pose(args)) => pose::run(&args, out),
+        Some(Command::Measure(args)) => measure::run(&args, out),
+        Some(Command::Lock(args)) => lock::run(&args, out),
         Some(Command::Check(args)) => check::run(&args, out),
         Some(Command::Simulate(args)) => simulate::run(&args, out),
         Some(Command::Export(args)) => export::run(&args, out),

@@ -11,7 +11,7 @@ use crate::{
         air::{Glider, MARKER},
         bake::bake,
         blendspace::Surfer,
-        character::{Cast, Character},
+        character::{Cast, Character, files_of},
         easing::{Table, width_of},
         hierarchy::{self, Machine},
         locomotion::Walker,
@@ -159,7 +159,9 @@ fn write<P: Performer>(
     cast: impl FnOnce() -> Option<Cast>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    args.output.iter().try_for_each(|path| keep_input(Path::new(model), path))?;
+    for file in files_of(model) {
+        args.output.iter().try_for_each(|path| keep_input(Path::new(file), path))?;
+    }
     match &args.output {
         None => Ok(rows::write(player, args.fps, out)?),
         Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) => {

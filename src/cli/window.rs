@@ -49,7 +49,7 @@ fn size(text: &str) -> Result<[f32; 2], String> {
 }
 
 const COMMANDS: &str =
-    "these commands need no window: fit, inspect, pose, check, simulate, export (see animtune --help)";
+    "these commands need no window: fit, inspect, pose, measure, lock, check, simulate, export (see animtune --help)";
 
 pub(super) fn run(args: WindowArgs, open: Option<OpenWindow>) -> Result<(), Failure> {
     let is_word = |file: &&PathBuf| !file.exists() && file.to_string_lossy().chars().all(char::is_alphabetic);

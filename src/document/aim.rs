@@ -75,7 +75,7 @@ pub fn use_whole_sweep(section: &mut Aim, model: &Model) {
 pub fn guess_stride(section: &mut Aim, character: &Character) {
     let Some(motion) = character.motion_named(&section.move_clip) else { return };
     let by_root = Some(motion.root_velocity * motion.clip.duration()).filter(|travel| *travel != Vec3::ZERO);
-    if let Some(stride) = by_root.or(motion.touches.stride) {
+    if let Some(stride) = by_root.or(motion.stride) {
         section.stride = rounded((stride.length() * character.unit(&section.authoring.staging)).into(), 3)
             .clamp(Aim::STRIDE.min, Aim::STRIDE.max);
     }

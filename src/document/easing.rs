@@ -2,6 +2,7 @@
 
 use super::unused_name;
 use crate::preset::{Curve, CurveKind, Easing, Motion, MotionChannel, Prop, PropKind, Property, easing::BOARD_MOTIONS};
+use crate::{analysis::to_places, play::easing::width_of};
 use glam::Vec3;
 
 /// The section with the printed ease, follow, hop and rock.
@@ -11,6 +12,15 @@ pub fn classic(section: &Easing) -> Easing {
     (section.highlight.pop.kind, section.hop.turn.kind) = (CurveKind::ClassicExpo, CurveKind::ClassicExpo);
     (section.hop.lift.kind, section.hop.rock.kind) = (CurveKind::ClassicHop, CurveKind::OutSine);
     section
+}
+
+/// Changes the board's width, and moves the camera so that it sees as much of it as before.
+pub fn set_tiles(section: &mut Easing, tiles: f64) {
+    let factor = tiles / f64::from(width_of(section));
+    for length in [&mut section.camera.distance, &mut section.camera.height] {
+        *length = to_places(*length * factor, 3);
+    }
+    section.authoring.tiles = tiles;
 }
 
 fn channel(kind: Property, [from, to]: [[f32; 3]; 2], [delay, seconds]: [f64; 2], curve: CurveKind) -> MotionChannel {

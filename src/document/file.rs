@@ -2,7 +2,7 @@
 
 use crate::{
     import::{self, FileError, FileKind, rig, text},
-    play::character::BUILTIN_PREFIX,
+    play::character::{ATTACHED, BUILTIN_PREFIX, files_of},
     preset::Preset,
 };
 use atomic_write_file::AtomicWriteFile;
@@ -47,8 +47,14 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// How an open preset names the model at `path`.
 pub fn model_reference(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.starts_with(BUILTIN_PREFIX) { text.into_owned() } else { absolute(path).to_string_lossy().into_owned() }
+    let whole = |file: &str| {
+        if file.starts_with(BUILTIN_PREFIX) {
+            file.to_owned()
+        } else {
+            absolute(file.as_ref()).to_string_lossy().into_owned()
+        }
+    };
+    files_of(&path.to_string_lossy()).into_iter().map(whole).collect::<Vec<_>>().join(ATTACHED)
 }
 
 /// Each section's model, including those that are empty or built in.
@@ -69,10 +75,11 @@ pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {
     let file = absolute(file);
     let folder = file.parent().unwrap_or(&file);
-    for reference in
-        model_references(preset).filter(|reference| !reference.is_empty() && !reference.starts_with(BUILTIN_PREFIX))
-    {
-        *reference = change(folder, reference);
+    let changed = |file: &str| {
+        if file.is_empty() || file.starts_with(BUILTIN_PREFIX) { file.to_owned() } else { change(folder, file) }
+    };
+    for reference in model_references(preset) {
+        *reference = files_of(reference).into_iter().map(changed).collect::<Vec<_>>().join(ATTACHED);
     }
 }
 

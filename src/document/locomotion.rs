@@ -1,10 +1,10 @@
 //! Changes to a locomotion section that the lab and `fit` share.
 
 use crate::{
-    analysis::{fit::Fit, rounded},
+    analysis::{fit::Fit, gait::Gait, rounded},
     import::{log::Log, model::Model},
     play::character::Character,
-    preset::{ClipLength, Locomotion, RateUnit, Sample, SpeedUnit, Take},
+    preset::{ClipLength, Locomotion, RateUnit, Sample, Segment, SpeedUnit, Take},
 };
 
 /// A section with no samples yet, for a model.
@@ -29,12 +29,37 @@ pub fn attach_model(section: &mut Locomotion, reference: &str, character: &Chara
     list_clips(section, model, true);
 }
 
+pub fn named_clips(section: &Locomotion) -> impl Iterator<Item = &String> {
+    let moving =
+        section.segments.iter().map(|segment| &segment.clip).chain(section.gaits.iter().map(|gait| &gait.clip));
+    [&section.idle_clip, &section.clip].into_iter().chain(moving)
+}
+
+/// Measures one of the model's clips, with the section's corrections.
+pub fn measure(section: &Locomotion, character: &Character, clip: &str) -> Option<Gait> {
+    let own = &character.model.clips[character.model.clip_index(clip)?];
+    Some(character.measure(own, &section.authoring.staging, section.correction(clip)))
+}
+
+/// Makes a clip's measured line the section's, from half its speed to half as much again. The samples stay.
+pub fn adopt_measured(section: &mut Locomotion, character: &Character, clip: &str) {
+    let Some(speed) = measure(section, character, clip).and_then(|gait| gait.speed()) else { return };
+    let speed = f64::from(speed) / section.metres_per_second();
+    let sweeps = section.authoring.take.rows.is_empty() || *section.authoring.take == sweep(section);
+    let (from, to, slope) =
+        (rounded(0.5 * speed, 3), rounded(1.5 * speed, 3), rounded(section.normal_rate() / speed, 5));
+    (section.segments, section.clip) = (vec![Segment { from, to, slope, ..Segment::default() }], clip.to_owned());
+    section.stop_speed = section.stop_speed.min(rounded(0.1 * speed, 1));
+    list_clips(section, &character.model, false);
+    if sweeps {
+        section.authoring.take = sweep(section).into();
+    }
+}
+
 /// Lists the length of each clip that the section names. A length that is listed already stays, unless `refresh`.
 pub fn list_clips(section: &mut Locomotion, model: &Model, refresh: bool) {
-    let named =
-        [&section.idle_clip, &section.clip].into_iter().chain(section.segments.iter().map(|segment| &segment.clip));
     let mut clips: Vec<ClipLength> = Vec::new();
-    for name in named {
+    for name in named_clips(section) {
         let listed = section.clips.iter().find(|clip| clip.name == *name);
         let measured = model.clip_index(name).filter(|_| refresh || listed.is_none()).map(|index| ClipLength {
             name: name.clone(),
@@ -97,6 +122,8 @@ pub fn convert_units(section: &mut Locomotion, speed_unit: SpeedUnit, rate_unit:
         scale(&mut segment.slope, rate / speed);
         scale(&mut segment.intercept, rate);
     }
+    section.gaits.iter_mut().for_each(|gait| scale(&mut gait.speed, speed));
+    section.table.iter_mut().for_each(|row| scale(&mut row.speed, speed));
     for sample in section.authoring.samples.edit() {
         scale(&mut sample.velocity, speed);
         scale(&mut sample.anim_speed, rate);
@@ -118,8 +145,12 @@ pub fn suit_range(section: &mut Locomotion) {
 
 /// A take that goes up the line's range and down again.
 pub fn sweep(section: &Locomotion) -> Take {
-    let (Some(first), Some(last)) = (section.segments.first(), section.segments.last()) else { return Take::default() };
-    let rows = [(0.0, first.from), (1.0, first.from), (7.0, last.to), (9.0, last.to), (15.0, first.from)];
+    let ends = match section.has_gaits() {
+        true => section.table.first().zip(section.gaits.last()).map(|(first, last)| (first.speed, last.speed)),
+        false => section.segments.first().zip(section.segments.last()).map(|(first, last)| (first.from, last.to)),
+    };
+    let Some((low, high)) = ends else { return Take::default() };
+    let rows = [(0.0, low), (1.0, low), (7.0, high), (9.0, high), (15.0, low)];
     Take {
         columns: vec!["time".to_owned(), "speed".to_owned()],
         rows: rows.iter().map(|&(time, speed)| vec![Some(time), Some(speed)]).collect(),

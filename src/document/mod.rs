@@ -6,6 +6,7 @@ pub mod blendspace;
 pub mod curve;
 pub mod easing;
 pub mod file;
+pub mod gaits;
 pub mod hierarchy;
 pub mod locomotion;
 pub mod recovery;

@@ -9,7 +9,8 @@ pub mod xml;
 
 use crate::{
     document::file,
-    import::{self, FileError, FileKind},
+    import::{self, FileError, FileKind, model::Model},
+    play::character::files_of,
     preset::{Preset, PresetError, Section},
 };
 use std::path::Path;
@@ -43,6 +44,17 @@ pub fn xml(preset: &Preset, path: &Path) -> Result<(), FileError> {
         return Err(refuse("a file that is not a rig is there, and would be lost; choose another folder".to_owned()));
     }
     file::write_bytes(path, xml::text(&preset.name, section).map_err(refuse)?.as_bytes())
+}
+
+/// Writes a model with all its clips as a GLB. It never replaces a file of `reference`.
+pub fn model_copy(model: &Model, reference: &str, path: &Path) -> Result<(), FileError> {
+    let sources = files_of(reference).into_iter().map(Path::new).chain(model.side_files.iter().map(AsRef::as_ref));
+    if sources.into_iter().any(|source| file::is_same_file(source, path)) {
+        return Err(FileError::new(path, "this is the source, and would be lost; choose another path"));
+    } else if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("glb")) {
+        return Err(FileError::new(path, "the copy is a GLB; end its name with .glb"));
+    }
+    file::write_bytes(path, &glb::write_with_clips(model, &model.clips))
 }
 
 /// The JSON Schema of presets.

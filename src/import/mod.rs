@@ -1,7 +1,10 @@
 //! Readers for what people bring: models, rigs, sample logs and takes.
 
+pub mod attach;
+mod bvh;
 pub mod css;
 mod delimited;
+mod fbx;
 mod gltf;
 pub mod log;
 pub mod model;
@@ -80,6 +83,8 @@ impl FileKind {
         if has_key("format") && has_key("animtune") {
             Self::Preset
         } else if bytes.starts_with(b"glTF")
+            || is_fbx(bytes, &start)
+            || is_bvh(&start)
             || (has_key("asset") && has_key("nodes"))
             || ["glb", "gltf", "fbx", "bvh", "obj", "blend", "dae"].contains(&extension.as_str())
         {
@@ -94,6 +99,19 @@ impl FileKind {
     }
 }
 
+fn is_fbx(bytes: &[u8], start: &str) -> bool {
+    bytes.starts_with(b"Kaydara FBX") || start.lines().take(40).any(|line| line.starts_with("FBXHeaderExtension:"))
+}
+
+fn is_bvh(start: &str) -> bool {
+    start.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
+}
+
+/// A file's name without its folder or its extension.
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Reads a model, and the files beside it that it refers to.
 pub fn read_model(path: &Path) -> Result<Model, FileError> {
     model_from_bytes(&read_bytes(path)?, path)
@@ -102,7 +120,20 @@ pub fn read_model(path: &Path) -> Result<Model, FileError> {
 /// As [`read_model`], for a file that is already in memory.
 pub fn model_from_bytes(bytes: &[u8], path: &Path) -> Result<Model, FileError> {
     if FileKind::of(path, bytes) == FileKind::Preset {
-        return Err(FileError::new(path, "this is a preset, not a model; choose a .glb or .gltf file"));
+        return Err(FileError::new(path, "this is a preset, not a model; choose a .glb, .gltf, .fbx or .bvh file"));
     }
-    gltf::read(bytes, path).map_err(|cause| FileError::new(path, cause))
+    let start = text::decode(&bytes[..bytes.len().min(4096)]).unwrap_or_default();
+    // Where the content does not tell, the extension picks the reader whose message will help.
+    let is_named =
+        |name: &str| !bytes.starts_with(b"glTF") && path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
+    let model = if is_fbx(bytes, &start) || (is_named("fbx") && !is_bvh(&start)) {
+        fbx::read(bytes, path)
+    } else if is_bvh(&start) || is_named("bvh") {
+        text::decode(bytes)
+            .ok_or_else(|| "this is a binary file, not BVH".to_owned())
+            .and_then(|text| bvh::read(&text, path))
+    } else {
+        gltf::read(bytes, path)
+    };
+    model.map_err(|cause| FileError::new(path, cause))
 }

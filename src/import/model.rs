@@ -17,6 +17,16 @@ pub struct Model {
     pub side_files: Vec<PathBuf>,
     /// The glTF that it was read from, so that a copy keeps what the preview does not show.
     pub source: Option<Arc<GltfSource>>,
+    pub unit: FileUnit,
+}
+
+/// What a file says of its unit of length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileUnit {
+    Metres,
+    /// It is this many metres, and the model has been brought to metres.
+    Converted(f32),
+    Unstated,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +115,16 @@ pub struct Texture {
     pub smooth: bool,
 }
 
+impl Texture {
+    /// A PNG, JPEG or WebP file's picture. A large one is shrunk for the preview.
+    pub(super) fn decode(bytes: &[u8]) -> Result<Arc<image::RgbaImage>, String> {
+        const LARGEST_SIDE: u32 = 2048;
+        let image = image::load_from_memory(bytes).map_err(|error| error.to_string())?;
+        let is_large = image.width().max(image.height()) > LARGEST_SIDE;
+        Ok(Arc::new(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8()))
+    }
+}
+
 impl Mesh {
     pub fn influences_of(&self, vertex: usize) -> &[Influence] {
         let each = self.influences.len() / self.positions.len().max(1);
@@ -138,6 +158,7 @@ impl Model {
             warnings: Vec::new(),
             side_files: Vec::new(),
             source: None,
+            unit: FileUnit::Metres,
         }
     }
 

@@ -4,14 +4,18 @@ use crate::{
     analysis::{
         anatomy::Anatomy,
         extent::{Extent, body_joints},
+        gait::{Gait, Subject, film::Film, lock::lock},
         level::Level,
         posed,
         poser::Poser,
         root_motion,
-        touches::Touches,
     },
-    import::{self, FileError, model::Model},
-    preset::{Facing, Staging},
+    import::{
+        self, FileError,
+        attach::attach,
+        model::{FileUnit, Model},
+    },
+    preset::{Correction, Facing, Staging},
     runtime::pose::{Clip, Pose},
 };
 use glam::{Affine3A, Vec3};
@@ -43,8 +47,17 @@ pub fn read_model(reference: &str) -> Result<Model, FileError> {
     import::model_from_bytes(bytes, Path::new(reference))
 }
 
+/// In a reference, this comes before each file whose clips are attached.
+pub const ATTACHED: &str = " | ";
+
+/// The model's own file, and then those whose clips are attached to it.
+pub fn files_of(reference: &str) -> Vec<&str> {
+    reference.split(ATTACHED).collect()
+}
+
 /// A model's file name, for messages.
 pub fn short_name(reference: &str) -> String {
+    let reference = files_of(reference)[0];
     Path::new(reference).file_name().map_or_else(|| reference.to_owned(), |name| name.to_string_lossy().into_owned())
 }
 
@@ -63,7 +76,8 @@ pub struct Character {
 pub struct Motion {
     /// With its root motion taken out.
     pub clip: Clip,
-    pub touches: Touches,
+    /// How far its feet carry it in the whole clip, in model units.
+    pub stride: Option<Vec3>,
     /// The way that it travels, as an angle about Y from +Z, or none where it stays put.
     pub heading: Option<f32>,
     /// The velocity of its root motion, in model units a second.
@@ -71,8 +85,53 @@ pub struct Motion {
 }
 
 impl Character {
+    /// Reads a model, with the clips of the files that are attached to it. One of those that cannot be read is a warning.
     pub fn load(reference: &str) -> Result<Self, FileError> {
-        read_model(reference).map(Self::new)
+        let files = files_of(reference);
+        let mut character = Self::new(read_model(files[0])?);
+        let unit = character.likely_unit();
+        for file in &files[1..] {
+            character.model.side_files.push(file.into());
+            match read_model(file).map(Self::new) {
+                Ok(source) => {
+                    attach(&mut character.model, &source.model, &short_name(file), source.likely_unit() / unit)
+                }
+                Err(error) => character.model.warnings.push(format!("a file of clips is not attached: {error}")),
+            }
+        }
+        Ok(if files.len() > 1 { Self::new(character.model) } else { character })
+    }
+
+    /// Measures a clip of this character's, in metres.
+    pub fn measure(&self, clip: &Clip, staging: &Staging, correction: Option<&Correction>) -> Gait {
+        self.measure_film(&Film::of_clip(&self.model.skeleton, clip, self.unit(staging)), staging, correction)
+    }
+
+    /// This character with one clip's feet locked.
+    pub fn locked(&self, clip: usize, staging: &Staging, correction: Option<&Correction>) -> Result<Self, String> {
+        let (mut model, source) = (self.model.clone(), &self.model.clips[clip]);
+        let locked = lock(&model.skeleton, source, &self.measure(source, staging, correction), self.unit(staging));
+        model.clips[clip] = locked.map_err(|cause| format!("clip {:?} cannot be locked: {cause}", source.name()))?;
+        Ok(Self::new(model))
+    }
+
+    pub fn measure_film(&self, film: &Film, staging: &Staging, correction: Option<&Correction>) -> Gait {
+        let skeleton = &self.model.skeleton;
+        let feet: Vec<usize> =
+            correction.iter().flat_map(|own| &own.feet).filter_map(|name| skeleton.find(name)).collect();
+        let contacts = correction.iter().flat_map(|own| &own.contacts);
+        let contacts: Vec<_> =
+            contacts.filter_map(|own| Some((skeleton.find(&own.foot)?, [own.from as f32, own.to as f32]))).collect();
+        Gait::measure(
+            film,
+            Subject {
+                skeleton,
+                body: &self.body,
+                ground: self.extent.min.y * self.unit(staging),
+                feet: &feet,
+                contacts: &contacts,
+            },
+        )
     }
 
     pub fn new(model: Model) -> Self {
@@ -84,7 +143,9 @@ impl Character {
             let skeleton = &character.model.skeleton;
             let (clip, _) =
                 root_motion::in_place(skeleton, &character.body, &character.model.clips[index], extent.longest_side());
-            let poses = (0..12).map(|step| posed(skeleton, Some(&clip), clip.duration() * step as f32 / 12.0));
+            // Even steps could all fall in the air, where a clip has several cycles.
+            let poses = (0..16_u8)
+                .map(|step| posed(skeleton, Some(&clip), clip.duration() * (f32::from(step) * 0.618_034).fract()));
             character.extent = Extent::of(&character.model, poses);
         }
         character
@@ -95,12 +156,12 @@ impl Character {
         self.motions[clip].get_or_init(|| {
             let (skeleton, size) = (&self.model.skeleton, self.extent.longest_side());
             let (clip, root_velocity) = root_motion::in_place(skeleton, &self.body, &self.model.clips[clip], size);
-            let touches = Touches::measure(skeleton, &self.body, &clip, self.extent);
-
-            // Feet give only a rough direction, and clips are made along an axis or a diagonal.
-            let by_feet = touches.stride.map(|stride| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
+            let feet = self.measure(&clip, &Staging::default(), None).velocity;
+            let stride = feet.map(|feet| Vec3::new(feet.x, 0.0, feet.y) * clip.duration() / self.likely_unit());
+            // Clips are made along an axis or a diagonal, whatever their feet stray by.
+            let by_feet = stride.map(|stride| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
             let heading = (root_velocity != Vec3::ZERO).then(|| root_velocity.x.atan2(root_velocity.z)).or(by_feet);
-            Motion { clip, touches, heading, root_velocity }
+            Motion { clip, stride, heading, root_velocity }
         })
     }
 
@@ -134,9 +195,30 @@ impl Character {
         self.model.clips.iter().enumerate().filter_map(clutter).min().map(|(.., index)| index)
     }
 
+    /// A guess at the length of a model unit in metres, from its size. A file that states none is taken to hold a person.
+    pub fn likely_unit(&self) -> f32 {
+        // Metres, centimetres, millimetres, decimetres, inches, feet, and the unit of CMU's motion capture.
+        const USUAL: [f32; 7] = [1.0, 0.01, 0.001, 0.1, 0.0254, 0.3048, 0.056444];
+        let oddness = |unit: f32| (unit * self.extent.size().y / 1.6).ln().abs();
+        match self.model.unit {
+            FileUnit::Unstated => USUAL.into_iter().min_by(|a, b| oddness(*a).total_cmp(&oddness(*b))).unwrap_or(1.0),
+            _ => self.extent.likely_unit(),
+        }
+    }
+
+    /// How many of the model's units one of its file's has become.
+    fn conversion(&self) -> f32 {
+        if let FileUnit::Converted(factor) = self.model.unit { factor } else { 1.0 }
+    }
+
     /// The length of a model unit in metres.
     pub fn unit(&self, staging: &Staging) -> f32 {
-        if staging.unit_scale > 0.0 { staging.unit_scale as f32 } else { self.extent.likely_unit() }
+        if staging.unit_scale > 0.0 { staging.unit_scale as f32 / self.conversion() } else { self.likely_unit() }
+    }
+
+    /// The length of a unit of the model's file in metres, for people to read.
+    pub fn file_unit(&self, staging: &Staging) -> f64 {
+        crate::analysis::rounded((self.unit(staging) * self.conversion()).into(), 6)
     }
 
     /// The way that the model faces in its file, as an angle about Y from +Z.

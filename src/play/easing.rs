@@ -1,7 +1,7 @@
 //! A game on the easing editor's board. Its rules are only enough to show every motion: a side picks one of its pieces,
 //! and moves it to a free tile nearby.
 
-use super::{Performer, character::Character};
+use super::{Performer, character::Character, script::Script};
 use crate::{
     preset::{Easing, PresetError},
     runtime::{
@@ -54,13 +54,21 @@ pub fn tiles(width: u8) -> impl Iterator<Item = Vec2> + Clone {
     line().flat_map(move |z| line().map(move |x| Vec2::new(x, z)))
 }
 
+/// Whether the first piece that the take picks is one that this board starts with.
+pub fn take_fits(section: &Easing) -> bool {
+    let Ok(table) = Table::new(&(section.without_authoring(), width_of(section))) else { return true };
+    let script = Script::bind(&section.authoring.take, &table.controller.input_channels());
+    let first = script.rows.iter().find_map(|row| table.controller.input_from(&row.1).select);
+    first.is_none_or(|tile| table.piece_on(tile).is_some())
+}
+
 impl Table {
     pub fn tiles(&self) -> impl Iterator<Item = Vec2> + Clone + use<> {
         tiles(self.width)
     }
 
     fn piece_on(&self, tile: Vec2) -> Option<usize> {
-        self.pieces.iter().position(|piece| piece.tile.distance(tile) < 0.5)
+        self.pieces.iter().position(|piece| piece.tile.distance(tile) < 0.25)
     }
 
     /// The piece that is picked, and has yet to move.

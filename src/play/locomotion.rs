@@ -1,10 +1,11 @@
 //! A character that runs along Z at the locomotion controller's input speed.
 
-use super::{Performer, character::Character};
+use super::{Performer, bake::move_roots, character::Character};
 use crate::{
+    analysis::gait::Gait,
     math::decay,
     preset::{Facing, Locomotion, PresetError, Staging},
-    runtime::{Controller, LocomotionController, pose::Pose},
+    runtime::{Controller, LocomotionController, LocomotionOutput, pose::Pose},
 };
 use glam::{Affine3A, Quat, Vec3};
 use std::{collections::VecDeque, f32::consts::PI};
@@ -12,12 +13,17 @@ use std::{collections::VecDeque, f32::consts::PI};
 /// How long a mark on the ground lasts, and how often one is left.
 const MARK_SECONDS: f32 = 4.0;
 const MARK_STEP_SECONDS: f32 = 1.0 / 120.0;
+
+/// A foot leaves a mark within this share of the character's height of its lowest.
+const MARK_HEIGHT: f32 = 0.008;
+
 const TURN_HALF_LIFE: f32 = 0.04;
 
 #[derive(Clone)]
 pub struct Walker {
     controller: LocomotionController,
     metres_per_second: f64,
+    staging: Staging,
     speed: Option<f32>,
     /// Along Z, in metres.
     pub distance: f64,
@@ -29,14 +35,12 @@ pub struct Walker {
     clock: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Moment {
     clock: f64,
     distance: f64,
     yaw: f32,
-    phase: f32,
-    /// The clip that has the feet to itself, if one does.
-    clip: Option<usize>,
+    output: LocomotionOutput,
 }
 
 /// The path over the ground of one foot during one touch.
@@ -55,6 +59,7 @@ impl Performer for Walker {
         Ok(Self {
             controller: LocomotionController::new(setup)?,
             metres_per_second: setup.metres_per_second(),
+            staging: setup.authoring.staging.clone(),
             speed: None,
             distance: 0.0,
             yaw: 0.0,
@@ -67,7 +72,7 @@ impl Performer for Walker {
     fn retune(&mut self, setup: &Locomotion) -> Result<(), PresetError> {
         let clips = self.controller.clips().to_vec();
         self.controller.retune(setup)?;
-        self.metres_per_second = setup.metres_per_second();
+        (self.metres_per_second, self.staging) = (setup.metres_per_second(), setup.authoring.staging.clone());
         if clips != self.controller.clips() {
             self.trail.clear();
         }
@@ -88,7 +93,6 @@ impl Performer for Walker {
         for piece in 1..=pieces as usize {
             let (before, after, dt) = (speed_at(piece as f32 - 1.0), speed_at(piece as f32), dt / pieces);
             let output = self.controller.step(&self.controller.input_from(&[Some(after)]), dt);
-            let clip = output.weights.iter().position(|&weight| weight > 0.9).filter(|_| output.segment.is_some());
             if after != 0.0 {
                 self.yaw_goal = if after < 0.0 { PI } else { 0.0 };
             }
@@ -105,8 +109,7 @@ impl Performer for Walker {
                 clock: self.clock,
                 distance: self.distance,
                 yaw: self.yaw,
-                phase: output.phase,
-                clip,
+                output: output.clone(),
             });
         }
         while self.trail.front().is_some_and(|moment| self.clock - moment.clock > f64::from(MARK_SECONDS)) {
@@ -114,34 +117,50 @@ impl Performer for Walker {
         }
     }
 
-    /// A clip that the model lacks shows as its rest pose.
     fn pose(&self, character: &Character) -> Pose {
-        let skeleton = &character.model.skeleton;
-        let output = self.controller.output();
-        let (mut pose, mut total) = (Pose::rest(skeleton), 0.0);
-        for (slot, (name, &weight)) in
-            self.controller.clips().iter().zip(&output.weights).enumerate().filter(|(_, (_, w))| **w > 0.0)
-        {
-            let mut layer = Pose::rest(skeleton);
-            let phase =
-                if slot == 0 && !self.controller.moves_with_idle_clip() { output.idle_phase } else { output.phase };
-            match character.motion_named(name) {
-                Some(motion) => motion.clip.sample(phase * motion.clip.duration(), &mut layer),
-                // With no idle clip, the moving clip stands still.
-                None if slot == 0 => {
-                    let moving = self.controller.clips().get(1).and_then(|name| character.motion_named(name));
-                    moving.inspect(|motion| motion.clip.sample(output.phase * motion.clip.duration(), &mut layer));
-                }
-                None => {}
-            }
-            total += weight;
-            pose.blend(&layer, weight / total);
-        }
-        pose
+        self.pose_of(character, self.controller.output())
     }
 }
 
+/// The mix of some clips in place, each with its weight and its time. A clip that the model lacks is its rest pose.
+pub fn blend<'a>(character: &Character, layers: impl Iterator<Item = (&'a str, f32, f32)>) -> Pose {
+    let (mut pose, mut total) = (Pose::rest(&character.model.skeleton), 0.0);
+    for (name, weight, time) in layers.filter(|layer| layer.1 > 0.0) {
+        let mut layer = Pose::rest(&character.model.skeleton);
+        character.motion_named(name).inspect(|motion| motion.clip.sample(time, &mut layer));
+        total += weight;
+        pose.blend(&layer, weight / total);
+    }
+    pose
+}
+
 impl Walker {
+    /// The clip that one of the controller's stands for, and the time to show of it.
+    fn layer<'a>(&'a self, character: &Character, output: &LocomotionOutput, slot: usize) -> (&'a str, f32) {
+        let (clips, seconds) =
+            (self.controller.clips(), |name: &str| character.motion_named(name).map(|motion| motion.clip.duration()));
+        // With no idle clip, the moving clip stands still.
+        let slot = if slot == 0 && seconds(&clips[0]).is_none() { 1.min(clips.len() - 1) } else { slot };
+        let phase = if slot == 0 && !self.controller.moves_with_idle_clip() { output.idle_phase } else { output.phase };
+        (&clips[slot], output.times.get(slot).copied().unwrap_or(phase * seconds(&clips[slot]).unwrap_or(0.0)))
+    }
+
+    fn pose_of(&self, character: &Character, output: &LocomotionOutput) -> Pose {
+        let layer = |(slot, &weight): (usize, &f32)| {
+            let (name, time) = self.layer(character, output, slot);
+            (name, weight, time)
+        };
+        let mut pose = blend(character, output.weights.iter().enumerate().map(layer));
+        if output.lift > 0.0 {
+            move_roots(
+                &mut pose,
+                &character.model,
+                Affine3A::from_translation(Vec3::Y * output.lift / character.unit(&self.staging)),
+            );
+        }
+        pose
+    }
+
     /// The input speed, in the preset's unit.
     pub fn speed(&self) -> f32 {
         self.speed.unwrap_or(0.0)
@@ -164,27 +183,51 @@ impl Walker {
     }
 
     /// Where feet have touched the ground lately. A foot that stayed put leaves a dot, and one that slid a line.
-    pub fn streaks(&self, character: &Character, staging: &Staging) -> Vec<Streak> {
-        let mut streaks = Vec::new();
-        for (slot, name) in self.controller.clips().iter().enumerate() {
-            let Some(motion) = character.motion_named(name) else { continue };
-            let stage_from_model = character.stage_from_model(staging, self.heading(character, staging, slot));
-            for foot in 0..motion.touches.feet() {
-                let mut is_down = false;
-                for moment in &self.trail {
-                    let touch = motion.touches.at(foot, moment.phase).filter(|_| moment.clip == Some(slot));
-                    if let Some(point) = touch {
-                        let point = Quat::from_rotation_y(moment.yaw) * stage_from_model.transform_point3(point);
-                        let point = Vec3::new(point.x, 0.0, point.z + (moment.distance - self.distance) as f32);
-                        let freshness = 1.0 - (self.clock - moment.clock) as f32 / MARK_SECONDS;
-                        match streaks.last_mut().filter(|_| is_down) {
-                            Some(Streak { points, .. }) => points.push(point),
-                            None => streaks.push(Streak { points: vec![point], freshness }),
-                        }
+    /// `gait_of` gives a clip's measurement, which says when its feet are planted.
+    pub fn streaks<'a>(
+        &self,
+        character: &Character,
+        staging: &Staging,
+        gait_of: impl Fn(&str) -> Option<&'a Gait>,
+    ) -> Vec<Streak> {
+        let (mut streaks, mut open) = (Vec::<Streak>::new(), Vec::<(usize, usize)>::new());
+        for Moment { clock, distance, yaw, output } in &self.trail {
+            // A line's clips are not in step with each other, so they leave marks only once one has taken over.
+            let least = if output.times.is_empty() { 0.9 } else { 0.0 };
+            let heaviest = (0..output.weights.len())
+                .filter(|&slot| slot > 0 || least > 0.0)
+                .max_by(|&a, &b| output.weights[a].total_cmp(&output.weights[b]));
+            let slot = heaviest.filter(|&slot| output.segment.is_some() && output.weights[slot] > least);
+            let layer = slot.map(|slot| self.layer(character, output, slot));
+            let planted = layer
+                .and_then(|(name, time)| Some(gait_of(name)?.planted_at(time).collect::<Vec<usize>>()))
+                .unwrap_or_default();
+            open.retain(|(foot, _)| planted.contains(foot));
+            let Some(slot) = slot.filter(|_| !planted.is_empty()) else { continue };
+            let pose = self.pose_of(character, output);
+            let world_from_model = Affine3A::from_rotation_y(*yaw)
+                * character.stage_from_model(staging, self.heading(character, staging, slot));
+            for foot in planted {
+                let point = (world_from_model * pose.model_matrix(&character.model.skeleton, foot)).translation;
+                let point = Vec3::new(point.x, point.y, point.z + (distance - self.distance) as f32);
+                match open.iter().find(|open| open.0 == foot) {
+                    Some(&(_, streak)) => streaks[streak].points.push(point),
+                    None => {
+                        open.push((foot, streaks.len()));
+                        streaks.push(Streak {
+                            points: vec![point],
+                            freshness: 1.0 - (self.clock - clock) as f32 / MARK_SECONDS,
+                        });
                     }
-                    is_down = touch.is_some();
                 }
             }
+        }
+        // In a blend, a foot may be off the ground for part of the heaviest clip's contact.
+        let band = MARK_HEIGHT * character.size_in_metres(staging).y;
+        for Streak { points, .. } in &mut streaks {
+            let lowest = points.iter().map(|point| point.y).fold(f32::INFINITY, f32::min);
+            points.retain(|point| point.y <= lowest + band);
+            points.iter_mut().for_each(|point| point.y = 0.0);
         }
         streaks
     }

@@ -79,6 +79,11 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&str) -> Found) -> Vec<Problem>
     }
     if let Some(section) = &preset.easing {
         model("easing.authoring", &section.authoring.model, &mut find, &mut problems);
+        if !super::easing::take_fits(section) {
+            let message =
+                "the take picks a piece that this board lacks; record a new one, or go back to its board's size";
+            problems.push(Problem::warning("easing.authoring.take", message));
+        }
         if let Ok(controller) = EasingController::new(section) {
             take_columns("easing", &section.authoring.take, &controller, &mut problems);
         }
@@ -125,8 +130,17 @@ fn missing_clip(name: &str, model: &Model, file: &str) -> String {
 fn locomotion(section: &Locomotion, model: &Model, file: &str, problems: &mut Vec<Problem>) {
     let segments =
         section.segments.iter().enumerate().map(|(index, segment)| (format!("segments[{index}].clip"), &segment.clip));
-    let named =
-        [("clip".to_owned(), &section.clip), ("idle_clip".to_owned(), &section.idle_clip)].into_iter().chain(segments);
+    let gaits = section
+        .gaits
+        .iter()
+        .enumerate()
+        .filter(|_| section.has_gaits())
+        .map(|(index, gait)| (format!("gaits[{index}].clip"), &gait.clip));
+    let named = [("clip".to_owned(), &section.clip), ("idle_clip".to_owned(), &section.idle_clip)]
+        .into_iter()
+        .chain(segments)
+        .filter(|(path, _)| !section.has_gaits() || path == "idle_clip")
+        .chain(gaits);
     let mut stale = Vec::new();
     for (path, name) in named.filter(|(_, name)| !name.is_empty()) {
         let Some(clip) = model.clip_index(name).map(|index| &model.clips[index]) else {
@@ -137,8 +151,9 @@ fn locomotion(section: &Locomotion, model: &Model, file: &str, problems: &mut Ve
         if (listed - f64::from(clip.duration())).abs() > 1e-4 && !stale.contains(&name) {
             stale.push(name);
             let message = format!(
-                "clip {name:?} lasts {:.4} s in {file}, and {listed:.4} s here, so its phase will drift; update the clip lengths",
-                clip.duration()
+                "clip {name:?} lasts {:.4} s in {file}, and {listed:.4} s here, so its phase will drift; {}",
+                clip.duration(),
+                if section.has_gaits() { "measure the set again" } else { "update the clip lengths" }
             );
             problems.push(Problem::warning("locomotion.clips", message));
         }

@@ -1,7 +1,7 @@
 //! The `locomotion` section: the line from velocity to animation speed.
 
 use super::{
-    Problem, Shared, Staging, Take,
+    GaitClip, GaitRow, Problem, Shared, Staging, Take,
     record::{HUGE, choice, is_default, own_problems, record},
 };
 
@@ -10,6 +10,8 @@ choice! {
     pub enum LocomotionKind {
         /// One or more straight segments from velocity to animation speed.
         Line = "line",
+        /// Clips that are blended by speed on one phase, through a measured table.
+        Gaits = "gaits",
     }
 }
 
@@ -119,6 +121,32 @@ impl Sample {
 }
 
 record! {
+    /// A span in which a foot is on the ground.
+    #[serde(default)]
+    pub struct FootContact {
+        /// The foot's joint.
+        foot: String = String::new(),
+        /// When it lands.
+        from: f64 = 0.0 => FROM("Lands", Seconds, 0.0, HUGE),
+        /// When it lifts. In a loop this may be past the clip's end.
+        to: f64 = 0.0 => TO("Lifts", Seconds, 0.0, HUGE),
+    }
+}
+
+record! {
+    /// What the user has set by hand for measuring one clip.
+    #[serde(default)]
+    pub struct Correction {
+        /// The clip's name.
+        clip: String = String::new(),
+        /// One joint for each leg. With none, they are found.
+        feet: Vec<String> = Vec::new(),
+        /// When the feet are down. A foot with none has its own found.
+        contacts: Vec<FootContact> = Vec::new(),
+    }
+}
+
+record! {
     /// What only the lab needs.
     #[serde(default)]
     pub struct LocomotionAuthoring {
@@ -133,6 +161,9 @@ record! {
         zone_percent: f64 = 5.0 => ZONE_PERCENT("Zone width", Percent, 0.1, 50.0),
         /// What the line is fitted to.
         samples: Shared<Vec<Sample>> = Shared::default(),
+        /// Feet and contacts that were set by hand.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        corrections: Vec<Correction> = Vec::new(),
         /// Recorded input.
         take: Shared<Take> = Shared::default(),
     }
@@ -168,6 +199,16 @@ record! {
         idle_clip: String = String::new(),
         /// The lengths of the clips named above. A clip that is not listed counts as one second long.
         clips: Vec<ClipLength> = Vec::new(),
+        /// A gait set's moving clips, slowest first.
+        gaits: Vec<GaitClip> = Vec::new(),
+        /// The joints whose footfalls a gait set reports.
+        feet: Vec<String> = Vec::new(),
+        /// How a gait set plays at each speed, slowest first.
+        table: Vec<GaitRow> = Vec::new(),
+        /// A gait set plays no slower than this. Below that it blends toward its idle clip.
+        min_playback_rate: f64 = 0.6 => MIN_PLAYBACK_RATE("Slowest rate", Plain, 0.05, 1.0),
+        /// A gait set plays no faster than this. Above that its feet slide.
+        max_playback_rate: f64 = 1.4 => MAX_PLAYBACK_RATE("Fastest rate", Plain, 1.0, 10.0),
         /// What only the lab needs. Exports leave it out.
         #[serde(skip_serializing_if = "is_default")]
         authoring: LocomotionAuthoring = LocomotionAuthoring::default(),
@@ -193,6 +234,16 @@ impl Locomotion {
         }
     }
 
+    pub(crate) fn has_gaits(&self) -> bool {
+        self.kind == LocomotionKind::Gaits
+    }
+
+    /// What has been set by hand for measuring a clip.
+    #[cfg(feature = "tools")]
+    pub(crate) fn correction(&self, clip: &str) -> Option<&Correction> {
+        self.authoring.corrections.iter().find(|correction| correction.clip == clip)
+    }
+
     /// The clip that a segment's or a sample's `clip` stands for.
     pub(crate) fn clip_or_default<'a>(&'a self, clip: &'a str) -> &'a str {
         if clip.is_empty() { &self.clip } else { clip }
@@ -209,6 +260,9 @@ impl Locomotion {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
+        if self.has_gaits() {
+            return self.check_gaits(problems);
+        }
         let Some(last) = self.segments.last() else {
             let message = "there is no line yet; record or load samples at two or more velocities";
             return problems.push(Problem::error("locomotion.segments", message));

@@ -8,6 +8,7 @@ pub(crate) mod cells;
 pub(crate) mod curve;
 pub(crate) mod easing;
 mod flourish;
+mod gaits;
 pub(crate) mod hierarchy;
 mod layer;
 mod locomotion;
@@ -28,13 +29,14 @@ pub use easing::{
     PropKind, Property,
 };
 pub use flourish::{Boost, Fidget, FidgetKey, Fidgets};
+pub use gaits::{GaitClip, GaitRow};
 pub use hierarchy::{
     Aiming, Freedom, Hierarchy, HierarchyAuthoring, Inherited, PartAxis, PartKind, Remark, RigidPart, Tip,
 };
 pub use layer::{ClipPose, JointWeight, Layer, LayerMode};
 pub use locomotion::{
-    ClipLength, FitModel, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit, Sample, Segment,
-    SpeedUnit,
+    ClipLength, Correction, FitModel, FootContact, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit,
+    Sample, Segment, SpeedUnit,
 };
 pub use offset::{JointOffset, Rotation};
 pub use problem::{PresetError, Problem, Severity};

@@ -1,8 +1,12 @@
 //! From a velocity to an animation speed, a phase and clip weights.
 
-use super::{Channel, ChannelKind, Controller, ticker::Ticker};
+use super::{
+    Channel, ChannelKind, Controller,
+    gaits::{self, Stride},
+    ticker::Ticker,
+};
 use crate::{
-    math::{decay, phase_of},
+    math::{decay, decay_along, phase_of},
     preset::{Locomotion, Outside, Preset, PresetError, Section, Segment, record::HUGE},
 };
 
@@ -33,10 +37,18 @@ pub struct LocomotionOutput {
     pub phase: f32,
     /// How far through its cycle the idle clip is, in [0, 1). It always plays at its own speed.
     pub idle_phase: f32,
-    /// The segment in use, or none while idling.
+    /// The segment in use, or a set's heaviest gait; none while idling.
     pub segment: Option<usize>,
     /// One weight for each of [`LocomotionController::clips`]. They sum to 1.
     pub weights: Vec<f32>,
+    /// For a gait set: the time to show of each of those clips, in seconds.
+    pub times: Vec<f32>,
+    /// For a gait set: how far to raise the character, in metres, so that its blended feet do not sink.
+    pub lift: f32,
+    /// For a gait set: whether each of the preset's `feet` landed in this step.
+    pub landed: Vec<bool>,
+    /// For a gait set: how many times each has landed.
+    pub footfalls: Vec<u32>,
 }
 
 /// Plays a preset's `locomotion` section.
@@ -61,13 +73,14 @@ pub struct LocomotionController {
     segment: Option<usize>,
     cycles: f64,
     idle_cycles: f64,
+    stride: Stride,
     output: LocomotionOutput,
 }
 
 /// The settings, ready to play.
 #[derive(Clone, Debug)]
 struct Line {
-    /// Never without a segment.
+    /// Never without a segment, unless it is a gait set, which has none.
     settings: Locomotion,
     /// Where segment `i` gives way to `i + 1`, and by how much that must be passed.
     borders: Vec<(f64, f64)>,
@@ -82,7 +95,11 @@ impl Line {
         PresetError::refuse_errors(settings.playing_problems())?;
         let name_or = |name: &str, fallback: &str| if name.is_empty() { fallback } else { name }.to_owned();
         let mut clips = vec![name_or(&settings.idle_clip, "idle")];
-        let mut clip_of_segment = Vec::new();
+        let (mut clip_of_segment, mut settings) = (Vec::new(), settings.without_authoring());
+        if settings.has_gaits() {
+            settings.segments.clear();
+            clips.extend(settings.gaits.iter().map(|gait| gait.clip.clone()));
+        }
         for segment in &settings.segments {
             let name = name_or(settings.clip_or_default(&segment.clip), "move");
             let known = clips.iter().position(|clip| *clip == name);
@@ -100,11 +117,11 @@ impl Line {
             (speed, if jumps { settings.hysteresis / 2.0 } else { 0.0 })
         };
         Ok(Self {
-            settings: settings.without_authoring(),
             borders: settings.segments.windows(2).zip(clip_of_segment.windows(2)).map(border).collect(),
             seconds_per_cycle: clips.iter().map(seconds).collect(),
             clips,
             clip_of_segment,
+            settings,
         })
     }
 
@@ -128,6 +145,9 @@ impl Line {
     }
 
     fn rate(&self, segment: Option<usize>, speed: f64) -> f64 {
+        if self.settings.has_gaits() {
+            return gaits::playback_rate(&self.settings, speed) * self.settings.normal_rate();
+        }
         let segments = &self.settings.segments;
         let Some(segment) = segment.and_then(|index| segments.get(index)) else { return 0.0 };
         let speed = match self.settings.outside {
@@ -138,7 +158,7 @@ impl Line {
     }
 
     fn clip(&self, segment: Option<usize>) -> usize {
-        segment.map_or(0, |index| self.clip_of_segment[index])
+        segment.and_then(|index| self.clip_of_segment.get(index)).copied().unwrap_or(0)
     }
 }
 
@@ -189,6 +209,39 @@ impl LocomotionController {
         self.output.playback_rate = (rate / self.line.settings.normal_rate()) as f32;
         self.output.phase = phase_of(self.cycles);
         self.output.idle_phase = phase_of(self.idle_cycles);
+        if self.line.settings.has_gaits() {
+            self.stride.write(&self.line.settings, &mut self.output);
+            self.output.times[0] = (self.idle_cycles * self.line.seconds_per_cycle[0]) as f32;
+        }
+    }
+
+    /// Gives the output the lists that these settings need.
+    fn fit_output(&mut self) {
+        if self.line.settings.has_gaits() {
+            self.stride.fit(&self.line.settings, &mut self.output);
+        } else {
+            let weights = std::mem::take(&mut self.output.weights);
+            self.output = LocomotionOutput { weights, ..LocomotionOutput::default() };
+        }
+        self.refresh_output();
+    }
+
+    /// A set follows a smoothed speed, so that a jump in the input is no jump in the pose.
+    fn step_gaits(&mut self, start: Option<f64>, end: f64, dt: f32) {
+        let (settings, most) = (&self.line.settings, HUGE as f32);
+        let mut before = (start.unwrap_or(end).abs() as f32).min(most);
+        if start.is_none() || settings.fade_half_life == 0.0 {
+            self.stride.speed = if dt == 0.0 { (end.abs() as f32).min(most) } else { before };
+        }
+        self.output.landed.fill(false);
+        let start = start.unwrap_or(end);
+        for slice in self.ticker.advance(dt) {
+            let after = ((start + (end - start) * f64::from(slice.end)).abs() as f32).min(most);
+            let speed = decay_along(self.stride.speed, before, after, settings.fade_half_life as f32, slice.seconds);
+            self.stride.advance(settings, speed.max(0.0), slice.seconds.into(), &mut self.output);
+            self.idle_cycles = (self.idle_cycles + f64::from(slice.seconds) / self.line.seconds_per_cycle[0]).fract();
+            before = after;
+        }
     }
 }
 
@@ -202,7 +255,11 @@ impl Controller for LocomotionController {
         let mut weights = vec![0.0; line.clips.len()];
         weights[0] = 1.0;
         let output = LocomotionOutput { weights, ..LocomotionOutput::default() };
-        Ok(Self { line, ticker: Ticker::new(), speed: None, segment: None, cycles: 0.0, idle_cycles: 0.0, output })
+        let (ticker, stride) = (Ticker::new(), Stride::default());
+        let mut controller =
+            Self { line, ticker, speed: None, segment: None, cycles: 0.0, idle_cycles: 0.0, stride, output };
+        controller.fit_output();
+        Ok(controller)
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
@@ -216,7 +273,7 @@ impl Controller for LocomotionController {
         self.segment = self.line.choose(self.segment, self.speed.unwrap_or(0.0).abs());
         // The weight of a clip that is gone goes to the one that now plays.
         self.fade(1.0, 0.0);
-        self.refresh_output();
+        self.fit_output();
         Ok(())
     }
 
@@ -227,6 +284,11 @@ impl Controller for LocomotionController {
         let end = f64::from(input.speed);
         let half_life = self.line.settings.fade_half_life as f32;
         let start = self.speed.replace(end);
+        if self.line.settings.has_gaits() {
+            self.step_gaits(start, end, dt);
+            self.refresh_output();
+            return &self.output;
+        }
         if start.is_none() || dt == 0.0 {
             self.segment = self.line.choose(self.segment, end.abs());
             self.fade(if start.is_none() { 0.0 } else { half_life }, 0.0);
@@ -264,8 +326,11 @@ impl Controller for LocomotionController {
 
     fn output_channels(&self) -> Vec<String> {
         let weights = self.line.clips.iter().map(|clip| format!("weight.{clip}"));
+        let times = self.line.clips.iter().map(|clip| format!("time.{clip}"));
+        let footfalls = self.line.settings.feet.iter().map(|foot| format!("footfalls.{foot}"));
+        let of_gaits = times.chain(footfalls).chain(["lift".to_owned()]).filter(|_| self.line.settings.has_gaits());
         let rest = ["playback_rate", "idle_phase"].map(String::from);
-        ["anim_speed", "phase"].map(String::from).into_iter().chain(weights).chain(rest).collect()
+        ["anim_speed", "phase"].map(String::from).into_iter().chain(weights).chain(rest).chain(of_gaits).collect()
     }
 
     fn write_output(&self, values: &mut Vec<f32>) {
@@ -273,5 +338,15 @@ impl Controller for LocomotionController {
         values.extend([output.anim_speed, output.phase]);
         values.extend(&output.weights);
         values.extend([output.playback_rate, output.idle_phase]);
+        if self.line.settings.has_gaits() {
+            values.extend(
+                output
+                    .times
+                    .iter()
+                    .copied()
+                    .chain(output.footfalls.iter().map(|&count| count as f32))
+                    .chain([output.lift]),
+            );
+        }
     }
 }

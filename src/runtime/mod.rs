@@ -6,6 +6,7 @@ mod air;
 pub(crate) mod binding;
 mod blendspace;
 pub(crate) mod easing;
+pub(crate) mod gaits;
 pub(crate) mod hierarchy;
 mod locomotion;
 pub mod pose;

@@ -5,7 +5,7 @@ use crate::{
     document::file::Stamp,
     import::FileError,
     play::{
-        character::{BUILTIN_PREFIX, Character, short_name},
+        character::{BUILTIN_PREFIX, Character, files_of, short_name},
         problems::Found,
     },
 };
@@ -30,8 +30,10 @@ pub struct Loaded {
 impl Loaded {
     pub fn read(reference: &str) -> Self {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
-        let mut stamps: Vec<_> =
-            (!reference.starts_with(BUILTIN_PREFIX)).then(|| stamped(reference.into())).into_iter().collect();
+        let mut stamps: Vec<_> = (!reference.starts_with(BUILTIN_PREFIX))
+            .then(|| stamped(files_of(reference)[0].into()))
+            .into_iter()
+            .collect();
         let character = Character::load(reference).map(Arc::new);
         stamps.extend(character.iter().flat_map(|character| character.model.side_files.clone()).map(stamped));
         Self { character, stamps }

@@ -15,20 +15,18 @@ pub fn load(path: &Path) -> Character {
 
 fn models_below(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let is_model = |path: &PathBuf| path.extension().is_some_and(|end| end == "glb" || end == "gltf");
+    let is_model = |path: &PathBuf| {
+        path.extension().is_some_and(|end| ["glb", "gltf", "fbx", "bvh"].iter().any(|known| end == *known))
+    };
     paths.flat_map(|path| if path.is_dir() { models_below(&path) } else { vec![path] }).filter(is_model).collect()
 }
 
 #[test]
 #[ignore = "needs ANIMTUNE_SHARED"]
-fn every_uncompressed_model_opens_on_the_ground_at_a_likely_size() {
-    let paths = [models_below(&shared("corpus/gltf")), models_below(&shared("corpus/conformance"))].concat();
-    assert!(paths.len() >= 47);
+fn every_model_opens_on_the_ground_at_a_likely_size() {
+    let paths = models_below(&shared("corpus"));
+    assert!(paths.len() >= 78);
     for path in paths {
-        if ["draco", "meshopt"].iter().any(|word| path.file_name().unwrap().to_str().unwrap().contains(word)) {
-            mentions(Character::load(path.to_str().unwrap()).unwrap_err(), &["compressed"]);
-            continue;
-        }
         let (character, staging) = (load(&path), Staging::default());
         let stage = character.stage_from_model(&staging, character.facing(&staging));
         let clip = character.likely_moving_clip().map(|index| &character.motion(index).clip);

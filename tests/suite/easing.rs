@@ -207,6 +207,22 @@ fn channels_add_up_wait_for_their_delays_and_go_back_in_the_opposite_order() {
 }
 
 #[test]
+fn progress_is_even_a_channel_that_never_set_off_keeps_its_delay_and_no_scale_goes_inside_out() {
+    let mut settings = Easing::default();
+    animtune::document::easing::add_motion(&mut settings, animtune::preset::PropKind::Gem);
+    // The pickup takes 0.95 s, and shrinks to nothing from 0.55 s on.
+    let mut tween = EasingController::new(&settings).unwrap().motion("pickup").unwrap().clone();
+    tween.play();
+    near(tween.step(0.19).progress, 0.2, 1e-6);
+    tween.reverse();
+    tween.step(0.1);
+    tween.play();
+    assert_eq!([0.5, 0.5].map(|dt| tween.step(dt).scale.x), [1.0, 0.0]);
+    tween.reverse();
+    assert!((0..20).all(|_| tween.step(0.05).scale.x >= 0.0));
+}
+
+#[test]
 fn a_retargeted_motion_keeps_its_place_and_its_velocity_and_arrives_exactly() {
     const BLINK: f32 = 1e-4;
     for curve in ["linear", "in_out_cubic", "out_back", "out_quint", "spring", "in_bounce"] {

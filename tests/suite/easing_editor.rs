@@ -85,6 +85,15 @@ fn comparing_with_classic_changes_no_setting_and_using_it_is_one_undo_step() {
 }
 
 #[test]
+fn a_wider_board_moves_the_camera_back_and_says_that_the_take_no_longer_fits() {
+    let mut ui = start();
+    ui.set("Board", "10");
+    assert_eq!([section(&ui).camera.distance, section(&ui).camera.height], [13.0, 11.0]);
+    ui.click("Problems");
+    ui.shows("record a new one");
+}
+
+#[test]
 fn a_held_piece_is_put_down_by_a_second_click_and_cannot_go_far() {
     let mut ui = start();
     ui.press(&[Key::R]);

@@ -216,7 +216,7 @@ fn a_damaged_model_names_the_cause() {
     let error = |bytes: &[u8]| model_from_bytes(bytes, "hero.glb".as_ref()).unwrap_err();
     mentions(error(&runner[..runner.len() / 2]), &["hero.glb", "cut short"]);
     mentions(error(&runner[..9]), &["cut short"]);
-    mentions(error(CLEAN.as_bytes()), &["not a glTF model"]);
+    mentions(error(CLEAN.as_bytes()), &["not a model"]);
     let clip = |times: &[f32], values: &[f32]| {
         one_node().clip("Run", &[(0, "scale", "LINEAR", times, values)]).read().unwrap_err()
     };

@@ -60,7 +60,9 @@ fn feet_leave_dots_in_the_zone_and_streaks_outside_it() {
             let body = json!({ "segments": segments, "clip": clip, "clips": [{ "name": clip, "duration": seconds }] });
             let mut walker = Walker::new(&preset_with("locomotion", body).locomotion.unwrap()).unwrap();
             (0..45).for_each(|_| walker.advance(&mut [Some(-speed as f32)], 1.0 / 15.0));
-            let streaks = walker.streaks(&runner, &Staging::default());
+            let gait =
+                runner.measure(&runner.model.clips[runner.model.clip_index(clip).unwrap()], &Default::default(), None);
+            let streaks = walker.streaks(&runner, &Staging::default(), |_| Some(&gait));
             assert!(streaks.len() >= 3);
             streaks.iter().map(|streak| streak.points[0].distance(*streak.points.last().unwrap())).fold(0.0, f32::max)
         };

@@ -45,9 +45,7 @@ pub(super) fn without_clips(source: &GltfSource) -> Builder {
     ] {
         each(&mut json, path).into_iter().for_each(|index| copier.accessor(index));
     }
-    for path in ["images.*.bufferView", "meshes.*.primitives.*.extensions.KHR_draco_mesh_compression.bufferView"] {
-        each(&mut json, path).into_iter().for_each(|index| copier.view(index));
-    }
+    each(&mut json, "images.*.bufferView").into_iter().for_each(|index| copier.view(index));
     for (image, bytes) in each(&mut json, "images.*").into_iter().zip(&source.images) {
         if let (Some(fields), Some(bytes)) = (image.as_object_mut(), bytes) {
             fields.shift_remove("uri");

@@ -1,5 +1,6 @@
 //! The JSON and the binary data of a .glb or a .gltf.
 
+use super::compression;
 use crate::import::{read_bytes, text};
 use base64::Engine;
 use gltf::json::Root;
@@ -33,6 +34,10 @@ impl Container {
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let mut container = Self { root, json: kept, buffers: Vec::new(), side_files: Vec::new(), folder };
         for (index, buffer) in container.root.buffers.clone().iter().enumerate() {
+            if compression::is_fallback(&container.json["buffers"][index]) {
+                container.buffers.push(Vec::new());
+                continue;
+            }
             let data = match &buffer.uri {
                 Some(uri) => container.fetch(uri),
                 None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
@@ -46,6 +51,12 @@ impl Container {
                 ));
             }
             container.buffers.push(data);
+        }
+        if compression::expand(&mut container.json, &mut container.buffers)? {
+            let invalid = |error: serde_json::Error| format!("not valid glTF: {error}");
+            container.root.buffer_views =
+                serde_json::from_value(container.json["bufferViews"].clone()).map_err(invalid)?;
+            container.root.accessors = serde_json::from_value(container.json["accessors"].clone()).map_err(invalid)?;
         }
         Ok(container)
     }
@@ -87,7 +98,10 @@ impl Container {
 fn split(bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), String> {
     if !bytes.starts_with(b"glTF") {
         let json = text::decode(bytes).filter(|text| text.trim_start().starts_with('{'));
-        return Ok((json.ok_or("this is not a glTF model; export it as .glb or .gltf")?, None));
+        return Ok((
+            json.ok_or("this is not a model that animtune reads; export it as .glb, .gltf, .fbx or .bvh")?,
+            None,
+        ));
     }
     let word = |at: usize| bytes.get(at..at + 4).map(|b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as usize);
     let (Some(version), Some(length), Some(_)) = (word(4), word(8), word(16)) else {
@@ -115,10 +129,9 @@ fn check_support(json: &Value) -> Result<(), String> {
         Some(_) => {}
     }
     let mut required = json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    match required.find(|name| !HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known))) {
-        Some(name) if name.contains("compression") => {
-            Err(format!("it is compressed with {name}; export it without compression"))
-        }
+    match required
+        .find(|name| !compression::is_known(name) && !HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known)))
+    {
         Some(name) => Err(format!("it needs the extension {name}; export it without")),
         None => Ok(()),
     }

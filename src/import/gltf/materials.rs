@@ -12,9 +12,6 @@ use gltf::json::{
 use image::RgbaImage;
 use std::{collections::HashMap, sync::Arc};
 
-/// Larger textures are shrunk for the preview.
-const LARGEST_SIDE: u32 = 2048;
-
 fn base_colour(material: &json::Material) -> ([f32; 4], Option<&Info>) {
     match material.extensions.as_ref().and_then(|extensions| extensions.pbr_specular_glossiness.as_ref()) {
         Some(old) => (old.diffuse_factor.0, old.diffuse_texture.as_ref()),
@@ -81,7 +78,5 @@ fn image(file: &mut Container, index: usize) -> Result<Arc<RgbaImage>, String> {
         (None, Some(uri)) => file.fetch(uri)?,
         (None, None) => return Err(format!("images[{index}] has no data")),
     };
-    let image = image::load_from_memory(&bytes).map_err(|error| format!("images[{index}]: {error}"))?;
-    let is_large = image.width().max(image.height()) > LARGEST_SIDE;
-    Ok(Arc::new(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8()))
+    Texture::decode(&bytes).map_err(|cause| format!("images[{index}]: {cause}"))
 }

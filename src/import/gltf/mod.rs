@@ -4,11 +4,12 @@
 
 mod accessor;
 mod clips;
+mod compression;
 mod container;
 mod materials;
 mod meshes;
 
-use super::model::{GltfSource, Model, Part, Skin, unique_names};
+use super::model::{FileUnit, GltfSource, Model, Part, Skin, unique_names};
 use crate::runtime::pose::{Joint, Skeleton, Transform};
 use container::Container;
 use glam::{Affine3A, Mat4, Quat, Vec3};
@@ -29,7 +30,17 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
     let images =
         uris.into_iter().map(|uri| file.fetch(&uri?).ok().filter(|bytes| image::guess_format(bytes).is_ok())).collect();
     let source = Some(Arc::new(GltfSource { json: file.json, buffers: file.buffers, images }));
-    Ok(Model { skeleton, clips, parts, skins, materials, warnings, side_files: file.side_files, source })
+    Ok(Model {
+        skeleton,
+        clips,
+        parts,
+        skins,
+        materials,
+        warnings,
+        side_files: file.side_files,
+        source,
+        unit: FileUnit::Metres,
+    })
 }
 
 fn skeleton(root: &Root) -> Result<Skeleton, String> {

@@ -71,6 +71,9 @@ impl Glide {
             // Caught on a step, or on a far shorter channel, it must not be flung far beyond both goals.
             let most = 2.0 * STEEPEST_START * self.from.distance(self.to).max(goal.distance(value));
             Self { from: value, to: goal, carry: (velocity - (goal - value) * kick).clamp_length_max(most), clock: 0.0 }
+        } else if self.clock <= 0.0 && value == goal {
+            // It is called back before it has set off.
+            Self::at_rest(goal)
         } else {
             Self { from: value, to: goal, carry: DVec3::ZERO, clock: -delay }
         };

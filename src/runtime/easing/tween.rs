@@ -25,8 +25,20 @@ struct Lane {
 }
 
 impl Lane {
-    fn send(&mut self, goal: DVec3, heading: Option<usize>) {
+    /// A scale that overshoots does not turn its object inside out, unless one of its own ends does.
+    fn value(&self) -> DVec3 {
+        let (value, least) = (self.glide.value(&self.timing), self.glide.from.min(self.glide.to));
+        if self.property == Property::Scale {
+            DVec3::select(least.cmpge(DVec3::ZERO), value.max(DVec3::ZERO), value)
+        } else {
+            value
+        }
+    }
+
+    /// `seconds` is the motion's clock, which starts again if this is a new goal.
+    fn send(&mut self, goal: DVec3, heading: Option<usize>, seconds: &mut f64) {
         if goal != self.glide.to {
+            *seconds = 0.0;
             self.glide.retarget(&self.timing, goal, &self.timing, self.delays[heading.unwrap_or(1)]);
         }
         self.heading = heading;
@@ -39,6 +51,8 @@ impl Lane {
 pub struct Tween {
     pub(super) name: String,
     lanes: Vec<Lane>,
+    /// Since it last set off.
+    seconds: f64,
 }
 
 impl Tween {
@@ -51,11 +65,12 @@ impl Tween {
             glide: Glide::at_rest(channel.from.to_dvec3()),
             heading: Some(0),
         };
-        Self { name: motion.name.clone(), lanes: motion.channels.iter().map(lane).collect() }
+        Self { name: motion.name.clone(), lanes: motion.channels.iter().map(lane).collect(), seconds: 0.0 }
     }
 
     /// Takes over the state of `old`, channel by channel. What was at an end, or bound for one, goes with that end.
     pub(super) fn resume(&mut self, old: &Self) {
+        self.seconds = old.seconds;
         for (lane, old) in self.lanes.iter_mut().zip(&old.lanes).filter(|(lane, old)| lane.property == old.property) {
             (lane.glide, lane.heading) = (old.glide, old.heading);
             old.ends.iter().position(|&end| end == old.glide.from).inspect(|&end| lane.glide.from = lane.ends[end]);
@@ -70,13 +85,13 @@ impl Tween {
             if is_at_rest {
                 lane.glide = Glide::at_rest(lane.ends[0]);
             }
-            lane.send(lane.ends[1], Some(1));
+            lane.send(lane.ends[1], Some(1), &mut self.seconds);
         }
     }
 
     /// Plays it back to its start, from where it is.
     pub fn reverse(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.send(lane.ends[0], Some(0)));
+        self.lanes.iter_mut().for_each(|lane| lane.send(lane.ends[0], Some(0), &mut self.seconds));
     }
 
     /// Sends its position, rotation or scale to `goal`, from where it is. The last channel of that kind takes it there.
@@ -86,7 +101,7 @@ impl Tween {
         let Some(last) = last else { return false };
         let others = combined(&self.lanes[..last], property, |lane| lane.glide.to);
         let own = if property == Property::Scale { goal.as_dvec3() / others } else { goal.as_dvec3() - others };
-        self.lanes[last].send(DVec3::select(own.is_finite_mask(), own, DVec3::ONE), None);
+        self.lanes[last].send(DVec3::select(own.is_finite_mask(), own, DVec3::ONE), None, &mut self.seconds);
         true
     }
 
@@ -97,6 +112,7 @@ impl Tween {
 
     /// Advances by `dt` seconds.
     pub fn step(&mut self, dt: f32) -> MotionState {
+        self.seconds += Ticker::seconds(dt);
         for lane in &mut self.lanes {
             lane.glide.advance(&lane.timing, Ticker::seconds(dt));
         }
@@ -107,10 +123,9 @@ impl Tween {
     pub fn state(&self) -> MotionState {
         // Many large scales could overflow an f32.
         let most = DVec3::splat(1e30);
-        let of = |property| {
-            combined(&self.lanes, property, |lane| lane.glide.value(&lane.timing)).max(-most).min(most).as_vec3()
-        };
-        let progress = self.lanes.iter().map(|lane| lane.glide.progress(&lane.timing)).fold(1.0, f64::min) as f32;
+        let of = |property| combined(&self.lanes, property, Lane::value).max(-most).min(most).as_vec3();
+        let left = self.lanes.iter().map(|lane| lane.timing.seconds - lane.glide.clock).fold(0.0, f64::max);
+        let progress = if left > 0.0 { self.seconds / (self.seconds + left) } else { 1.0 } as f32;
         MotionState {
             position: of(Property::Position),
             degrees: of(Property::Rotation),

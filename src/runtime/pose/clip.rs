@@ -160,3 +160,38 @@ impl Clip {
         }
     }
 }
+
+#[cfg(feature = "tools")]
+impl Track {
+    /// Whether its value ever changes.
+    pub(crate) fn moves(&self) -> bool {
+        let (first, turns) = (self.key(0), self.property == Property::Rotation);
+        let is_same = |key: Vec4| {
+            key.abs_diff_eq(first, 1e-5 * (1.0 + first.length())) || (turns && key.abs_diff_eq(-first, 2e-5))
+        };
+        !(1..self.times.len()).map(|index| self.key(index)).all(is_same)
+    }
+}
+
+#[cfg(feature = "tools")]
+impl Clip {
+    pub(crate) fn moves(&self) -> bool {
+        self.tracks.iter().any(Track::moves)
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self.clone() }
+    }
+
+    /// The same motion with no key outside its length, and no two at one time, as glTF wants. Its tracks must be linear.
+    pub(crate) fn trimmed(&self) -> Self {
+        let trim = |track: &Track| {
+            let moves = track.moves();
+            let inner = track.times.iter().copied().filter(|&time| moves && time > 0.0 && time < self.duration);
+            let mut times: Vec<f32> = std::iter::once(0.0).chain(inner).chain([self.duration]).collect();
+            times.dedup();
+            Track { values: times.iter().map(|&time| track.sample(time)).collect(), times, ..*track }
+        };
+        Self { tracks: Arc::new(self.tracks.iter().map(trim).collect()), ..self.clone() }
+    }
+}

@@ -9,7 +9,7 @@ use crate::{
         log::{Log, LogError, LogOptions},
     },
     play::{
-        character::{BUILTIN_PREFIX, Character, short_name},
+        character::{ATTACHED, BUILTIN_PREFIX, Character, files_of, short_name},
         problems,
     },
     preset::{FitModel, Preset, Problem, Section},
@@ -147,6 +147,10 @@ impl App {
             }
             Opened::Model(reference, loaded) => match loaded.character.clone() {
                 Err(error) => self.notices.error(error),
+                // Clips with no mesh are for the user's own character, where one is shown.
+                Ok(clips) if clips.model.parts.is_empty() && self.wears_clips(&reference) => {
+                    self.attach_clips(&reference)
+                }
                 Ok(character) => {
                     self.models.insert(&reference, loaded);
                     // An example says nothing about another character, so nothing is lost with it.
@@ -176,6 +180,27 @@ impl App {
         }
     }
 
+    fn shown_model(&self) -> String {
+        file::model_references(&mut self.document.preset.only(self.section)).next().cloned().unwrap_or_default()
+    }
+
+    /// Whether the shown section animates a character of the user's own, which the files of `reference` are new to.
+    fn wears_clips(&mut self, reference: &str) -> bool {
+        let (own, is_new) = (self.shown_model(), !reference.contains(ATTACHED));
+        let has_mesh = self.models.get(&own).is_some_and(|character| !character.model.parts.is_empty());
+        [Section::Locomotion, Section::Aim, Section::Blendspace].contains(&self.section)
+            && !own.starts_with(BUILTIN_PREFIX)
+            && has_mesh
+            && is_new
+    }
+
+    pub(super) fn attach_clips(&mut self, file: &str) {
+        let own = self.shown_model();
+        if !files_of(&own).contains(&file) {
+            self.requests.push_front(Request::Model([&own, file].join(ATTACHED).into()));
+        }
+    }
+
     /// The first thing that the shown section would name and `character` lacks.
     fn misfit(&mut self, reference: &str, character: &Arc<Character>) -> Option<String> {
         let mut trial = self.document.preset.only(self.section);
@@ -193,7 +218,7 @@ impl App {
         });
         self.viewport.camera.frame();
         if !reference.starts_with(BUILTIN_PREFIX) {
-            self.recent.add(Path::new(reference));
+            self.recent.add(Path::new(files_of(reference)[0]));
         }
     }
 

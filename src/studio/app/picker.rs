@@ -20,6 +20,9 @@ const TOO_SOON: Duration = Duration::from_millis(400);
 pub enum Purpose {
     Open,
     Model,
+    /// A file whose clips are attached to the shown section's model.
+    Clips,
+    Lock,
     Board,
     Log,
     Follow,
@@ -35,14 +38,18 @@ impl Purpose {
 
     /// The dialog's title, its button, and the extensions that it lists.
     fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
-        const ALL: [&str; 13] =
-            ["glb", "gltf", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "xlsx", "xls", "ods", "xml"];
+        const ALL: [&str; 15] = [
+            "glb", "gltf", "fbx", "bvh", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "xlsx", "xls", "ods",
+            "xml",
+        ];
         match self {
             Self::Open => ("Open a preset, a model, a rig or a log", "Open", &ALL),
-            Self::Model => ("Choose a model", "Open", &ALL[..2]),
-            Self::Board => ("Choose a board", "Open", &ALL[..2]),
-            Self::Log => ("Load samples", "Open", &ALL[2..12]),
-            Self::Follow => ("Follow a game's log", "Follow", &ALL[2..9]),
+            Self::Model => ("Choose a model", "Open", &ALL[..4]),
+            Self::Clips => ("Choose a file of clips", "Attach", &ALL[..4]),
+            Self::Lock => ("Save the model with the locked clip", "Save", &ALL[..1]),
+            Self::Board => ("Choose a board", "Open", &ALL[..4]),
+            Self::Log => ("Load samples", "Open", &ALL[4..14]),
+            Self::Follow => ("Follow a game's log", "Follow", &ALL[4..11]),
             Self::SaveAs => ("Save the preset", "Save", &["json"]),
             Self::ExportXml => ("Export the rig as XML, to a folder", "Export", &[]),
             Self::Export => ("Export to a folder", "Export", &[]),
@@ -71,6 +78,7 @@ impl App {
         let folder = near.map_or_else(|| absolute(Path::new(".")), Path::to_owned);
         let start = match purpose {
             Purpose::SaveAs => folder.join(self.file_name()),
+            Purpose::Lock => folder.join("locked.glb"),
             Purpose::Export | Purpose::ExportXml => self.export_folder.clone().unwrap_or_else(|| folder.join("export")),
             _ => folder.join(""),
         };
@@ -86,7 +94,9 @@ impl App {
             }
             // macOS wants the dialog made on this thread, and it is waited for on another.
             let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
-                Purpose::SaveAs => Box::pin(dialog.set_file_name(self.file_name().to_string_lossy()).save_file()),
+                Purpose::SaveAs | Purpose::Lock => {
+                    Box::pin(dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file())
+                }
                 Purpose::Export | Purpose::ExportXml => Box::pin(dialog.pick_folder()),
                 _ => Box::pin(dialog.pick_file()),
             };
@@ -139,6 +149,8 @@ impl App {
         match purpose {
             Purpose::Open => self.actions.push(Action::Open(path)),
             Purpose::Model => self.requests.push_back(Request::Model(path)),
+            Purpose::Clips => self.attach_clips(&model_reference(&path)),
+            Purpose::Lock => self.save_locked(&path, has_asked),
             Purpose::Board => self
                 .document
                 .preset

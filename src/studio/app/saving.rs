@@ -2,6 +2,7 @@
 
 use super::{Action, App, Purpose, dialogs::Dialog};
 use crate::{
+    export,
     import::FileError,
     preset::{Preset, Problem},
     studio::widgets::sentence,
@@ -29,6 +30,20 @@ impl App {
                 self.notices.inform(format!("Saved {}", self.document.title()));
                 self.actions.extend(then);
             }
+            Err(error) => self.notices.error(error),
+        }
+    }
+
+    /// Unless the system's dialog has asked, a file that is there is left alone.
+    pub(super) fn save_locked(&mut self, path: &Path, may_replace: bool) {
+        let Some((locked, section)) = self.editors.lab.locked_model().zip(self.document.preset.locomotion.as_ref())
+        else {
+            return;
+        };
+        let refusal =
+            (path.exists() && !may_replace).then(|| FileError::new(path, "this exists already; choose another name"));
+        match refusal.map_or_else(|| export::model_copy(&locked.model, &section.authoring.model, path), Err) {
+            Ok(()) => self.notices.inform(format!("Saved {}", path.display())),
             Err(error) => self.notices.error(error),
         }
     }

@@ -4,7 +4,7 @@ use super::Shell;
 use crate::{
     export::equation::figure,
     import::{FileError, model::Model},
-    play::character::{Character, short_name},
+    play::character::{ATTACHED, Character, files_of, short_name},
     preset::{ClipPose, Facing, Staging, record::Setting},
     runtime::pose::Pose,
     studio::{
@@ -31,7 +31,7 @@ pub fn heading(
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let verb = if matches!(found, Some(Err(_))) { "Find…" } else { "Change…" };
-            if ui.button(verb).on_hover_text("Choose a .glb or .gltf file, or drop one on the window").clicked() {
+            if ui.button(verb).on_hover_text("Choose a glTF, FBX or BVH file, or drop one on the window").clicked() {
                 actions.push(Action::Pick(Purpose::Model));
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
@@ -49,16 +49,38 @@ pub fn heading(
 
 pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str, staging: &mut Staging) {
     if let Some(character) = heading(ui, models, actions, reference, "No model") {
-        let title = format!("{} m tall: scale, facing, parts", figure(character.size_in_metres(staging).y.into(), 3));
-        egui::CollapsingHeader::new(title)
-            .id_salt("staging")
-            .show_unindented(ui, |ui| corrections(ui, &character, staging));
+        let title =
+            format!("{} m tall: scale, facing, parts, files", figure(character.size_in_metres(staging).y.into(), 3));
+        egui::CollapsingHeader::new(title).id_salt("staging").show_unindented(ui, |ui| {
+            corrections(ui, &character, staging);
+            attached(ui, actions, reference);
+        });
     }
     ui.separator();
 }
 
+/// The files whose clips are attached.
+fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &str) {
+    let files = files_of(reference);
+    for (index, file) in files.iter().enumerate().skip(1) {
+        ui.horizontal(|ui| {
+            if widgets::icon_button(ui, "✖", &format!("Detach {}", short_name(file))).clicked() {
+                actions.push(Action::OpenModel([&files[..index], &files[index + 1..]].concat().join(ATTACHED).into()));
+            }
+            ui.add(egui::Label::new(short_name(file)).truncate());
+        });
+    }
+    if widgets::button(
+        ui,
+        "Attach clips…",
+        "From another file, by joint name. A file with no mesh can also be dropped.",
+    ) {
+        actions.push(Action::Pick(Purpose::Clips));
+    }
+}
+
 fn corrections(ui: &mut Ui, character: &Character, staging: &mut Staging) {
-    let guess = crate::analysis::rounded(character.extent.likely_unit().into(), 6);
+    let guess = character.file_unit(&Staging::default());
     let mut unit = if staging.unit_scale > 0.0 { staging.unit_scale } else { guess };
     let tooltip = "The length of one unit of the model's file. Reset goes back to the guess.";
     let setting = Setting { default: guess, min: 1e-5, tooltip, ..Staging::UNIT_SCALE };
@@ -101,7 +123,7 @@ pub fn figure_of(
 pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &str, area: egui::Rect) {
     let words = match shell.models.find(reference) {
         Some(Err(_)) => format!("{} cannot be shown. The rest of the preset works without it.", short_name(reference)),
-        None if reference.is_empty() => "Drop a .glb or .gltf character here to see it move.".to_owned(),
+        None if reference.is_empty() => "Drop a glTF, FBX or BVH character here to see it move.".to_owned(),
         _ => return,
     };
     let rect = egui::Rect::from_center_size(area.center(), egui::vec2(300.0, 80.0));

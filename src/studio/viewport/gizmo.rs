@@ -121,6 +121,15 @@ pub(super) fn slide_along(ui: &Ui, view: &View, name: &str, axis: usize, point: 
     travel(view, point, direction, response.drag_delta()).filter(|&length| length != 0.0)
 }
 
+/// Words on a dark backing, which read over anything.
+pub fn label(ui: &Ui, view: &View, at: Pos2, align: Align2, words: String) {
+    let painter = ui.painter_at(view.rect);
+    let text = painter.layout_no_wrap(words, FontId::proportional(11.0), Color32::WHITE);
+    let rect = align.anchor_size(at, text.size() + Vec2::splat(4.0));
+    painter.rect_filled(rect, 3.0, Color32::from_black_alpha(150));
+    painter.galley(rect.shrink(2.0).min, text, Color32::WHITE);
+}
+
 fn knob(painter: &egui::Painter, at: Pos2, letter: &str, colour: Color32, response: &Response) {
     painter.circle_filled(at, if is_lit(response) { 8.5 } else { 7.0 }, colour);
     painter.text(at, Align2::CENTER_CENTER, letter, FontId::monospace(10.0), Color32::BLACK);

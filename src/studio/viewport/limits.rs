@@ -2,7 +2,7 @@
 
 use super::{View, gizmo};
 use crate::export::equation::figure;
-use eframe::egui::{self, Align2, Color32, FontId, Pos2, Stroke, Ui};
+use eframe::egui::{self, Align2, Color32, Pos2, Stroke, Ui};
 use glam::{Quat, Vec3};
 
 /// In points: the radius of an arc about X. Those about Y and Z are a little wider, so that their ends keep apart.
@@ -70,11 +70,9 @@ impl Range {
         let drag = |(end, value): (usize, f32)| {
             let ((point, per_unit), at) = (self.at(view, value), place(value)?);
             let words = format!("{}{}{}", figure(value.into(), 4), if is_arc { "" } else { " " }, self.unit);
-            let text = painter.layout_no_wrap(words, FontId::proportional(11.0), Color32::WHITE);
+
             let away = if is_arc { (at - centre).normalized() * 26.0 } else { egui::vec2(34.0, 0.0) };
-            let rect = Align2::CENTER_CENTER.anchor_size(at + away, text.size());
-            painter.rect_filled(rect.expand(2.0), 3.0, Color32::from_black_alpha(150));
-            painter.galley(rect.min, text, Color32::WHITE);
+            gizmo::label(ui, view, at + away, Align2::CENTER_CENTER, words);
             let name = format!("{} {letter} limit", ["Lower", "Upper"][end]);
             Some((end, gizmo::slide_along(ui, view, &name, self.axis, point, per_unit)?))
         };

@@ -29,7 +29,7 @@ impl AirEditor {
                 _ => drop(ui.add(egui::Label::new(short_name(model)).truncate())),
             }
             ui.horizontal(|ui| {
-                if widgets::button(ui, "Load a level…", "A .glb or .gltf backdrop, in its own coordinates") {
+                if widgets::button(ui, "Load a level…", "A glTF or FBX backdrop, in its own coordinates") {
                     shell.actions.push(Action::Pick(Purpose::Model));
                 }
                 if widgets::button_if(ui, !model.is_empty(), "Remove the level", "Go back to flat ground") {

@@ -18,7 +18,7 @@ use crate::{
         viewport::{View, gizmo},
     },
 };
-use eframe::egui::{Align2, FontId, Pos2, Response, RichText, Ui};
+use eframe::egui::{Align2, Pos2, Response, RichText, Ui};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 /// The tile of a piece that can be picked and stands under the pointer; or else the tile that lies there.
@@ -96,13 +96,7 @@ impl EasingEditor {
         let aligns = [Align2::CENTER_BOTTOM, Align2::CENTER_TOP];
         for ((state, rate), align) in table.rivals().into_iter().zip(RIVAL_RATES).zip(aligns) {
             if let Some(at) = view.project(state.position) {
-                ui.painter_at(view.rect).text(
-                    at,
-                    align,
-                    format!("{rate} fps"),
-                    FontId::proportional(12.0),
-                    Palette::of(ui).ink,
-                );
+                gizmo::label(ui, view, at, align, format!("{rate} fps"));
             }
         }
     }

@@ -47,7 +47,7 @@ impl EasingEditor {
             }
             let what =
                 if self.item == Item::Motion(motion) { "Remove the whole motion" } else { "Remove the picked channel" };
-            if widgets::button(ui, "Remove", what) {
+            if widgets::icon_button(ui, "✖", what).clicked() {
                 self.remove_picked(section);
             }
         });

@@ -84,7 +84,8 @@ impl EasingEditor {
         let (Asked { select, move_to, cue }, motion) = (std::mem::take(&mut self.asked), self.item.motion());
         let Some(table) = self.table() else { return Vec::new() };
         let mut cells = vec![None; table.controller().input_channels().len()];
-        let target = self.hovered.unwrap_or(table.cursor_target);
+        let wanted = self.hovered.unwrap_or(table.cursor_target);
+        let target = table.tiles().min_by(|a, b| a.distance(wanted).total_cmp(&b.distance(wanted))).unwrap_or(wanted);
         for (first, tile) in [(cell::CURSOR, Some(target)), (cell::SELECT, select), (cell::MOVE, move_to)] {
             tile.inspect(|tile| cells[first..first + 2].copy_from_slice(&tile.to_array().map(Some)));
         }

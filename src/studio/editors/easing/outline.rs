@@ -27,7 +27,11 @@ impl EasingEditor {
                 authoring.model.clear();
             }
         }
-        widgets::count(ui, &EasingAuthoring::TILES, "tiles", &mut authoring.tiles);
+        let mut tiles = authoring.tiles;
+        if widgets::count(ui, &EasingAuthoring::TILES, "tiles", &mut tiles) {
+            edits::set_tiles(section, tiles);
+            self.take_over();
+        }
         ui.separator();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

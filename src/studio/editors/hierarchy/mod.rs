@@ -145,7 +145,7 @@ impl Editor for HierarchyEditor {
     fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
         let section = preset.hierarchy.get_or_insert_default();
         if afresh {
-            let metres_per_unit = crate::analysis::rounded(character.extent.likely_unit().into(), 6);
+            let metres_per_unit = crate::analysis::rounded(character.likely_unit().into(), 6);
             *section = Hierarchy { metres_per_unit, ..Hierarchy::default() };
             *self = Self { tool: Tool::Part, shows_nodes: true, ..Self::default() };
         }

@@ -53,7 +53,21 @@ impl Lab {
             section.segments.iter().map(|segment| segment.clip.clone()).collect::<Vec<_>>(),
         );
 
+        self.kind_tabs(ui, section, character.as_deref(), shell.notices);
         widgets::group(ui, "Try a speed", true, false, |ui| self.live_controls(ui, section, shell.notices));
+        if section.has_gaits() {
+            widgets::group(ui, "Gaits", true, names(&["gaits", "table"]), |ui| {
+                self.gait_panel(ui, section, character.as_deref(), shell.notices)
+            });
+        }
+        if let Some(character) = &character {
+            widgets::group(ui, "Measured from the feet", true, false, |ui| {
+                self.feet_panel(ui, section, character, shell.actions, shell.notices)
+            });
+        }
+        if section.has_gaits() {
+            return widgets::group(ui, "Units", false, names(&["per_unit", "clip_fps"]), |ui| self.units(ui, section));
+        }
         widgets::group(ui, "Line", true, names(&["segments"]), |ui| self.line(ui, section, model, shell.notices));
         if let Some(Selection::Sample(index)) = self.selection.filter(|_| !section.authoring.samples.is_empty()) {
             widgets::group(ui, "Selected sample", true, names(&["samples"]), |ui| {
@@ -88,6 +102,9 @@ impl Lab {
             Some(Change::To(speed)) => self.set_speed(section, speed),
             Some(Change::By(presses)) => self.nudge_speed(section, presses),
             None => {}
+        }
+        if section.has_gaits() {
+            return;
         }
         match stepper(ui, &rate_setting, rate_symbol(section.rate_unit), reading.rate) {
             Some(Change::To(rate)) => self.set_rate(section, rate),
@@ -235,7 +252,7 @@ impl Lab {
         let (speed_before, rate_before) = (section.metres_per_second(), section.normal_rate());
         let changed = widgets::choice(ui, "Velocity in", "What every velocity here is measured in.", &mut speed_unit)
             | widgets::choice(ui, "Rate in", "What every animation speed here is measured in.", &mut rate_unit);
-        if changed && self.convert_numbers {
+        if changed && (self.convert_numbers || section.has_gaits()) {
             edits::convert_units(section, speed_unit, rate_unit);
         } else if changed {
             (section.speed_unit, section.rate_unit) = (speed_unit, rate_unit);

@@ -1,6 +1,8 @@
 //! The lab: finds the animation speed that looks right at each velocity.
 
+mod feet;
 mod fitter;
+mod gaits;
 mod inspector;
 mod logs;
 mod outline;
@@ -52,6 +54,11 @@ pub struct Lab {
     /// The section's line, where it has one that plays.
     line: Option<LocomotionController>,
     fitter: Fitter,
+    feet: feet::Feet,
+    /// Whether the section is a gait set, which always sets its own animation speed.
+    has_gaits: bool,
+    /// The clips of a set that has yet to be measured.
+    gaits_due: Option<Vec<String>>,
     pub logs: Logs,
     selection: Option<Selection>,
     /// The path of a problem that was clicked, until the panels have shown it.
@@ -78,6 +85,9 @@ impl Default for Lab {
             deck: None,
             line: None,
             fitter: Fitter::default(),
+            feet: feet::Feet::default(),
+            has_gaits: false,
+            gaits_due: None,
             logs: Logs::default(),
             selection: None,
             revealed: None,
@@ -114,7 +124,15 @@ fn key_steps(section: &Locomotion) -> (f64, f64) {
 
 impl Lab {
     fn is_auto(&self) -> bool {
-        self.controls.auto && self.line.is_some()
+        (self.controls.auto && self.line.is_some()) || self.has_gaits
+    }
+
+    /// The clip whose feet are reported on: the one that plays, or the chosen one while it idles.
+    fn shown_clip(&self, section: &Locomotion) -> String {
+        let playing = Some(self.reading(section).clip).filter(|clip| *clip != section.idle_clip && !clip.is_empty());
+        playing.unwrap_or_else(|| {
+            section.gaits.first().filter(|_| self.has_gaits).map_or(&section.clip, |gait| &gait.clip).clone()
+        })
     }
 
     fn manual_clip<'a>(&'a self, section: &'a Locomotion) -> &'a str {
@@ -124,6 +142,7 @@ impl Lab {
     /// What the preview plays. A rate set by hand is a flat line, so it too goes through the runtime.
     fn setup(&self, section: &Locomotion) -> Locomotion {
         let mut setup = section.without_authoring();
+        setup.authoring.staging = section.authoring.staging.clone();
         if !self.is_auto() {
             let (intercept, clip) = (self.controls.rate * section.normal_rate(), self.manual_clip(section).to_owned());
             setup.segments = vec![Segment { to: HUGE, slope: 0.0, intercept, clip, ..Segment::default() }];
@@ -138,8 +157,10 @@ impl Lab {
             (Some(deck), Some(walker)) if !deck.is_live() => walker.speed().abs().into(),
             _ => self.controls.speed / section.metres_per_second(),
         };
-        let clip_of =
-            |index: usize| section.segments.get(index).map_or("", |segment| section.clip_or_default(&segment.clip));
+        let clip_of = |index: usize| match self.has_gaits {
+            true => section.gaits.get(index).map_or("", |gait| &gait.clip),
+            false => section.segments.get(index).map_or("", |segment| section.clip_or_default(&segment.clip)),
+        };
         let by_hand = Reading {
             speed,
             rate: self.controls.rate * section.normal_rate(),
@@ -302,8 +323,9 @@ impl Editor for Lab {
         {
             edits::list_clips(section, &character.model, false);
         }
-        self.line = LocomotionController::new(section).ok();
+        (self.line, self.has_gaits) = (LocomotionController::new(section).ok(), section.has_gaits());
         self.tune(section);
+        self.feet.follow(section, shell.models.get(&section.authoring.model), &self.shown_clip(section));
     }
 
     fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
@@ -316,6 +338,7 @@ impl Editor for Lab {
             match (key, self.selection) {
                 (Key::Num1, _) => self.nudge_speed(section, -presses),
                 (Key::Num2, _) => self.nudge_speed(section, presses),
+                (Key::Num3 | Key::Num4 | Key::Num9 | Key::Enter, _) if self.has_gaits => {}
                 (Key::Num3, _) => self.nudge_rate(section, -presses),
                 (Key::Num4, _) => self.nudge_rate(section, presses),
                 (Key::Num9, _) => self.toggle_auto(section, shell.notices),
@@ -352,7 +375,9 @@ impl Editor for Lab {
     }
 
     fn is_busy(&self) -> bool {
-        self.fitter.is_busy() || self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+        self.fitter.is_busy()
+            || self.gaits_due.is_some()
+            || self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
     }
 
     fn is_calculating(&self) -> bool {
@@ -374,10 +399,15 @@ impl Editor for Lab {
     }
 
     fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        shell.preset.locomotion.iter_mut().for_each(|section| self.show_plot(ui, section));
+        match &mut shell.preset.locomotion {
+            Some(section) if section.has_gaits() => self.show_gait_plots(ui, section),
+            Some(section) => self.show_plot(ui, section),
+            None => {}
+        }
     }
 
     fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        shell.preset.locomotion.iter().for_each(|section| self.contact_bars(ui, section));
         if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.locomotion) {
             shell.transport.show(ui, deck, &mut section.authoring.take);
         }
@@ -392,6 +422,14 @@ impl Editor for Lab {
     }
 
     fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+        if self.has_gaits {
+            return &[
+                ("1 / 2", "movement rate"),
+                ("A / D", "move"),
+                ("C", "feet camera"),
+                ("Shift", "five steps at once"),
+            ];
+        }
         &[
             ("1 / 2", "movement rate"),
             ("3 / 4", "animation speed"),

@@ -23,8 +23,15 @@ impl Lab {
         let Some(section) = &mut shell.preset.locomotion else { return };
         let authoring = &mut section.authoring;
         model_panel::show(ui, shell.models, shell.actions, &authoring.model, &mut authoring.staging);
-        if let Some(character) = shell.models.get(&section.authoring.model) {
+        if let Some(character) = shell.models.get(&section.authoring.model).filter(|_| !section.has_gaits()) {
             widgets::group(ui, "Clips", true, false, |ui| self.clips(ui, section, &character));
+        }
+        if section.has_gaits() {
+            return widgets::note(
+                ui,
+                None,
+                "A gait set needs no samples: its clips are measured. Choose them on the right.",
+            );
         }
         self.sample_tools(ui, section, shell.actions);
         self.sample_table(ui, section);

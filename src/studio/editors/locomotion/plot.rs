@@ -70,11 +70,22 @@ impl Lab {
         let shown = plot.show(ui, |plot| {
             plot.set_plot_bounds(bounds);
             self.draw_line(plot, section, &bounds, &palette);
+            let measured = self.feet.rate(section, &self.shown_clip(section), bounds.max()[0]);
+            let ends = measured.map(|rate| vec![[0.0; 2], [bounds.max()[0], rate]]).unwrap_or_default();
+            plot.line(Line::new("", ends).color(palette.warning).width(1.5).style(LineStyle::dashed_loose()));
             self.draw_samples(plot, &section.authoring.samples, &palette);
             plot.points(Points::new("", vec![live]).shape(MarkerShape::Diamond).radius(7.0).color(palette.accent));
         });
         let key = self.line.as_ref().map(|_| ("on ice".to_owned(), palette.ice));
-        widgets::caption(ui, &shown, "Animation speed against velocity", key.as_slice());
+        let clip = self.shown_clip(section);
+        let measured =
+            self.feet.rate(section, &clip, 1.0).map(|_| (format!("long dashes: {clip}, by its feet"), palette.warning));
+        widgets::caption(
+            ui,
+            &shown,
+            "Animation speed against velocity",
+            &Vec::from_iter(key.into_iter().chain(measured)),
+        );
         let (frame, painter) = (shown.transform.frame().shrink(6.0), ui.painter_at(*shown.transform.frame()));
         let write =
             |at: Pos2, align, words: &str, colour| painter.text(at, align, words, FontId::proportional(12.0), colour);

@@ -4,8 +4,8 @@ use super::{Lab, rate_symbol};
 use crate::{
     analysis::zone::{Verdict, judge},
     export::equation::figure,
-    play::{Performer, locomotion::Walker},
-    runtime::Controller,
+    play::{Performer, character::Character, locomotion::Walker},
+    runtime::{Controller, gaits},
     studio::{
         editors::{Shell, corner, model_panel},
         theme::Palette,
@@ -14,6 +14,7 @@ use crate::{
 };
 use eframe::egui::{Align2, Color32, RichText, Ui};
 use glam::{Affine3A, Vec3};
+use std::sync::Arc;
 
 /// A mark longer than this share of the character's height is a slide.
 const SLIDE: f32 = 0.03;
@@ -26,16 +27,16 @@ impl Lab {
         let (height, length) = (size.y, size.z.max(0.6 * size.y));
         let walker = &deck.player().performer;
         let mut scene = Scene { travelled: [0.0, walker.distance], ..Scene::default() };
-        let mut add = |walker: &Walker, offset: Vec3, ghost: Option<Color32>| {
-            let world_from_model = Affine3A::from_translation(offset) * walker.world_from_model(&character, staging);
+        let mut add = |character: &Arc<Character>, walker: &Walker, offset: Vec3, ghost: Option<Color32>| {
+            let world_from_model = Affine3A::from_translation(offset) * walker.world_from_model(character, staging);
             scene.figures.push(model_panel::figure_of(
-                &character,
+                character,
                 staging,
-                &walker.pose(&character),
+                &walker.pose(character),
                 world_from_model,
                 ghost,
             ));
-            for streak in walker.streaks(&character, staging) {
+            for streak in walker.streaks(character, staging, |clip| self.feet.of(clip).map(|gait| &**gait)) {
                 let by_z = |a: &&Vec3, b: &&Vec3| a.z.total_cmp(&b.z);
                 let (Some(&from), Some(&to)) = (streak.points.iter().min_by(by_z), streak.points.iter().max_by(by_z))
                 else {
@@ -47,10 +48,11 @@ impl Lab {
                 scene.marks.push(Mark { ends: [from + offset, to + offset], radius: 0.016 * height, colour });
             }
         };
-        add(walker, Vec3::ZERO, None);
-        let beside = deck.pinned().map_or(Vec3::ZERO, |(_, pinned)| {
+        let locked = self.feet.locked.as_ref().map(|locked| &locked.1);
+        add(locked.unwrap_or(&character), walker, Vec3::ZERO, None);
+        let beside = locked.map(|_| walker).or(deck.pinned().map(|pinned| pinned.1)).map_or(Vec3::ZERO, |other| {
             let offset = Vec3::new(size.x.min(height), 0.0, -1.15 * length);
-            add(pinned, offset, Some(palette.ghost));
+            add(&character, other, offset, Some(palette.ghost));
             offset
         });
         // The marks are behind the character, so the close view leans that way.
@@ -82,7 +84,16 @@ impl Lab {
         let character = shell.models.get(&section.authoring.model);
         let lacks_clip = character
             .is_some_and(|character| !reading.clip.is_empty() && character.model.clip_index(&reading.clip).is_none());
-        let (verdict, colour, detail) = match reading.line_rate {
+        let by_feet =
+            self.feet.rate(section, &reading.clip, reading.speed).filter(|_| !is_idle && !section.has_gaits());
+        let top = section
+            .table
+            .last()
+            .filter(|_| section.has_gaits() && self.line.is_some())
+            .map(|row| (section.table[0].speed, row.speed));
+        // Outside its table, a set's feet hold the speed of the nearest row.
+        let wanted = top.map(|(least, most)| reading.rate * reading.speed / reading.speed.clamp(least, most).max(1e-9));
+        let (verdict, colour, detail) = match wanted.or(reading.line_rate).or(by_feet) {
             _ if lacks_clip => (
                 format!("no clip {:?}", reading.clip),
                 palette.error,
@@ -101,7 +112,15 @@ impl Lab {
                     Verdict::Sliding => palette.slide,
                 };
                 let by = percent.map_or_else(String::new, |percent| format!("  {:+.0}%", percent.round() + 0.0));
-                (format!("{}{by}", verdict.label()), colour, format!("the line gives {} {unit}", figure(line_rate, 4)))
+                let detail = match (top, reading.line_rate) {
+                    (Some(_), _) => format!(
+                        "{:.1} cm of slide is in the blend",
+                        gaits::at(&section.table, reading.speed, |row| row.slide_cm)
+                    ),
+                    (None, Some(_)) => format!("the line gives {} {unit}", figure(line_rate, 4)),
+                    (None, None) => "no line yet, so this is by the feet".to_owned(),
+                };
+                (format!("{}{by}", verdict.label()), colour, detail)
             }
         };
         corner(ui, view, Align2::LEFT_TOP, |ui| {
@@ -111,7 +130,12 @@ impl Lab {
             let rate = if is_idle { 0.0 } else { reading.rate };
             ui.label(format!("{rate:.4} {unit} at {:.2} {}", reading.speed, section.speed_unit));
             ui.label(RichText::new(detail).small().weak());
-            if self.deck.as_ref().is_some_and(|deck| deck.pinned().is_some()) {
+            if let Some(rate) = by_feet {
+                ui.label(RichText::new(format!("the feet hold at {} {unit}", figure(rate, 4))).small().weak());
+            }
+            if self.feet.locked.is_some() {
+                ui.label(RichText::new("locked; the ghost is the source").small().color(palette.ghost));
+            } else if self.deck.as_ref().is_some_and(|deck| deck.pinned().is_some()) {
                 ui.label(RichText::new("the ghost plays the pinned settings").small().color(palette.ghost));
             }
         });
