@@ -4,7 +4,7 @@ use super::{
     Failure,
     measure::{Common, Measured, load, print},
 };
-use crate::{export, import::FileError, preset::problem::closest_hint};
+use crate::{analysis::gait::Gait, export, import::FileError, preset::problem::closest_hint};
 use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
@@ -30,6 +30,8 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         .ok_or_else(|| FileError::new(&args.model, format!("there is no clip {name:?}{}", hint())))?;
     let locked = character.locked(clip, &staging, None).map_err(|cause| FileError::new(&args.model, cause))?;
     export::model_copy(&locked.model, &args.model.to_string_lossy(), &args.output)?;
-    let gait = locked.measure(&locked.model.clips[clip], &staging, None);
+    // The velocity that the feet were pinned at is known, and need not be read back.
+    let [source, result] = [&character, &locked].map(|own| own.measure(&own.model.clips[clip], &staging, None));
+    let gait = Gait { velocity: source.velocity, ..result };
     print(&[Measured { file: &args.output, character: &locked, name, gait }], &args.common, out)
 }

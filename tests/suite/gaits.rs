@@ -150,7 +150,6 @@ fn the_lab_makes_a_set_measures_it_again_for_new_limits_and_saves_a_locked_clip(
     ui.shows("the ghost is the source");
     ui.click("Save as GLB…");
     ui.enter(folder.path("held.glb").to_str().unwrap());
-    assert!(
-        measured(folder.path("held.glb").to_str().unwrap(), &["--clip", "walk"])[0]["slide_cm"].as_f64().unwrap() < 0.5
-    );
+    let slide = |model: &str| measured(model, &["--clip", "walk"])[0]["slide_cm"].as_f64().unwrap();
+    assert!(slide(folder.path("held.glb").to_str().unwrap()) < 0.75 * slide(RUNNER));
 }

@@ -98,14 +98,14 @@ fn corrections(gait: &Gait, leg: &Leg, ground: Vec2) -> Vec<Vec2> {
         // that swings forward is not, however low it is, since the knee would snap as it was let go.
         let is_dragged = |frame: isize, way: isize| {
             let speed = mark(frame).distance(mark(frame - way)) / step_seconds;
-            leg.path[within(frame)].y < lowest + DRAGGING_HEIGHT && speed < FASTEST_DRAG * ground.length()
+            leg.path[within(frame - way)].y < lowest + DRAGGING_HEIGHT && speed < FASTEST_DRAG * ground.length()
         };
         let further = |edge: isize, way: isize| {
             let frames = (1..=(COAST * cycle) as isize).map(|step| edge + way * step);
             frames.take_while(|&frame| is_dragged(frame, way)).last().unwrap_or(edge)
         };
         let (first, last) = (further(first, -1), further(last, 1));
-        if gait.loops { [first - 1, last + 1] } else { [(first - 1).max(0), (last + 1).min(steps)] }
+        if gait.loops { [first, last] } else { [first.max(0), last.min(steps)] }
     };
     let pin =
         |[first, last]: [isize; 2]| (first, last, (first..=last).map(mark).sum::<Vec2>() / (last + 1 - first) as f32);
@@ -160,16 +160,34 @@ impl Held {
         film.place(frame, self.chain.upper).distance(film.place(frame, self.chain.end)).max(STRAIGHTEST * self.length)
     }
 
-    /// The turn of the foot about its toe, as a rotation vector, that takes up the stretch that holding the toe puts on the
-    /// leg, as far as a turn can. The knee then bends much as it did.
-    fn wanted_rise(&self, film: &Film, frame: usize) -> Vec3 {
-        let [hip, ankle, toe] = [self.chain.upper, self.chain.end, self.foot].map(|joint| film.place(frame, joint));
-        let (heel, leg) = (ankle - toe, hip - ankle - self.shifts[frame]);
+    /// How much further the ankle is from the hip than it was.
+    fn stretch(&self, film: &Film, frame: usize) -> f32 {
+        let hip = film.place(frame, self.chain.upper);
+        hip.distance(self.ankle(film, frame).0) - hip.distance(film.place(frame, self.chain.end))
+    }
+
+    /// The further turn of the foot about its toe, as a rotation vector, that takes up a stretch as far as a turn can.
+    fn rise_for(&self, film: &Film, frame: usize, stretch: f32) -> Vec3 {
+        let ankle = self.ankle(film, frame).0;
+        let heel = ankle - film.place(frame, self.foot) - self.shifts[frame];
         // The shortening for each radian, along the axis of the turn.
-        let leverage = heel.cross(leg.normalize_or_zero());
-        let stretch = (leg.length() - hip.distance(ankle)).max(0.0);
+        let leverage = heel.cross((film.place(frame, self.chain.upper) - ankle).normalize_or_zero());
         (leverage * stretch / (leverage.length_squared() + 0.1 * heel.length_squared()).max(1e-12))
             .clamp_length_max(HIGHEST_HEEL)
+    }
+
+    /// Where holding the toe would stretch the leg, the heel rises. Then it takes up whatever is sudden in the stretch that
+    /// is left, so that the knee bends as smoothly as it did.
+    fn raise_heel(&mut self, film: &Film, reach: usize, loops: bool) {
+        let wanted: Vec<Vec3> =
+            (0..=film.steps).map(|frame| self.rise_for(film, frame, self.stretch(film, frame).max(0.0))).collect();
+        self.rises = smoothed(&wanted, reach, loops);
+        let even =
+            smoothed(&(0..=film.steps).map(|frame| self.stretch(film, frame)).collect::<Vec<f32>>(), reach, loops);
+        for (frame, even) in (0..3).flat_map(|_| even.iter().enumerate()) {
+            let more = self.rise_for(film, frame, self.stretch(film, frame) - even);
+            self.rises[frame] = (self.rises[frame] + more).clamp_length_max(HIGHEST_HEEL);
+        }
     }
 
     /// Where the ankle goes, and how the foot turns.
@@ -207,11 +225,9 @@ pub fn lock(skeleton: &Skeleton, clip: &Clip, gait: &Gait, unit: f32) -> Result<
             .ok_or_else(|| format!("{} has no thigh and shin to be held by", skeleton.joints()[leg.foot].name))?;
         let length = film.gap(chain.upper, chain.middle)[1] + film.gap(chain.middle, chain.end)[1];
         let shifts = corrections(gait, leg, ground).into_iter().map(|shift| Vec3::new(shift.x, 0.0, shift.y)).collect();
-        let held = Held { foot: leg.foot, chain, length, shifts, rises: Vec::new() };
-        let wanted: Vec<Vec3> = (0..=film.steps).map(|frame| held.wanted_rise(&film, frame)).collect();
-        let longest =
-            |near: Vec<Vec3>| near.into_iter().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
-        Ok(Held { rises: smoothed(&around(&wanted, reach, gait.loops, longest), reach, gait.loops), ..held })
+        let mut held = Held { foot: leg.foot, chain, length, shifts, rises: vec![Vec3::ZERO; film.steps + 1] };
+        held.raise_heel(&film, reach, gait.loops);
+        Ok(held)
     };
     let legs = gait.legs.iter().map(held).collect::<Result<Vec<Held>, String>>()?;
     // The joint that the clip itself moves the body by, so that no bone is stretched.

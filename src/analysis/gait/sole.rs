@@ -82,7 +82,7 @@ impl Sole {
             let first = mode(votes.clone(), WINDOW, least)?;
             let centre = mode(
                 votes.clone(),
-                (5.0 * spread(first, 0.5) / first.length().max(least)).clamp(WINDOW, 3.0 * WINDOW),
+                (3.0 * spread(first, 0.5) / first.length().max(least)).clamp(WINDOW, 2.0 * WINDOW),
                 least,
             )?;
             let weight = trust / ((spread(centre, 0.33) / least).powi(2) + 1e-4);
