@@ -1,6 +1,6 @@
 //! `animtune measure`
 
-use super::{Failure, keep_input, number_in, warn};
+use super::{Failure, keep_input, number_in, say, warn};
 use crate::{
     analysis::{gait::Gait, to_places},
     document::{file, gaits, locomotion},
@@ -10,6 +10,9 @@ use crate::{
 };
 use serde_json::{Value, json};
 use std::{io::Write, path::PathBuf};
+
+/// A clip with no speed whose feet slide less than this in a step can be the idle.
+const STILL_CM: f32 = 10.0;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -169,7 +172,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     print(&measured, &args.common, out)
 }
 
-/// With no `--clip`, a model's walk, jog, run and sprint are taken, and of several files every clip that has a speed.
+/// With no `--clip`, a model's walk, jog, run and sprint are taken, and every clip of the other files.
 fn write_preset(args: &Args, path: &std::path::Path) -> Result<(), Failure> {
     args.models.iter().try_for_each(|model| keep_input(model, path))?;
     let mut preset = if path.exists() {
@@ -187,20 +190,44 @@ fn write_preset(args: &Args, path: &std::path::Path) -> Result<(), Failure> {
         .for_each(|warning| warn(&args.models[0], warning));
     section.authoring.staging.unit_scale = args.common.unit_scale.unwrap_or(section.authoring.staging.unit_scale);
     locomotion::attach_model(section, &reference, &character);
-    let named = match &args.clips[..] {
-        [] if args.models.len() == 1 => gaits::likely_clips(section, &character),
-        [] => character.model.clips.iter().map(|clip| clip.name().to_owned()).collect(),
-        named => named.to_vec(),
-    };
-    let has_speed =
-        |name: &String| locomotion::measure(section, &character, name).is_some_and(|gait| gait.velocity.is_some());
-    let (mut moving, still): (Vec<String>, Vec<String>) = named.into_iter().partition(has_speed);
-    moving.sort();
-    moving.dedup();
-    if let Some(idle) = still.into_iter().next().filter(|_| !args.clips.is_empty()) {
-        section.idle_clip = idle;
+    let own = Character::load(&args.models[0].to_string_lossy())?.model.clips.len();
+    let attached = character.model.clips[own..].iter().map(|clip| clip.name().to_owned());
+    let mut named = args.clips.clone();
+    if named.is_empty() {
+        named = gaits::likely_clips(section, &character);
+        named.retain(|name| character.model.clip_index(name).is_some_and(|clip| clip < own));
+        named.extend(attached);
+    }
+    named.sort();
+    named.dedup();
+    let mut moving = Vec::new();
+    for name in named {
+        match locomotion::measure(section, &character, &name) {
+            Some(gait) if gait.velocity.is_some() => moving.push(name),
+            Some(gait)
+                if gait.root_velocity.is_none()
+                    && (args.clips.is_empty() || !args.clips.contains(&section.idle_clip))
+                    && gait.slide_cm() < STILL_CM
+                    && !gait.legs.is_empty() =>
+            {
+                section.idle_clip = name;
+            }
+            _ if name == section.idle_clip => {}
+            _ => warn(path, format_args!("clip {name:?} is left out, since it has no one speed on this character")),
+        }
     }
     gaits::build(section, &character, &moving)
         .map_err(|cause| FileError::new(path, format!("not written: {cause}")))?;
+    let each: Vec<String> = section.gaits.iter().map(|gait| format!("{} at {:.3}", gait.clip, gait.speed)).collect();
+    let idle = if section.idle_clip.is_empty() { "no idle" } else { &section.idle_clip };
+    say(
+        "note",
+        format_args!(
+            "{}: it blends {idle}, and by their feet {} {}",
+            path.display(),
+            each.join(", "),
+            section.speed_unit
+        ),
+    );
     Ok(file::write_preset(&preset, path)?)
 }

@@ -4,7 +4,10 @@ use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, wa
 use crate::{
     document::file,
     export::{glb, rows},
-    import::{self, FileError, FileKind, model::Model},
+    import::{
+        self, FileError, FileKind,
+        model::{FileUnit, Model},
+    },
     play::{
         Performer,
         aim::Aimer,
@@ -118,7 +121,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
 }
 
 fn unstaged(model: Model) -> Cast {
-    Cast { character: Arc::new(Character::new(model)), staging: Staging::default() }
+    Cast { character: Arc::new(Character::new(Model { unit: FileUnit::Metres, ..model })), staging: Staging::default() }
 }
 
 fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
@@ -172,9 +175,9 @@ fn write<P: Performer>(
                     "a .glb needs the section's model; set authoring.model to a file that opens",
                 )
             };
-            let character = &cast().ok_or_else(no_model)?.character;
+            let Cast { character, staging } = &cast().ok_or_else(no_model)?;
             let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
-            Ok(file::write_bytes(path, &glb::write_with_clips(&character.model, &[clip]))?)
+            Ok(file::write_bytes(path, &glb::write_with_clips(&character.for_writing(staging), &[clip]))?)
         }
         Some(path)
             if path

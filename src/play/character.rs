@@ -16,7 +16,7 @@ use crate::{
         model::{FileUnit, Model},
     },
     preset::{Correction, Facing, Staging},
-    runtime::pose::{Clip, Pose},
+    runtime::pose::{Clip, Joint, Pose, Transform},
 };
 use glam::{Affine3A, Vec3};
 use std::{
@@ -107,12 +107,42 @@ impl Character {
         self.measure_film(&Film::of_clip(&self.model.skeleton, clip, self.unit(staging)), staging, correction)
     }
 
-    /// This character with one clip's feet locked.
-    pub fn locked(&self, clip: usize, staging: &Staging, correction: Option<&Correction>) -> Result<Self, String> {
+    /// This character with one clip's feet locked, and that clip's measurement.
+    pub fn locked(
+        &self,
+        clip: usize,
+        staging: &Staging,
+        correction: Option<&Correction>,
+    ) -> Result<(Self, Gait), String> {
         let (mut model, source) = (self.model.clone(), &self.model.clips[clip]);
-        let locked = lock(&model.skeleton, source, &self.measure(source, staging, correction), self.unit(staging));
-        model.clips[clip] = locked.map_err(|cause| format!("clip {:?} cannot be locked: {cause}", source.name()))?;
-        Ok(Self::new(model))
+        let refuse = |cause: &str| format!("clip {:?} cannot be locked: {cause}", source.name());
+        let before = self.measure(source, staging, correction);
+        model.clips[clip] =
+            lock(&model.skeleton, source, &before, self.unit(staging)).map_err(|cause| refuse(&cause))?;
+        let feet = before.legs.iter().map(|leg| model.skeleton.joints()[leg.foot].name.clone()).collect();
+        let mut after = self.measure(&model.clips[clip], staging, Some(&Correction { feet, ..Correction::default() }));
+        if after.velocity.is_none() || after.slide_cm() > 1.1 * before.slide_cm() + 0.5 {
+            return Err(refuse(
+                "its legs cannot reach far enough to hold their feet; correct its feet and contacts in the lab",
+            ));
+        }
+        // The velocity that the feet were pinned at is known, and need not be read back.
+        after.velocity = before.velocity;
+        after.warnings.iter_mut().for_each(|warning| {
+            *warning = warning.replace("lock them", "their legs cannot reach far enough to hold them")
+        });
+        Ok((Self::new(model), after))
+    }
+
+    /// The model as a GLB must have it. One whose file states no unit, or a wrong one, gets a root that brings it to metres.
+    pub fn for_writing(&self, staging: &Staging) -> Model {
+        let (unit, count) = (self.unit(staging), self.model.skeleton.joints().len());
+        let root = Joint::new("metres", None, Transform { scale: Vec3::splat(unit), ..Transform::IDENTITY });
+        let scaled = || self.model.with_nodes(vec![root])?.with_roots_under(count, count);
+        (self.model.unit != FileUnit::Metres && unit != 1.0)
+            .then(scaled)
+            .flatten()
+            .unwrap_or_else(|| self.model.clone())
     }
 
     pub fn measure_film(&self, film: &Film, staging: &Staging, correction: Option<&Correction>) -> Gait {

@@ -219,14 +219,34 @@ fn any_number_of_legs_is_found_and_what_does_not_walk_has_no_speed() {
             "{clip}"
         );
     }
-    for clip in ["mannequin", "knight"].iter().flat_map(|model| measured(&corpus(&format!("gltf/{model}.glb")), &[])) {
+    for clip in ["mannequin", "knight", "spider", "quadruped"]
+        .iter()
+        .flat_map(|model| measured(&corpus(&format!("gltf/{model}.glb")), &[]))
+    {
         let name = clip["name"].as_str().unwrap();
         assert!(
-            clip["speed"].is_null() || !["Idle", "Swim", "Attack", "Sit"].iter().any(|word| name.contains(word)),
+            clip["speed"].is_null()
+                || !["Idle", "Swim", "_Attack", "Sit", "Death"].iter().any(|word| name.contains(word)),
             "{clip}"
         );
         let velocity = |axis: &str| clip["velocity"][axis].as_f64().unwrap();
         assert!(name != "Walking_Backwards" || velocity("z") < -0.5);
         assert!(name != "Running_Strafe_Left" || velocity("x") > 2.0, "{clip}");
     }
+}
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED"]
+fn a_glb_made_from_a_bvh_is_in_metres_and_a_turning_walk_is_no_idle() {
+    let (folder, [walk, turn, run]) =
+        (Folder::new(), ["15", "17", "35"].map(|take| corpus(&format!("bvh/cmu_16_{take}.bvh"))));
+    folder.run(&["lock", &walk, "--clip", "0", "-o", "held.glb"]).ok();
+    near(measured(folder.path("held.glb").to_str().unwrap(), &[])[0]["speed"].as_f64().unwrap(), 1.094, 0.011);
+    mentions(
+        folder.run(&["measure", &walk, &turn, &run, "-o", "set.json"]).ok().err,
+        &["\"cmu_16_17\" is left out", "no idle"],
+    );
+    folder.write("take.csv", "time,speed\n0,2\n3,2\n");
+    folder.run(&["simulate", "set.json", "--input", "take.csv", "-o", "take.glb"]).ok();
+    near(measured(folder.path("take.glb").to_str().unwrap(), &[])[0]["speed"].as_f64().unwrap(), 2.0, 0.06);
 }

@@ -108,9 +108,10 @@ fn keep_legs(soles: &mut Vec<Sole>, way: Vec2, height: f32, top: impl Fn(feet::F
         .map(|sole| top(sole.foot))
         .fold(f32::INFINITY, f32::min);
     soles.retain(|sole| top(sole.foot) < 1.5 * lowest_top);
-    // Of more than two, one that only drags is a tail.
+    // Where most push, one that only drags is a tail.
+    let count = soles.len();
     let pushes = soles.iter().filter(|sole| push(sole) > 0.1 * strongest).count();
-    soles.retain(|sole| !is_moving || pushes < 2 || push(sole) > 0.1 * strongest);
+    soles.retain(|sole| !is_moving || pushes < 2 || 2 * pushes <= count || push(sole) > 0.1 * strongest);
 }
 
 impl Gait {
@@ -190,7 +191,9 @@ impl Gait {
         let walks = legs.iter().all(strides) && legs.len() > usize::from(!is_named) && !swims;
         (gait.feet_velocity, gait.root_velocity) = (walks.then_some(fit), root.map(|root| root.0));
         gait.velocity = root.map_or(gait.feet_velocity, |(velocity, unsteady)| {
-            (unsteady.is_none() && (walks || gait.loops || legs.is_empty())).then_some(velocity)
+            (unsteady.is_none()
+                && ((walks && fit.distance(velocity) < velocity.length()) || gait.loops || legs.is_empty()))
+            .then_some(velocity)
         });
         let ground = gait.root_velocity.or(gait.feet_velocity).unwrap_or_default();
         for ((contacts, sole), velocity) in legs.into_iter().zip(velocities) {

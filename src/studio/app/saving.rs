@@ -42,7 +42,10 @@ impl App {
         };
         let refusal =
             (path.exists() && !may_replace).then(|| FileError::new(path, "this exists already; choose another name"));
-        match refusal.map_or_else(|| export::model_copy(&locked.model, &section.authoring.model, path), Err) {
+        match refusal.map_or_else(
+            || export::model_copy(&locked.for_writing(&section.authoring.staging), &section.authoring.model, path),
+            Err,
+        ) {
             Ok(()) => self.notices.inform(format!("Saved {}", path.display())),
             Err(error) => self.notices.error(error),
         }

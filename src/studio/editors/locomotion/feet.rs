@@ -119,7 +119,7 @@ impl Lab {
                     .map(|index| character.locked(index, &section.authoring.staging, section.correction(&clip)));
                 self.feet.locked = locked
                     .and_then(|locked| locked.map_err(|cause| notices.error(cause)).ok())
-                    .map(|locked| (clip.clone(), Arc::new(locked)));
+                    .map(|locked| (clip.clone(), Arc::new(locked.0)));
                 // Only at the clip's own speed is the slide that is left all the clip's.
                 self.set_speed(section, f64::from(gait.speed().unwrap_or(0.0)) / section.metres_per_second());
                 if !section.has_gaits() {
