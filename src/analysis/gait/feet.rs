@@ -103,7 +103,16 @@ pub fn find(film: &Film, skeleton: &Skeleton, heights: &Heights) -> Vec<Foot> {
                 })
                 .count()
             };
-            long_bones(joint, foot.joint).min(long_bones(foot.joint, joint)) < 2
+            // Long fingers and fangs have such bones too, but keep together, and hang from a joint that comes low itself.
+            let ([least, most], palm) = (
+                film.gap(joint, foot.joint),
+                skeleton.chain_to_root(joint).find(|&above| skeleton.carries(above, foot.joint)),
+            );
+            let is_low = |palm: usize| lowest_of(film, palm) < floor + NEAR_THE_FLOOR * heights.body;
+            let is_finger = most < NEAR_THE_FLOOR * heights.body
+                && most - least < LONG_BONE * heights.body
+                && palm.is_some_and(is_low);
+            is_finger || long_bones(joint, foot.joint).min(long_bones(foot.joint, joint)) < 2
         };
         if !feet.iter().any(is_same) {
             feet.push(Foot { joint, ankle: joint, lowest: lowest(joint) });
