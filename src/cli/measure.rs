@@ -4,7 +4,7 @@ use super::{Failure, keep_input, number_in, say, warn};
 use crate::{
     analysis::{gait::Gait, to_places},
     document::{file, gaits, locomotion},
-    import::FileError,
+    import::{FileError, stem},
     play::character::{ATTACHED, Character},
     preset::{Preset, Staging, problem::closest_hint},
 };
@@ -168,18 +168,16 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
             });
         }
     }
-    args.output.iter().try_for_each(|path| write_preset(args, path))?;
+    args.output.iter().try_for_each(|path| write_preset(args, path, characters[0].model.clips.len()))?;
     print(&measured, &args.common, out)
 }
 
-/// With no `--clip`, a model's walk, jog, run and sprint are taken, and every clip of the other files.
-fn write_preset(args: &Args, path: &std::path::Path) -> Result<(), Failure> {
+/// With no `--clip`, a model's walk, jog, run and sprint are taken, and every clip of the other files. The first
+/// model has `own` clips.
+fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), Failure> {
     args.models.iter().try_for_each(|model| keep_input(model, path))?;
-    let mut preset = if path.exists() {
-        file::read_preset(path)?
-    } else {
-        Preset { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..Preset::default() }
-    };
+    let mut preset =
+        if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
     let reference = args.models.iter().map(|model| file::model_reference(model)).collect::<Vec<_>>().join(ATTACHED);
     let (character, section) = (Character::load(&reference)?, preset.locomotion.get_or_insert_default());
     character
@@ -190,7 +188,6 @@ fn write_preset(args: &Args, path: &std::path::Path) -> Result<(), Failure> {
         .for_each(|warning| warn(&args.models[0], warning));
     section.authoring.staging.unit_scale = args.common.unit_scale.unwrap_or(section.authoring.staging.unit_scale);
     locomotion::attach_model(section, &reference, &character);
-    let own = Character::load(&args.models[0].to_string_lossy())?.model.clips.len();
     let attached = character.model.clips[own..].iter().map(|clip| clip.name().to_owned());
     let mut named = args.clips.clone();
     if named.is_empty() {

@@ -158,8 +158,8 @@ pub fn build(section: &mut Locomotion, character: &Character, clips: &[String]) 
                 Some(&Correction { feet: names.clone(), ..Correction::default() }),
             ))
         };
-        let own =
-            same_feet().filter(|_| gait.legs.iter().map(|leg| leg.foot).ne(feet.iter().copied()) && !feet.is_empty());
+        let has_other_feet = !feet.is_empty() && gait.legs.iter().map(|leg| leg.foot).ne(feet.iter().copied());
+        let own = has_other_feet.then(same_feet).flatten();
         entries.push(entry(name, own.as_ref().unwrap_or(gait), &feet)?);
     }
     let sweeps = section.authoring.take.rows.is_empty() || *section.authoring.take == sweep(section);

@@ -108,7 +108,7 @@ fn is_bvh(start: &str) -> bool {
 }
 
 /// A file's name without its folder or its extension.
-fn stem(path: &Path) -> String {
+pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 

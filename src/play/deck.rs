@@ -192,6 +192,10 @@ impl<P: Performer> Deck<P> {
         (self.live, self.recording) = (true, Some(Recording::default()));
     }
 
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
     /// The length so far of the recording under way.
     pub fn recorded_seconds(&self) -> Option<f64> {
         self.recording.as_ref().map(Recording::duration)

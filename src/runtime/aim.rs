@@ -1,6 +1,6 @@
 //! From a target to a frame of the sweep, a facing, and a shot that cannot miss.
 
-use super::{Channel, ChannelKind, Controller, axis_names, ticker::Ticker, vector_from};
+use super::{Channel, ChannelKind, Controller, axis_names, is_usable, ticker::Ticker, vector_from};
 use crate::{
     math::{decay, phase_of},
     preset::{Aim, AimMapping, Preset, PresetError, Section, record::HUGE},
@@ -44,8 +44,7 @@ impl AimInput {
     }
 
     fn is_usable(&self) -> bool {
-        let fits = |point: Vec3| point.abs().cmple(Vec3::splat(HUGE as f32)).all();
-        fits(self.target) && fits(self.head) && fits(self.body) && self.speed.abs() <= HUGE as f32
+        is_usable(self.target) && is_usable(self.head) && is_usable(self.body) && self.speed.abs() <= HUGE as f32
     }
 
     pub(crate) fn toward(&self, end: &Self, share: f32) -> Self {

@@ -108,3 +108,8 @@ fn axis_names(name: &str) -> [String; 3] {
 pub(crate) fn vector_from(cells: &[Option<f32>], first: usize, default: glam::Vec3) -> glam::Vec3 {
     [0, 1, 2].map(|axis| cells.get(first + axis).copied().flatten().unwrap_or(default[axis])).into()
 }
+
+/// Whether a vector from the game is finite, and small enough to calculate with.
+fn is_usable(vector: glam::Vec3) -> bool {
+    vector.abs().cmple(glam::Vec3::splat(crate::preset::record::HUGE as f32)).all()
+}

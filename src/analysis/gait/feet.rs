@@ -35,17 +35,16 @@ impl Heights {
     pub fn of(film: &Film, skeleton: &Skeleton, body: &[usize]) -> Self {
         let mut lowest = vec![f32::INFINITY; skeleton.joints().len()];
         // Where a bone's mesh is a node of its own, the bone's tip is that node's sibling.
-        let is_tip = |joint: &usize| skeleton.joints().iter().all(|other| other.parent != Some(*joint));
         let beside = |joint: &usize| {
             body.iter().any(|own| {
                 own != joint
-                    && is_tip(own)
+                    && skeleton.is_tip(*own)
                     && skeleton.parent(*own).is_some()
                     && skeleton.parent(*own) == skeleton.parent(*joint)
             })
         };
         let others: Vec<usize> = (0..lowest.len())
-            .filter(|joint| body.binary_search(joint).is_err() && is_tip(joint))
+            .filter(|joint| body.binary_search(joint).is_err() && skeleton.is_tip(*joint))
             .filter(beside)
             .collect();
         others.into_iter().for_each(|joint| lowest[joint] = lowest_of(film, joint));
@@ -120,7 +119,7 @@ pub fn find(film: &Film, skeleton: &Skeleton, heights: &Heights) -> Vec<Foot> {
     }
     // A toe's tip dips as the foot rolls, so the joint that it hangs from is taken where that is about as low.
     for foot in &mut feet {
-        let is_tip = skeleton.joints().iter().all(|other| other.parent != Some(foot.joint));
+        let is_tip = skeleton.is_tip(foot.joint);
         let is_rigid = |parent: usize| {
             let local = |frame: usize| film.matrix(frame, parent).inverse() * film.matrix(frame, foot.joint);
             (0..=film.steps).step_by(4).all(|frame| local(frame).matrix3.abs_diff_eq(local(0).matrix3, 1e-3))

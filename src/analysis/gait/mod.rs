@@ -73,7 +73,7 @@ pub struct Gait {
     pub warnings: Vec<String>,
 }
 
-/// The joint that all the legs hang from; or, with fewer than two, the body's first.
+/// The lowest joint that all the feet hang from.
 pub fn hips(skeleton: &Skeleton, feet: impl Iterator<Item = usize> + Clone) -> Option<usize> {
     let carries_all = |joint: &usize| feet.clone().all(|foot| foot != *joint && skeleton.carries(*joint, foot));
     skeleton.chain_to_root(feet.clone().next()?).find(carries_all)

@@ -107,7 +107,7 @@ impl<'a> Biped<'a> {
     fn loose_foot(rest: &Poser<'_>, leg: TwoBoneChain) -> Option<usize> {
         let (skeleton, joints) = (rest.skeleton, rest.skeleton.joints());
         let gap = |joint: usize| rest.position(joint).distance(rest.position(leg.end));
-        let has_toes = joints.iter().any(|joint| joint.parent == Some(leg.end));
+        let has_toes = !skeleton.is_tip(leg.end);
         let is_loose = |&joint: &usize| {
             !has_toes
                 && !skeleton.carries(leg.upper, joint)

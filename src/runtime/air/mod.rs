@@ -6,13 +6,13 @@ mod rider;
 pub use rider::{AirFlow, AirRider};
 
 use super::{
-    Channel, ChannelKind, Controller, axis_names,
+    Channel, ChannelKind, Controller, axis_names, is_usable,
     ticker::{TICKS_PER_SECOND, Ticker},
     vector_from,
 };
 use crate::{
     math::remaining,
-    preset::{Air, Preset, PresetError, Section, record::HUGE},
+    preset::{Air, Preset, PresetError, Section},
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::{fmt::Debug, sync::Arc};
@@ -153,10 +153,9 @@ impl Controller for AirController {
     }
 
     fn step(&mut self, input: &AirInput, dt: f32) -> &AirOutput {
-        let fits = |vector: Vec3| vector.abs().cmple(Vec3::splat(HUGE as f32)).all();
-        if !(fits(input.stick.extend(0.0))
-            && fits(input.impulse)
-            && input.place.is_none_or(fits)
+        if !(is_usable(input.stick.extend(0.0))
+            && is_usable(input.impulse)
+            && input.place.is_none_or(is_usable)
             && Ticker::accepts(dt))
         {
             return &self.output;

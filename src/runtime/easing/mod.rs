@@ -11,8 +11,8 @@ pub use ease::Ease;
 pub use hop::Hop;
 pub use tween::Tween;
 
-use super::{Channel, ChannelKind, Controller, axis_names, pose::Transform, ticker::Ticker};
-use crate::preset::{CursorMotion, Easing, Preset, PresetError, Section, easing::BOARD_MOTIONS, record::HUGE};
+use super::{Channel, ChannelKind, Controller, axis_names, is_usable, pose::Transform, ticker::Ticker};
+use crate::preset::{CursorMotion, Easing, Preset, PresetError, Section, easing::BOARD_MOTIONS};
 use board::{Cursor, Swing};
 use glam::{EulerRot, Quat, Vec2, Vec3};
 
@@ -24,10 +24,6 @@ pub(crate) mod cell {
     pub const SELECT: usize = 5;
     pub const SELECT_YAW: usize = 7;
     pub const PLAY: usize = 8;
-}
-
-fn is_usable(vector: Vec3) -> bool {
-    vector.abs().cmple(Vec3::splat(HUGE as f32)).all()
 }
 
 /// Where one motion has its object.

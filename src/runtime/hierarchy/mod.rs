@@ -7,7 +7,7 @@ pub(crate) mod solver;
 pub use rig::HierarchyRig;
 
 use super::{
-    Channel, ChannelKind, Controller, axis_names,
+    Channel, ChannelKind, Controller, axis_names, is_usable,
     ticker::{TICKS_PER_SECOND, Ticker},
     vector_from,
 };
@@ -334,8 +334,7 @@ impl Controller for HierarchyController {
 
     fn step(&mut self, input: &HierarchyInput, dt: f32) -> &HierarchyOutput {
         let angles = Vec3::new(input.base_yaw, input.base_pitch, input.base_roll);
-        let fits = |vector: &Vec3| vector.abs().cmple(Vec3::splat(HUGE as f32)).all();
-        if [input.target, input.base_position, angles].iter().all(fits) && Ticker::accepts(dt) {
+        if [input.target, input.base_position, angles].into_iter().all(is_usable) && Ticker::accepts(dt) {
             let start = self.input.replace(*input).unwrap_or(*input);
             for slice in self.ticker.advance(dt).filter(|slice| slice.ends_on_tick) {
                 self.tick(start.target_toward(input, slice.end.into()));

@@ -95,6 +95,12 @@ impl Skeleton {
         self.chain_to_root(other).any(|above| above == joint)
     }
 
+    /// Whether no joint hangs from `joint`.
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_tip(&self, joint: usize) -> bool {
+        self.joints().iter().all(|other| other.parent != Some(joint))
+    }
+
     /// `joint`, its parent, and so on up.
     pub(crate) fn chain_to_root(&self, joint: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(joint), |&below| self.parent(below))

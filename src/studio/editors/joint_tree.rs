@@ -94,7 +94,7 @@ impl JointTree {
                 ui.push_id(joint, |ui| {
                     ui.horizontal(|ui| {
                         ui.add_space(INDENT * (skeleton.chain_to_root(joint).take(DEEPEST_INDENT).count() - 1) as f32);
-                        self.fold_button(ui, name, joints.iter().any(|other| other.parent == Some(joint)));
+                        self.fold_button(ui, name, !skeleton.is_tip(joint));
                         let mut row = widgets::list_item(ui, *name == self.selected, name, &detail(joint));
                         if links {
                             row = row.interact(egui::Sense::DRAG);

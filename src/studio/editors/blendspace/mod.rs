@@ -227,7 +227,7 @@ impl Editor for BlendspaceEditor {
     }
 
     fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+        self.deck.as_ref().is_some_and(Deck::is_recording)
     }
 
     fn is_calculating(&self) -> bool {

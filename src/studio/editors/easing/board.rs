@@ -44,7 +44,7 @@ impl EasingEditor {
     }
 
     fn is_recording(&self) -> bool {
-        self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+        self.deck.as_ref().is_some_and(Deck::is_recording)
     }
 
     /// The take waits while the pointer is over the board, and gives way for good to a click.

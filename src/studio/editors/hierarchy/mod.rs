@@ -192,7 +192,7 @@ impl Editor for HierarchyEditor {
     }
 
     fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+        self.deck.as_ref().is_some_and(Deck::is_recording)
     }
 
     fn is_calculating(&self) -> bool {
@@ -230,10 +230,10 @@ impl Editor for HierarchyEditor {
 
     fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.hierarchy) {
-            let before = (deck.time(), deck.recorded_seconds().is_some());
+            let before = (deck.time(), deck.is_recording());
             shell.transport.show(ui, deck, &mut section.authoring.take);
             // Only the aiming tool shows what is scrubbed or recorded.
-            if before != (deck.time(), deck.recorded_seconds().is_some()) {
+            if before != (deck.time(), deck.is_recording()) {
                 self.tool = Tool::Aim;
             }
         }

@@ -375,9 +375,7 @@ impl Editor for Lab {
     }
 
     fn is_busy(&self) -> bool {
-        self.fitter.is_busy()
-            || self.gaits_due.is_some()
-            || self.deck.as_ref().is_some_and(|deck| deck.recorded_seconds().is_some())
+        self.fitter.is_busy() || self.gaits_due.is_some() || self.deck.as_ref().is_some_and(Deck::is_recording)
     }
 
     fn is_calculating(&self) -> bool {
