@@ -1,7 +1,16 @@
 //! `animtune export`
 
-use super::{Failure, check::problems_of, keep_input, report};
-use crate::{document::file, export, import::FileError, preset::Section};
+use super::{Failure, choice, keep_input, report, say, warn};
+use crate::{
+    document::file,
+    export::{
+        folder::Replacing,
+        plan::{Request, Target, plan},
+    },
+    import::FileError,
+    play::{problems, stage::Shelf},
+    preset::{PresetError, Section},
+};
 use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
@@ -9,39 +18,45 @@ pub(super) struct Args {
     /// The preset, or the rig as XML, to export
     preset: PathBuf,
     /// What to write
-    #[arg(long, value_name = "TARGET")]
+    #[arg(long, value_name = "TARGET", value_parser = choice::<Target>())]
     to: Target,
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Target {
-    /// The preset without its authoring data, under the same file name
-    Json,
-    /// The hierarchy section, whole, as a rig that opens again
-    Xml,
+    /// A section to export, in place of all; it may be repeated
+    #[arg(long, value_name = "NAME", value_parser = choice::<Section>())]
+    section: Vec<Section>,
+    /// List the files, and write none
+    #[arg(long)]
+    dry_run: bool,
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
-    let mut preset = file::read_preset_or_rig(&args.preset)?;
-    let mut path = args.output.join(args.preset.file_name().unwrap_or_default());
-    match args.to {
-        Target::Json if file::is_rig(&args.preset) => drop(path.set_extension("json")),
-        Target::Json => {}
-        Target::Xml => {
-            if preset.hierarchy.is_none() {
-                return Err(FileError::new(&args.preset, "XML holds a hierarchy, and the preset has none").into());
-            }
-            (preset, path) = (preset.only(Section::Hierarchy), path.with_extension("xml"));
-        }
+    let whole = file::read_preset_or_rig(&args.preset)?;
+    if let Some(&missing) = args.section.iter().find(|section| !whole.present_sections().contains(section)) {
+        return Err(FileError::new(&args.preset, PresetError::NoSection(missing)).into());
     }
-    report(&args.preset, &problems_of(&preset))?;
-    keep_input(&args.preset, &path)?;
-    match args.to {
-        Target::Json => export::json(&preset, &path)?,
-        Target::Xml => export::xml(&preset, &path)?,
+    let mut sections = if args.section.is_empty() { whole.present_sections() } else { args.section.clone() };
+    sections.retain(|&section| args.to != Target::Xml || section == Section::Hierarchy);
+    let (preset, shelf) = (whole.only(&sections), Shelf::default());
+    let mut file_name = PathBuf::from(args.preset.file_name().unwrap_or_default());
+    if file::is_rig(&args.preset) {
+        file_name.set_extension("json");
     }
-    Ok(writeln!(out, "{}", path.display())?)
+    if !sections.is_empty() {
+        report(&args.preset, &problems::all(&preset, |reference| Some(shelf.find(reference))))?;
+    }
+    let request = Request { preset, file_name, target: args.to, folder: args.output.clone() };
+    let plan = plan(&request, &shelf).map_err(|cause| FileError::new(&args.preset, cause))?;
+    plan.warnings.iter().for_each(|warning| warn(&args.preset, warning));
+    let paths: Vec<PathBuf> = plan.files.iter().map(|file| args.output.join(&file.path)).collect();
+    paths.iter().try_for_each(|path| keep_input(&args.preset, path))?;
+    // Scripts read these two targets' one line as the path.
+    let wants_one = matches!(args.to, Target::Json | Target::Xml) && !args.dry_run;
+    if !args.dry_run {
+        let gave_way = plan.write(if wants_one { Replacing::MainFile } else { Replacing::OwnOnly })?;
+        gave_way.iter().for_each(|warning| say("warning", warning));
+    }
+    let listed = &paths[..if wants_one { 1 } else { paths.len() }];
+    Ok(listed.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?)
 }

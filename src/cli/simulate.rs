@@ -4,37 +4,21 @@ use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, wa
 use crate::{
     document::file,
     export::{glb, rows},
-    import::{
-        self, FileError, FileKind,
-        model::{FileUnit, Model},
-    },
+    import::{self, FileError, FileKind},
     play::{
         Performer,
-        aim::Aimer,
-        air::{Glider, MARKER},
         bake::bake,
-        blendspace::Surfer,
-        character::{Cast, Character, files_of},
-        easing::{Table, width_of},
-        hierarchy::{self, Machine},
-        locomotion::Walker,
+        character::{Cast, files_of},
         player::Player,
-        problems, props,
+        problems,
+        stage::{self, Shelf, Staged, Visitor},
     },
-    preset::{
-        AimAuthoring, AirAuthoring, BlendspaceAuthoring, EasingAuthoring, HierarchyAuthoring, LocomotionAuthoring,
-        Preset, PresetError, Section, Staging, Take,
-    },
-    runtime::{
-        Controller,
-        pose::{Joint, Transform},
-    },
+    preset::{Preset, PresetError, Section, Take},
+    runtime::Controller,
 };
 use std::{
-    collections::HashMap,
     io::Write,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 #[derive(clap::Args)]
@@ -61,67 +45,28 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let preset = file::read_preset_or_rig(&args.preset)?;
     let section = pick_section(args, &preset)?;
-    let mut models = HashMap::new();
-    let mut find = |reference: &str| {
-        Some(models.entry(reference.to_owned()).or_insert_with(|| Character::load(reference).map(Arc::new)).clone())
-    };
-    let mut problems = problems::all(&preset.only(section), &mut find);
+    let shelf = Shelf::default();
+    let mut problems = problems::all(&preset.only(&[section]), |reference| Some(shelf.find(reference)));
     problems.retain(|problem| args.input.is_none() || !problem.path.contains(".authoring.take"));
-    let missing = || FileError::new(&args.preset, PresetError::NoSection(section));
     if !preset.present_sections().contains(&section) {
-        return Err(missing().into());
+        return Err(FileError::new(&args.preset, PresetError::NoSection(section)).into());
     }
     report(&args.preset, &problems)?;
-    let mut cast =
-        |model: &str, staging: &Staging| Some(Cast { character: find(model)?.ok()?, staging: staging.clone() });
-    match section {
-        Section::Locomotion => {
-            let section = preset.locomotion.as_ref().ok_or_else(missing)?;
-            let LocomotionAuthoring { model, staging, take, .. } = &section.authoring;
-            write(args, player::<Walker>(args, section, take)?, model, || cast(model, staging), out)
-        }
-        Section::Aim => {
-            let section = preset.aim.as_ref().ok_or_else(missing)?;
-            let AimAuthoring { model, staging, take, .. } = &section.authoring;
-            let setup = (section.clone(), cast(model, staging));
-            write(args, player::<Aimer>(args, &setup, take)?, model, || setup.1, out)
-        }
-        Section::Air => {
-            let section = preset.air.as_ref().ok_or_else(missing)?;
-            let AirAuthoring { model, take, .. } = &section.authoring;
-            let setup = (section.clone(), cast(model, &Staging::default()));
-            let marker = || vec![Joint::new(MARKER, None, Transform::IDENTITY)];
-            let marked = |level: Cast| level.character.model.with_nodes(marker()).map(unstaged);
-            write(args, player::<Glider>(args, &setup, take)?, model, || setup.1.and_then(marked), out)
-        }
-        Section::Hierarchy => {
-            let section = preset.hierarchy.as_ref().ok_or_else(missing)?;
-            let HierarchyAuthoring { model, take, .. } = &section.authoring;
-            let own = if model.is_empty() { Some(unstaged(Model::empty())) } else { cast(model, &Staging::default()) };
-            let (whole, rig) = own.map(|own| hierarchy::assemble(section, &own.character.model)).unzip();
-            let setup = hierarchy::Setup { section: section.clone(), rig, ..Default::default() };
-            write(args, player::<Machine>(args, &setup, take)?, model, || whole.map(unstaged), out)
-        }
-        Section::Easing => {
-            let section = preset.easing.as_ref().ok_or_else(missing)?;
-            let EasingAuthoring { model, take, .. } = &section.authoring;
-            let board = || {
-                let piece = if model.is_empty() { None } else { Some(cast(model, &Staging::default())?.character) };
-                props::assemble(section, piece.as_deref()).map(unstaged)
-            };
-            write(args, player::<Table>(args, &(section.clone(), width_of(section)), take)?, model, board, out)
-        }
-        Section::Blendspace => {
-            let section = preset.blendspace.as_ref().ok_or_else(missing)?;
-            let BlendspaceAuthoring { model, staging, take, .. } = &section.authoring;
-            let setup = (section.clone(), cast(model, staging));
-            write(args, player::<Surfer>(args, &setup, take)?, model, || setup.1, out)
-        }
-    }
+    stage::visit(&preset, section, &shelf, Simulation { args, out })
+        .map_err(|error| FileError::new(&args.preset, error))?
 }
 
-fn unstaged(model: Model) -> Cast {
-    Cast { character: Arc::new(Character::new(Model { unit: FileUnit::Metres, ..model })), staging: Staging::default() }
+struct Simulation<'a> {
+    args: &'a Args,
+    out: &'a mut dyn Write,
+}
+
+impl Visitor for Simulation<'_> {
+    type Outcome = Result<(), Failure>;
+
+    fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Self::Outcome {
+        write(self.args, player(self.args, staged.performer, staged.take)?, staged.model, staged.cast, self.out)
+    }
 }
 
 fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
@@ -138,8 +83,7 @@ fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
     }
 }
 
-fn player<P: Performer>(args: &Args, setup: &P::Setup, own_take: &Take) -> Result<Player<P>, Failure> {
-    let performer = P::new(setup).map_err(|error| FileError::new(&args.preset, error))?;
+fn player<P: Performer>(args: &Args, performer: P, own_take: &Take) -> Result<Player<P>, Failure> {
     let Some(path) = &args.input else {
         if own_take.rows.is_empty() {
             return Err(FileError::new(

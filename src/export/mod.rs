@@ -1,50 +1,28 @@
 //! Writers: what a game loads, and what people paste and print.
 
 pub mod css;
+mod curves;
+mod engines;
 pub mod equation;
+pub mod folder;
 pub mod glb;
+mod godot;
+mod models;
+pub mod names;
+pub mod plan;
 pub mod plot;
 pub mod rows;
+mod unreal;
+pub mod vectors;
 pub mod xml;
 
 use crate::{
     document::file,
-    import::{self, FileError, FileKind, model::Model},
+    import::{FileError, model::Model},
     play::character::files_of,
-    preset::{Preset, PresetError, Section},
+    preset::Preset,
 };
 use std::path::Path;
-
-/// Writes the preset as a game loads it. It refuses a preset that would not play, and never replaces a file that holds
-/// authoring data, since that would be lost.
-pub fn json(preset: &Preset, path: &Path) -> Result<(), FileError> {
-    let exported = preset.exported();
-    PresetError::refuse_errors(exported.problems())
-        .map_err(|error| FileError::new(path, format!("not written: {error}")))?;
-    if file::read_preset(path).is_ok_and(|there| there.sections.is_empty() || there.exported() != there) {
-        return Err(FileError::new(
-            path,
-            "this is a preset for editing, and an export would replace it; choose another folder",
-        ));
-    }
-    file::write_bytes(path, exported.to_json().as_bytes())
-}
-
-/// Writes the preset's hierarchy as XML, whole. It replaces no file but another rig.
-pub fn xml(preset: &Preset, path: &Path) -> Result<(), FileError> {
-    let refuse = |cause: String| FileError::new(path, format!("not written: {cause}"));
-    let preset = file::with_relative_paths(&preset.only(Section::Hierarchy), path);
-    let section =
-        preset.hierarchy.as_ref().ok_or_else(|| refuse(PresetError::NoSection(Section::Hierarchy).to_string()))?;
-    PresetError::refuse_errors(preset.problems()).map_err(|error| refuse(error.to_string()))?;
-    // With no name to go by, only the content can make it a rig.
-    if path.is_file()
-        && import::read_bytes(path).is_ok_and(|there| FileKind::of(Path::new(""), &there) != FileKind::Rig)
-    {
-        return Err(refuse("a file that is not a rig is there, and would be lost; choose another folder".to_owned()));
-    }
-    file::write_bytes(path, xml::text(&preset.name, section).map_err(refuse)?.as_bytes())
-}
 
 /// Writes a model with all its clips as a GLB. It never replaces a file of `reference`.
 pub fn model_copy(model: &Model, reference: &str, path: &Path) -> Result<(), FileError> {

@@ -41,3 +41,11 @@ fn plain(error: csv::Error) -> io::Error {
         other => io::Error::other(format!("{other:?}")),
     }
 }
+
+/// Rows of cells as CSV.
+pub(super) fn table(rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    rows.for_each(|row| drop(csv.write_record(row)));
+    csv.into_inner().unwrap_or_default()
+}

@@ -1,6 +1,6 @@
 //! A model in memory, whatever format it came from.
 
-use crate::runtime::pose::{Clip, Joint, Skeleton};
+use crate::runtime::pose::{Clip, Interpolation, Joint, Skeleton};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
@@ -36,6 +36,18 @@ pub struct GltfSource {
     pub buffers: Vec<Vec<u8>>,
     /// The bytes of each image that is given by a URI, where they could be read.
     pub images: Vec<Option<Vec<u8>>>,
+    pub morphs: Vec<MorphTrack>,
+}
+
+/// The keys of a node's morph weights in one clip. The preview does not show them, and a copy keeps them.
+#[derive(Clone, Debug)]
+pub struct MorphTrack {
+    pub clip: String,
+    pub node: usize,
+    pub interpolation: Interpolation,
+    /// From the clip's start.
+    pub times: Vec<f32>,
+    pub weights: Vec<f32>,
 }
 
 /// A mesh placed in the model.
@@ -122,6 +134,15 @@ impl Texture {
         let image = image::load_from_memory(bytes).map_err(|error| error.to_string())?;
         let is_large = image.width().max(image.height()) > LARGEST_SIDE;
         Ok(Arc::new(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8()))
+    }
+}
+
+/// The MIME type of a picture's file, or none for any other file.
+pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.starts_with(b"\xabKTX 20") {
+        Some("image/ktx2")
+    } else {
+        image::guess_format(bytes).ok().map(|format| format.to_mime_type())
     }
 }
 

@@ -9,7 +9,7 @@ const DEEPEST: u8 = 10;
 /// The span from `points[1]` to `points[2]`. Neighbouring points must differ.
 pub(crate) struct Span {
     ends: [Vec3; 2],
-    tangents: [Vec3; 2],
+    pub tangents: [Vec3; 2],
 }
 
 impl Span {

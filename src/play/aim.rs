@@ -3,6 +3,7 @@
 use super::{
     Performer,
     character::{Cast, Character, short_name},
+    script::Step,
 };
 use crate::{
     analysis::calibration::Barrel,
@@ -38,6 +39,7 @@ pub struct Aimer {
     input: Option<AimInput>,
     /// Along the plane, in metres. The character stays at the origin, and the ground passes under it.
     pub distance: f64,
+    pieces: Vec<Step>,
 }
 
 impl Performer for Aimer {
@@ -45,7 +47,13 @@ impl Performer for Aimer {
     type Setup = (Aim, Option<Cast>);
 
     fn new(setup: &Self::Setup) -> Result<Self, PresetError> {
-        let mut aimer = Self { controller: AimController::new(&setup.0)?, barrel: None, input: None, distance: 0.0 };
+        let mut aimer = Self {
+            controller: AimController::new(&setup.0)?,
+            barrel: None,
+            input: None,
+            distance: 0.0,
+            pieces: Vec::new(),
+        };
         aimer.retune(setup).map(|()| aimer)
     }
 
@@ -64,6 +72,7 @@ impl Performer for Aimer {
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32) {
         let mut input = self.controller.input_from(cells);
         let start = self.input.unwrap_or(input);
+        self.pieces.clear();
         let has_head = self.barrel.as_ref().is_some_and(|barrel| barrel.rig.head().is_some());
         if has_head && cells[HEAD].iter().all(Option::is_none) {
             if cells[BODY].iter().all(Option::is_none) {
@@ -77,6 +86,14 @@ impl Performer for Aimer {
                 for piece in 1..=pieces as usize {
                     let on_the_way = start.toward(&input, piece as f32 / pieces);
                     input.head = self.step_with_own_head(AimInput { head: input.head, ..on_the_way }, dt / pieces);
+                    let AimInput { target, body, speed, .. } = on_the_way;
+                    let mut cells = [&target.to_array()[..], &input.head.to_array(), &[speed, 0.0], &body.to_array()]
+                        .concat()
+                        .into_iter()
+                        .map(Some)
+                        .collect::<Vec<_>>();
+                    cells[JUMP] = None;
+                    self.pieces.push((dt / pieces, cells));
                 }
             }
         } else {
@@ -87,6 +104,10 @@ impl Performer for Aimer {
         cells[BODY].copy_from_slice(&input.body.to_array().map(Some));
         self.distance += f64::from(start.speed.midpoint(input.speed) * dt);
         self.input = Some(input);
+    }
+
+    fn pieces(&self) -> &[Step] {
+        &self.pieces
     }
 
     /// With the turn and the jump folded into the skeleton's roots.

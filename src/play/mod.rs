@@ -2,6 +2,7 @@
 
 pub mod aim;
 pub mod air;
+pub mod authored;
 pub mod bake;
 pub mod blendspace;
 pub mod character;
@@ -13,12 +14,14 @@ pub mod player;
 pub mod problems;
 pub mod props;
 pub mod script;
+pub mod stage;
 
 use crate::{
     preset::{Preset, PresetError, Section},
     runtime::{Controller, pose::Pose},
 };
 use character::Character;
+use script::Step;
 
 /// A controller, with whatever else moves along with it in a preview.
 pub trait Performer: Clone {
@@ -35,6 +38,11 @@ pub trait Performer: Clone {
 
     /// Steps the controller with one cell per input channel. It may fill in cells that a take left empty.
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32);
+
+    /// The controller's own steps in the last advance, where that was cut up in a way that changes its results.
+    fn pieces(&self) -> &[Step] {
+        &[]
+    }
 
     /// The character as it now stands, in its own space and without travel over the ground.
     fn pose(&self, character: &Character) -> Pose;

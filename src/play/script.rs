@@ -9,6 +9,9 @@ use crate::{
 /// One value per input channel. An empty cell is the default, or an event that does not fire.
 pub type Cells = Vec<Option<f32>>;
 
+/// A step's `dt`, and its input.
+pub type Step = (f32, Cells);
+
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub kinds: Vec<ChannelKind>,

@@ -159,24 +159,37 @@ impl Current {
         nodes
     }
 
-    /// The corners of the straight segments that a rider follows. Neighbours always differ.
-    pub(crate) fn path(&self, tolerance: f64) -> Vec<Node> {
-        let drawn = self.drawn();
+    /// The spline from each drawn point to the next. A straight current has none.
+    fn spans(&self, drawn: &[Node]) -> Vec<Span> {
         if self.shape == CurrentShape::Straight || drawn.len() < 3 {
-            return drawn;
+            return Vec::new();
         }
         let (last, at) = (drawn.len() - 1, |index: usize| drawn[index].position);
         let [before, after] =
             if self.closed { [at(last - 1), at(1)] } else { [2.0 * at(0) - at(1), 2.0 * at(last) - at(last - 1)] };
+        let places: Vec<Vec3> = [before].into_iter().chain((0..=last).map(at)).chain([after]).collect();
+        places.array_windows().copied().map(Span::new).collect()
+    }
+
+    /// Each drawn point, with the Hermite tangents by which the path arrives and leaves. A straight current's are zero.
+    #[cfg(feature = "tools")]
+    pub(crate) fn knots(&self) -> Vec<(Node, [Vec3; 2])> {
+        let drawn = self.drawn();
+        let spans = self.spans(&drawn);
+        let tangent = |span: usize, end: usize| spans.get(span).map_or(Vec3::ZERO, |span| span.tangents[end]);
+        let knot = |(index, node): (usize, Node)| (node, [tangent(index.wrapping_sub(1), 1), tangent(index, 0)]);
+        drawn.into_iter().enumerate().map(knot).collect()
+    }
+
+    /// The corners of the straight segments that a rider follows. Neighbours always differ.
+    pub(crate) fn path(&self, tolerance: f64) -> Vec<Node> {
+        let drawn = self.drawn();
+        let spans = self.spans(&drawn);
+        if spans.is_empty() {
+            return drawn;
+        }
         let mut path = vec![drawn[0]];
-        for (index, pair) in drawn.windows(2).enumerate() {
-            let (from, to) = (pair[0], pair[1]);
-            let span = Span::new([
-                if index == 0 { before } else { at(index - 1) },
-                from.position,
-                to.position,
-                if index + 1 == last { after } else { at(index + 2) },
-            ]);
+        for (span, &[from, to]) in spans.iter().zip(drawn.array_windows()) {
             let between = |u: f32| Node {
                 position: span.at(u),
                 radius: from.radius + (to.radius - from.radius) * u,

@@ -211,6 +211,20 @@ impl Easing {
         self.authoring.props.iter().find(|prop| prop.motion == motion).map(|prop| prop.kind).unwrap_or_default()
     }
 
+    /// The curves of the board's motions, each with its path in the section.
+    pub(crate) fn board_curves(&self) -> [(&'static str, &Curve); 7] {
+        let Self { highlight, hop, camera, .. } = self;
+        [
+            ("highlight.pop", &highlight.pop),
+            ("highlight.shrink", &highlight.shrink),
+            ("hop.travel", &hop.travel),
+            ("hop.lift", &hop.lift),
+            ("hop.rock", &hop.rock),
+            ("hop.turn", &hop.turn),
+            ("camera.swing", &camera.swing),
+        ]
+    }
+
     pub(crate) fn without_authoring(&self) -> Self {
         Self { authoring: EasingAuthoring::default(), ..self.clone() }
     }
@@ -222,16 +236,8 @@ impl Easing {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
-        let Self { highlight, hop, camera, motions, .. } = self;
-        for (path, curve) in [
-            ("highlight.pop", &highlight.pop),
-            ("highlight.shrink", &highlight.shrink),
-            ("hop.travel", &hop.travel),
-            ("hop.lift", &hop.lift),
-            ("hop.rock", &hop.rock),
-            ("hop.turn", &hop.turn),
-            ("camera.swing", &camera.swing),
-        ] {
+        let motions = &self.motions;
+        for (path, curve) in self.board_curves() {
             curve.check_rules(&format!("easing.{path}"), problems);
         }
         if motions.len() > MOST_MOTIONS {

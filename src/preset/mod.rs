@@ -195,14 +195,14 @@ impl Preset {
 
     /// The preset without its other sections.
     #[cfg(feature = "tools")]
-    pub(crate) fn only(&self, section: Section) -> Self {
-        let mut preset = self.clone();
-        preset.locomotion.take_if(|_| section != Section::Locomotion);
-        preset.aim.take_if(|_| section != Section::Aim);
-        preset.blendspace.take_if(|_| section != Section::Blendspace);
-        preset.air.take_if(|_| section != Section::Air);
-        preset.hierarchy.take_if(|_| section != Section::Hierarchy);
-        preset.easing.take_if(|_| section != Section::Easing);
+    pub(crate) fn only(&self, sections: &[Section]) -> Self {
+        let (mut preset, lacks) = (self.clone(), |section| !sections.contains(&section));
+        preset.locomotion.take_if(|_| lacks(Section::Locomotion));
+        preset.aim.take_if(|_| lacks(Section::Aim));
+        preset.blendspace.take_if(|_| lacks(Section::Blendspace));
+        preset.air.take_if(|_| lacks(Section::Air));
+        preset.hierarchy.take_if(|_| lacks(Section::Hierarchy));
+        preset.easing.take_if(|_| lacks(Section::Easing));
         preset
     }
 
@@ -210,6 +210,24 @@ impl Preset {
         self.present_sections().iter().map(Section::to_string).collect()
     }
 }
+
+/// A section's settings, which a [`Controller`](crate::runtime::Controller) is compiled from.
+pub trait SectionSettings {
+    /// This section of `preset`.
+    fn of(preset: &Preset) -> Result<&Self, PresetError>;
+}
+
+macro_rules! section_settings {
+    ($($field:ident: $name:ident),*) => {$(
+        impl SectionSettings for $name {
+            fn of(preset: &Preset) -> Result<&Self, PresetError> {
+                preset.$field.as_ref().ok_or(PresetError::NoSection(Section::$name))
+            }
+        }
+    )*};
+}
+
+section_settings!(locomotion: Locomotion, aim: Aim, blendspace: Blendspace, air: Air, hierarchy: Hierarchy, easing: Easing);
 
 /// Looks at `format` and `version` alone, so that a newer file is refused for its version and not for a field.
 fn check_header(text: &str) -> Result<(), PresetError> {

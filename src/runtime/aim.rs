@@ -3,7 +3,7 @@
 use super::{Channel, ChannelKind, Controller, axis_names, is_usable, ticker::Ticker, vector_from};
 use crate::{
     math::{decay, phase_of},
-    preset::{Aim, AimMapping, Preset, PresetError, Section, record::HUGE},
+    preset::{Aim, AimMapping, Preset, PresetError, SectionSettings, record::HUGE},
 };
 use glam::{Quat, Vec2, Vec3};
 use std::sync::Arc;
@@ -256,7 +256,7 @@ impl Controller for AimController {
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
-        Self::new(preset.aim.as_ref().ok_or(PresetError::NoSection(Section::Aim))?)
+        Self::new(Aim::of(preset)?)
     }
 
     fn retune(&mut self, settings: &Aim) -> Result<(), PresetError> {

@@ -19,7 +19,7 @@ pub(crate) fn at(table: &[GaitRow], speed: f64, value: impl Fn(&GaitRow) -> f64)
     value(below) + (value(above) - value(below)) * share
 }
 
-pub(super) fn playback_rate(settings: &Locomotion, speed: f64) -> f64 {
+pub(crate) fn playback_rate(settings: &Locomotion, speed: f64) -> f64 {
     let rate = at(&settings.table, speed, |row| row.playback_rate)
         .clamp(settings.min_playback_rate, settings.max_playback_rate);
     if speed < settings.stop_speed || speed == 0.0 { 0.0 } else { rate }

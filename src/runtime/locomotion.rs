@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     math::{decay, decay_along, phase_of},
-    preset::{Locomotion, Outside, Preset, PresetError, Section, Segment, record::HUGE},
+    preset::{Locomotion, Outside, Preset, PresetError, SectionSettings, Segment, record::HUGE},
 };
 
 /// What the game tells a [`LocomotionController`].
@@ -174,6 +174,12 @@ impl LocomotionController {
         self.rate_on(self.segment_at(speed), speed)
     }
 
+    /// The speeds at which the line may bend or jump, in rising order of segment.
+    #[cfg(feature = "tools")]
+    pub(crate) fn borders(&self) -> impl Iterator<Item = f64> {
+        self.line.borders.iter().map(|border| border.0)
+    }
+
     pub(crate) fn segment_at(&self, speed: f32) -> Option<usize> {
         self.line.choose(None, f64::from(speed.abs()))
     }
@@ -263,7 +269,7 @@ impl Controller for LocomotionController {
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
-        Self::new(preset.locomotion.as_ref().ok_or(PresetError::NoSection(Section::Locomotion))?)
+        Self::new(Locomotion::of(preset)?)
     }
 
     fn retune(&mut self, settings: &Locomotion) -> Result<(), PresetError> {

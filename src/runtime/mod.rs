@@ -11,6 +11,8 @@ pub(crate) mod hierarchy;
 mod locomotion;
 pub mod pose;
 mod ticker;
+#[cfg(feature = "watch")]
+mod watch;
 
 pub use aim::{AimController, AimInput, AimOutput};
 pub use aim_rig::AimRig;
@@ -19,6 +21,8 @@ pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, Bl
 pub use easing::{Ease, EasingController, EasingInput, EasingOutput, Highlight, Hop, MotionState, Tween};
 pub use hierarchy::{HierarchyController, HierarchyInput, HierarchyOutput, HierarchyRig, PartState};
 pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput};
+#[cfg(feature = "watch")]
+pub use watch::{PresetWatcher, WatchError};
 
 use crate::preset::{Preset, PresetError};
 

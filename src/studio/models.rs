@@ -7,6 +7,7 @@ use crate::{
     play::{
         character::{BUILTIN_PREFIX, Character, files_of, short_name},
         problems::Found,
+        stage::Shelf,
     },
 };
 use eframe::egui;
@@ -102,6 +103,12 @@ impl Models {
         }
         self.entries.insert(reference.to_owned(), Entry { character: Some(character), stamps, job: None });
         self.revision += 1;
+    }
+
+    /// The models that have been read, for work on another thread.
+    pub fn shelf(&self) -> Shelf {
+        let read = |(reference, entry): (&String, &Entry)| Some((reference.clone(), entry.character.clone()?.ok()?));
+        self.entries.iter().filter_map(read).collect()
     }
 
     pub fn is_loading(&self) -> bool {

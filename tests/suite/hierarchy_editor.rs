@@ -90,7 +90,8 @@ fn a_rig_opens_and_is_exported_and_a_broken_one_changes_nothing() {
     ui.shows("line 9");
     assert_eq!(ui.preset(), opened);
     ui.click("Export XML…");
-    ui.enter(folder.path("out").to_str().unwrap());
+    ui.set("Export folder", folder.path("out").to_str().unwrap());
+    ui.click("Export");
     assert_eq!(animtune::import::rig::parse(&folder.read("out/Nose___tail.xml")).unwrap(), opened);
 }
 

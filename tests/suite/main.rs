@@ -1,7 +1,7 @@
 //! Every test that uses the crate from outside, in one binary so that it links once.
 //!
-//! `corpus` and `window` are ignored by default. They find the test files through `ANIMTUNE_SHARED`, and `window` needs
-//! Xvfb and xdotool.
+//! `corpus`, `engines` and `window` are ignored by default. They find the test files through `ANIMTUNE_SHARED`, and need
+//! the programs that `.ci/run` installs.
 
 mod aim;
 mod aim_editor;
@@ -16,6 +16,9 @@ mod curves;
 mod document;
 mod easing;
 mod easing_editor;
+mod engines;
+mod export_dialog;
+mod exports;
 mod fit;
 mod formats;
 mod gaits;
@@ -35,4 +38,5 @@ mod runner;
 mod support;
 mod surfer;
 mod takes;
+mod watcher;
 mod window;

@@ -32,7 +32,10 @@ fn a_walk_tuned_with_the_keys_plays_in_the_game_at_the_rate_that_the_window_show
     screen.choose(&folder.path("hero.json"));
     screen.text("Saved hero.json");
     screen.click("Export…");
+    screen.click("Browse…");
     screen.choose(&folder.path("game"));
+    screen.text("hero.locomotion.csv");
+    screen.click("Export");
     screen.text("Exported");
     screen.keys("ctrl+q");
     assert!(screen.wait_for_exit());

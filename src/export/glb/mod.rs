@@ -3,10 +3,10 @@
 mod copy;
 
 use crate::{
-    import::model::{Material, Mesh, Model, Part},
+    import::model::{Material, Mesh, Model, MorphTrack, Part},
     runtime::pose::{Clip, Interpolation, Transform, clip::Property},
 };
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
 const FLOAT: u32 = 5126;
@@ -14,27 +14,38 @@ const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const VERTICES: Option<u32> = Some(34962);
 const INDICES: Option<u32> = Some(34963);
+const LINE_STRIP: u32 = 3;
 
-/// The model's nodes, meshes, skins, base colours, textures and clips. The nodes keep their order.
+/// A line through two or more points, on a node of its own.
+pub struct Line {
+    pub node: usize,
+    pub points: Vec<Vec3>,
+    pub extras: Value,
+}
+
+/// The model with its own clips.
 pub fn write(model: &Model) -> Vec<u8> {
-    let mut out = Builder { json: json!({ "asset": { "version": "2.0", "generator": "animtune" } }), data: Vec::new() };
+    write_with_clips(model, &model.clips)
+}
+
+/// The model with `clips` in place of its own.
+pub fn write_with_clips(model: &Model, clips: &[Clip]) -> Vec<u8> {
+    write_with_lines(model, clips, &[])
+}
+
+/// Everything else in a glTF source is kept as it is, and the nodes that the model has gained since are added. Of another
+/// source, the nodes, meshes, skins, base colours and textures are written. The nodes keep their order.
+pub fn write_with_lines(model: &Model, clips: &[Clip], lines: &[Line]) -> Vec<u8> {
+    let fresh =
+        || Builder { json: json!({ "asset": { "version": "2.0", "generator": "animtune" } }), data: Vec::new() };
+    let mut out = model.source.as_deref().map_or_else(fresh, copy::without_clips);
     out.extend(model);
-    for skin in &model.skins {
+    for skin in model.skins.iter().filter(|_| model.source.is_none()) {
         let columns: Vec<f32> =
             skin.joint_from_mesh.iter().flat_map(|&matrix| Mat4::from(matrix).to_cols_array()).collect();
         let matrices = out.floats(&columns, 16, None);
         out.push("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
     }
-    model.clips.iter().for_each(|clip| out.clip(clip));
-    out.finish()
-}
-
-/// The model with `clips` in place of its own. Everything else in a glTF source is kept as it is, and the
-/// nodes that the model has gained since are added.
-pub fn write_with_clips(model: &Model, clips: &[Clip]) -> Vec<u8> {
-    let Some(source) = &model.source else { return write(&Model { clips: clips.to_vec(), ..model.clone() }) };
-    let mut out = copy::without_clips(source);
-    out.extend(model);
     for joint in clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.joint) {
         // An animated node may not have a matrix.
         let node = &mut out.json["nodes"][joint];
@@ -42,8 +53,21 @@ pub fn write_with_clips(model: &Model, clips: &[Clip]) -> Vec<u8> {
             set_transform(node, model.skeleton.joints()[joint].rest);
         }
     }
-    clips.iter().for_each(|clip| out.clip(clip));
+    lines.iter().for_each(|line| out.line(line));
+    for clip in clips {
+        let morphs = model.source.iter().flat_map(|source| &source.morphs);
+        out.clip(clip, morphs.filter(|track| track.clip == clip.name()));
+    }
     out.finish()
+}
+
+fn png(picture: &image::RgbaImage) -> Option<Vec<u8>> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, image::ImageFormat::Png).ok().map(|()| bytes.into_inner())
+}
+
+fn flat(vectors: &[Vec3]) -> Vec<f32> {
+    vectors.iter().flat_map(Vec3::to_array).collect()
 }
 
 fn set_transform(node: &mut Value, Transform { translation, rotation, scale }: Transform) {
@@ -140,13 +164,10 @@ impl Builder {
 
     fn material(&mut self, material: &Material) {
         let mut pbr = json!({ "baseColorFactor": material.colour, "metallicFactor": 0.0, "roughnessFactor": 0.6 });
-        let mut png = std::io::Cursor::new(Vec::new());
-        if let Some(texture) = material
-            .texture
-            .as_ref()
-            .filter(|texture| texture.image.write_to(&mut png, image::ImageFormat::Png).is_ok())
+        if let Some((texture, png)) =
+            material.texture.as_ref().and_then(|texture| Some((texture, png(&texture.image)?)))
         {
-            let view = self.view(png.into_inner(), None);
+            let view = self.view(png, None);
             let image = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
             let filter = if texture.smooth { 9729 } else { 9728 };
             let sampler = self
@@ -170,7 +191,6 @@ impl Builder {
     }
 
     fn primitive(&mut self, mesh: &Mesh) -> Value {
-        let flat = |vectors: &[glam::Vec3]| vectors.iter().flat_map(|vector| vector.to_array()).collect::<Vec<f32>>();
         let mut attributes = json!({
             "POSITION": self.bounded_floats(&flat(&mesh.positions), 3, VERTICES),
             "NORMAL": self.floats(&flat(&mesh.normals), 3, VERTICES),
@@ -201,22 +221,33 @@ impl Builder {
         primitive
     }
 
-    fn clip(&mut self, clip: &Clip) {
+    fn line(&mut self, Line { node, points, extras }: &Line) {
+        let attributes = json!({ "POSITION": self.bounded_floats(&flat(points), 3, VERTICES) });
+        let mesh = self.push("meshes", json!({ "primitives": [{ "attributes": attributes, "mode": LINE_STRIP }] }));
+        self.json["nodes"][node]["mesh"] = mesh.into();
+        self.json["nodes"][node]["extras"] = extras.clone();
+    }
+
+    fn clip<'a>(&mut self, clip: &'a Clip, morphs: impl Iterator<Item = &'a MorphTrack>) {
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         let mut written_times: Vec<(&[f32], usize)> = Vec::new();
-        for track in clip.tracks.iter() {
-            let known = written_times.iter().find(|(times, _)| *times == track.times).map(|&(_, accessor)| accessor);
-            let input = known.unwrap_or_else(|| self.bounded_floats(&track.times, 1, None));
-            written_times.extend(known.is_none().then_some((track.times.as_slice(), input)));
-            let (path, width) = (track.property.name(), if track.property == Property::Rotation { 4 } else { 3 });
-            let interpolation = match track.interpolation {
+        let of_joints = clip.tracks.iter().map(|track| {
+            let width = if track.property == Property::Rotation { 4 } else { 3 };
+            let values = track.values.iter().flat_map(|value| value.to_array().into_iter().take(width)).collect();
+            (track.joint, track.property.name(), track.interpolation, &track.times, values, width)
+        });
+        let of_morphs =
+            morphs.map(|track| (track.node, "weights", track.interpolation, &track.times, track.weights.clone(), 1));
+        for (node, path, interpolation, times, values, width) in of_joints.chain(of_morphs) {
+            let known = written_times.iter().find(|(written, _)| written == times).map(|&(_, accessor)| accessor);
+            let input = known.unwrap_or_else(|| self.bounded_floats(times, 1, None));
+            written_times.extend(known.is_none().then_some((times.as_slice(), input)));
+            let interpolation = match interpolation {
                 Interpolation::Step => "STEP",
                 Interpolation::Linear => "LINEAR",
                 Interpolation::Cubic => "CUBICSPLINE",
             };
-            let values: Vec<f32> =
-                track.values.iter().flat_map(|value| value.to_array().into_iter().take(width)).collect();
-            channels.push(json!({ "sampler": samplers.len(), "target": { "node": track.joint, "path": path } }));
+            channels.push(json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }));
             samplers.push(
                 json!({ "input": input, "output": self.floats(&values, width, None), "interpolation": interpolation }),
             );

@@ -2,21 +2,23 @@
 
 use super::container::Container;
 use crate::{
-    import::model::unique_names,
+    import::model::{MorphTrack, unique_names},
     runtime::pose::{Clip, Interpolation, Track, clip::Property},
 };
 use glam::Vec4;
 use gltf::json::{Animation, animation as spec, validation::Checked::Valid};
 
-pub(super) fn read(file: &Container) -> Result<Vec<Clip>, String> {
+pub(super) fn read(file: &Container) -> Result<(Vec<Clip>, Vec<MorphTrack>), String> {
     let names = unique_names(file.root.animations.iter().map(|animation| animation.name.as_deref()), "clip");
-    let named = names.iter().zip(&file.root.animations);
-    named
-        .map(|(name, animation)| clip(file, name, animation).map_err(|cause| format!("clip {name:?}: {cause}")))
-        .collect()
+    let (mut clips, mut morphs) = (Vec::new(), Vec::new());
+    for (name, animation) in names.iter().zip(&file.root.animations) {
+        clips.push(clip(file, name, animation, &mut morphs).map_err(|cause| format!("clip {name:?}: {cause}"))?);
+    }
+    Ok((clips, morphs))
 }
 
-fn clip(file: &Container, name: &str, animation: &Animation) -> Result<Clip, String> {
+fn clip(file: &Container, name: &str, animation: &Animation, morphs: &mut Vec<MorphTrack>) -> Result<Clip, String> {
+    let earlier_morphs = morphs.len();
     let mut tracks = Vec::new();
     let (mut first, mut last) = (f32::INFINITY, f32::NEG_INFINITY);
     for (index, channel) in animation.channels.iter().enumerate() {
@@ -25,18 +27,25 @@ fn clip(file: &Container, name: &str, animation: &Animation) -> Result<Clip, Str
         let times: Vec<f32> = file.numbers(sampler.input, &[1])?.elements(0.0).map(|[time]| time).collect();
         // A channel that moves no joint, such as a morph's, still counts toward the clip's length.
         (first, last) = times.iter().fold((first, last), |(first, last), &time| (first.min(time), last.max(time)));
-        let (property, width) = match channel.target.path {
-            Valid(spec::Property::Translation) => (Property::Translation, 3),
-            Valid(spec::Property::Rotation) => (Property::Rotation, 4),
-            Valid(spec::Property::Scale) => (Property::Scale, 3),
-            _ => continue,
-        };
         let interpolation = match sampler.interpolation {
             Valid(spec::Interpolation::Step) => Interpolation::Step,
             Valid(spec::Interpolation::CubicSpline) => Interpolation::Cubic,
             _ => Interpolation::Linear,
         };
         let joint = channel.target.node.value();
+        let (property, width) = match channel.target.path {
+            Valid(spec::Property::Translation) => (Property::Translation, 3),
+            Valid(spec::Property::Rotation) => (Property::Rotation, 4),
+            Valid(spec::Property::Scale) => (Property::Scale, 3),
+            Valid(spec::Property::MorphTargetWeights) if joint < file.root.nodes.len() && !times.is_empty() => {
+                if let Ok(weights) = file.numbers(sampler.output, &[1]) {
+                    let weights = weights.elements(0.0).map(|[weight]| weight).collect();
+                    morphs.push(MorphTrack { clip: name.to_owned(), node: joint, interpolation, times, weights });
+                }
+                continue;
+            }
+            _ => continue,
+        };
         if joint >= file.root.nodes.len() {
             return Err(format!("channel {index} drives node {joint}, which does not exist"));
         }
@@ -47,5 +56,6 @@ fn clip(file: &Container, name: &str, animation: &Animation) -> Result<Clip, Str
         );
     }
     tracks.iter_mut().flat_map(|track| &mut track.times).for_each(|time| *time -= first);
+    morphs[earlier_morphs..].iter_mut().flat_map(|track| &mut track.times).for_each(|time| *time -= first);
     Clip::new(name, (last - first).max(0.0), tracks).map_err(|error| error.to_string())
 }

@@ -146,18 +146,13 @@ fn meshopt_view(packed: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, String> 
     Ok(bytes)
 }
 
-/// Draco rounds its numbers, so weights no longer sum to 1 and the stated bounds are a little off.
-fn mend_floats(bytes: &mut Vec<u8>, width: usize, sums_to_one: bool, fields: &mut Value) {
-    let mut values: Vec<f32> = bytes.as_chunks().0.iter().map(|&number| f32::from_le_bytes(number)).collect();
-    for element in values.chunks_mut(width.max(1)).filter(|_| sums_to_one) {
-        let total: f32 = element.iter().sum();
-        element.iter_mut().filter(|_| total > 0.0).for_each(|weight| *weight /= total);
-    }
+/// Draco rounds its numbers, so the stated bounds are a little off.
+fn mend_bounds(bytes: &[u8], width: usize, fields: &mut Value) {
+    let values: Vec<f32> = bytes.as_chunks().0.iter().map(|&number| f32::from_le_bytes(number)).collect();
     for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
         let bound = |axis: usize| values.iter().skip(axis).step_by(width).copied().reduce(pick).unwrap_or(0.0);
         fields[key] = (0..width).map(bound).collect();
     }
-    *bytes = values.into_iter().flat_map(f32::to_le_bytes).collect();
 }
 
 fn draco_primitive(
@@ -196,8 +191,7 @@ fn draco_primitive(
         }
         let mut fields = json!({ "count": mesh.num_points() });
         if attribute.data_type() == DataType::Float32 {
-            let is_whole_weight = name == "WEIGHTS_0" && packed["attributes"]["WEIGHTS_1"].is_null();
-            mend_floats(&mut bytes, size / 4, is_whole_weight, &mut fields);
+            mend_bounds(&bytes, size / 4, &mut fields);
         }
         let view = json!({ "byteStride": size.next_multiple_of(4), "target": 34962 });
         store(&primitive["attributes"][name], bytes, view, fields).ok_or_else(lacks)?;

@@ -9,7 +9,7 @@ mod container;
 mod materials;
 mod meshes;
 
-use super::model::{FileUnit, GltfSource, Model, Part, Skin, unique_names};
+use super::model::{FileUnit, GltfSource, Model, Part, Skin, image_type, unique_names};
 use crate::runtime::pose::{Joint, Skeleton, Transform};
 use container::Container;
 use glam::{Affine3A, Mat4, Quat, Vec3};
@@ -24,12 +24,12 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
         (0..file.root.skins.len()).map(|index| skin(&file, index).map_err(|cause| format!("skins[{index}]: {cause}")));
     let skins = skins.collect::<Result<Vec<_>, _>>()?;
     let parts = parts(&file, &skeleton, &skins)?;
-    let clips = clips::read(&file)?;
+    let (clips, morphs) = clips::read(&file)?;
     let materials = materials::read(&mut file, &mut warnings);
     let uris: Vec<Option<String>> = file.root.images.iter().map(|image| image.uri.clone()).collect();
     let images =
-        uris.into_iter().map(|uri| file.fetch(&uri?).ok().filter(|bytes| image::guess_format(bytes).is_ok())).collect();
-    let source = Some(Arc::new(GltfSource { json: file.json, buffers: file.buffers, images }));
+        uris.into_iter().map(|uri| file.fetch(&uri?).ok().filter(|bytes| image_type(bytes).is_some())).collect();
+    let source = Some(Arc::new(GltfSource { json: file.json, buffers: file.buffers, images, morphs }));
     Ok(Model {
         skeleton,
         clips,

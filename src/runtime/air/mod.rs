@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     math::remaining,
-    preset::{Air, Preset, PresetError, Section},
+    preset::{Air, Preset, PresetError, SectionSettings},
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::{fmt::Debug, sync::Arc};
@@ -65,6 +65,17 @@ pub struct AirOutput {
 
 /// Plays a preset's `air` section with its built-in character, which stands on y = 0 unless it is given a [`Ground`]. A
 /// game with its own character controller uses [`AirRider`] instead.
+///
+/// ```
+/// use animtune::{preset::Preset, runtime::{AirController, AirInput, Controller}};
+///
+/// let preset = Preset::from_json(r#"{ "format": "animtune", "version": 1, "air": { "start": { "y": 1 }, "currents":
+///     [{ "points": [{ "position": { "y": 0 }, "speed": 6 }, { "position": { "y": 20 }, "speed": 6 }] }] } }"#)?;
+/// let mut controller = AirController::from_preset(&preset)?;
+/// let output = controller.step(&AirInput::default(), 1.0);
+/// assert_eq!((output.current, output.position.y.round()), (Some(0), 7.0));
+/// # Ok::<(), animtune::preset::PresetError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct AirController {
     rider: AirRider,
@@ -145,7 +156,7 @@ impl Controller for AirController {
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
-        Self::new(preset.air.as_ref().ok_or(PresetError::NoSection(Section::Air))?)
+        Self::new(Air::of(preset)?)
     }
 
     fn retune(&mut self, settings: &Air) -> Result<(), PresetError> {

@@ -14,7 +14,7 @@ use crate::{
         decay, decay_along, phase_of, smoothstep,
         weights::{MOST_AXES, Place, Weigher},
     },
-    preset::{Axis, Blendspace, Preset, PresetError, Section, cells::Source},
+    preset::{Axis, Blendspace, Preset, PresetError, SectionSettings, cells::Source},
 };
 use fidgets::Scheduler;
 use std::sync::Arc;
@@ -134,6 +134,12 @@ impl BlendspaceController {
         &self.space.names
     }
 
+    /// The length of each pose's clip, or zero.
+    #[cfg(feature = "tools")]
+    pub(crate) fn clip_seconds(&self) -> &[f32] {
+        &self.space.clip_seconds
+    }
+
     /// The last output as it would be with every rate axis at rest: the plain blendspace, without delta leans.
     #[cfg(feature = "studio")]
     pub(crate) fn without_rates(&self) -> BlendspaceOutput {
@@ -231,7 +237,7 @@ impl Controller for BlendspaceController {
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
-        Self::new(preset.blendspace.as_ref().ok_or(PresetError::NoSection(Section::Blendspace))?)
+        Self::new(Blendspace::of(preset)?)
     }
 
     fn retune(&mut self, settings: &Blendspace) -> Result<(), PresetError> {

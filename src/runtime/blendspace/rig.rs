@@ -138,7 +138,7 @@ impl BlendspaceRig {
     /// Blends the poses, goes into boost, adds the fidgets and pins the feet, without allocating.
     pub fn apply(&mut self, output: &BlendspaceOutput) -> &Pose {
         self.blend(&output.weights, output.phase);
-        let Parts { skeleton, boost: (boost_clip, boost_offsets), transition, fidgets, everything, .. } = &*self.parts;
+        let Parts { skeleton, boost: (boost_clip, boost_offsets), transition, fidgets, .. } = &*self.parts;
         let mut boost = output.boost;
         if let Some(clip) = transition.as_ref().filter(|_| output.boost_progress > 0.0) {
             self.scratch.reset(skeleton);
@@ -154,9 +154,7 @@ impl BlendspaceRig {
         for (fidget, &weight) in fidgets.iter().zip(&output.fidgets).filter(|(_, weight)| **weight > 0.0) {
             let seconds =
                 if fidget.constant { output.seconds.rem_euclid(fidget.seconds) } else { output.fidget_time.into() };
-            let reference = fidget.sample((seconds / fidget.seconds) as f32, skeleton, &mut self.scratch);
-            self.scratch.blend(reference, 1.0 - weight);
-            self.pose.add(&self.scratch, reference, everything, Space::Local, skeleton);
+            fidget.add((seconds / fidget.seconds) as f32, weight, &self.parts, &mut self.scratch, &mut self.pose);
         }
         if self.parts.pin_feet {
             let model_from_board = board_matrix(&self.pose, skeleton, self.parts.board);
@@ -185,6 +183,14 @@ impl BlendspaceRig {
         }
         let weighted = cells.iter().zip(weights).filter(|(_, weight)| **weight > 0.0);
         self.pose.set_mean(weighted.map(|(cell, &weight)| (cell.pose(&self.moving), weight)), home);
+        &self.pose
+    }
+
+    /// The rest pose with one fidget added, at `share` of its length.
+    #[cfg(feature = "tools")]
+    pub(crate) fn fidget_over_rest(&mut self, fidget: usize, share: f32, weight: f32) -> &Pose {
+        self.pose.reset(&self.parts.skeleton);
+        self.parts.fidgets[fidget].add(share, weight, &self.parts, &mut self.scratch, &mut self.pose);
         &self.pose
     }
 
@@ -221,6 +227,13 @@ impl BoundFidget {
             .clip(&path, &fidget.clip)
             .map(|clip| (clip, binder.pose(&format!("{path}.reference"), &fidget.reference)));
         Self { clip, keys, seconds: fidget.seconds, constant: fidget.constant }
+    }
+
+    /// Adds `weight` of the fidget, at `share` of its length, to `pose`.
+    fn add(&self, share: f32, weight: f32, parts: &Parts, scratch: &mut Pose, pose: &mut Pose) {
+        let reference = self.sample(share, &parts.skeleton, scratch);
+        scratch.blend(reference, 1.0 - weight);
+        pose.add(scratch, reference, &parts.everything, Space::Local, &parts.skeleton);
     }
 
     /// Writes the fidget at `share` of its length into `pose`, and gives what that is to be measured against.

@@ -12,7 +12,7 @@ pub use hop::Hop;
 pub use tween::Tween;
 
 use super::{Channel, ChannelKind, Controller, axis_names, is_usable, pose::Transform, ticker::Ticker};
-use crate::preset::{CursorMotion, Easing, Preset, PresetError, Section, easing::BOARD_MOTIONS};
+use crate::preset::{CursorMotion, Easing, Preset, PresetError, SectionSettings, easing::BOARD_MOTIONS};
 use board::{Cursor, Swing};
 use glam::{EulerRot, Quat, Vec2, Vec3};
 
@@ -187,7 +187,7 @@ impl Controller for EasingController {
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
-        Self::new(preset.easing.as_ref().ok_or(PresetError::NoSection(Section::Easing))?)
+        Self::new(Easing::of(preset)?)
     }
 
     /// A named motion keeps its state by its name.

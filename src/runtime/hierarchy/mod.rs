@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     math::{remaining, short_way},
-    preset::{Aiming, Hierarchy, Preset, PresetError, Section, hierarchy::AXIS_NAMES, record::HUGE},
+    preset::{Aiming, Hierarchy, Preset, PresetError, SectionSettings, hierarchy::AXIS_NAMES, record::HUGE},
 };
 use glam::{Affine3A, DAffine3, DQuat, DVec3, EulerRot, Quat, Vec3};
 use linkage::Linkage;
@@ -315,7 +315,7 @@ impl Controller for HierarchyController {
     }
 
     fn from_preset(preset: &Preset) -> Result<Self, PresetError> {
-        Self::new(preset.hierarchy.as_ref().ok_or(PresetError::NoSection(Section::Hierarchy))?)
+        Self::new(Hierarchy::of(preset)?)
     }
 
     /// A part keeps its place by its name.

@@ -32,6 +32,7 @@ pub(super) enum Dialog {
     ReplaceOrAdd(Arrival, Option<String>),
     /// A model that lacks something that the section names, and what.
     KeepOrRestart(String, Arc<Character>, String),
+    Export,
     Shortcuts,
 }
 
@@ -72,6 +73,7 @@ impl App {
             Dialog::Pick(picker) => return self.show_picker(ui, picker),
             Dialog::AskAboutLog(source, options, error) => return self.ask_about_log(ui, source, options, error),
             Dialog::Shortcuts => return self.list_shortcuts(ui),
+            Dialog::Export => return self.show_export(ui),
             Dialog::Unsaved(action) => {
                 let words = format!("{} has changes that are not saved.", self.document.title());
                 match ask(ui, "Save your work?", &words, &["Save", "Don't save", "Cancel"]) {

@@ -22,6 +22,7 @@ impl App {
                 Job::show(&mut self.reading, ui);
                 self.models.show_progress(ui);
                 self.editors.lab.show_progress(ui);
+                self.show_export_progress(ui);
                 ui.separator();
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                     self.with_editor(|editor, shell| editor.timeline(ui, shell))

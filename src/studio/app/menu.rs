@@ -49,7 +49,7 @@ impl App {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let export = egui::Button::new(RichText::new(keys::EXPORT.0).color(Palette::of(ui).ink))
                     .fill(ui.visuals().selection.bg_fill);
-                if ui.add(export).on_hover_text("Write the preset as a game loads it").clicked() {
+                if ui.add(export).on_hover_text("Write the preset for Rust, Unity, Godot, Unreal or glTF").clicked() {
                     self.actions.push(keys::EXPORT.2());
                 }
                 let state = if self.document.has_unsaved_work() { " (unsaved)" } else { "" };

@@ -2,6 +2,7 @@
 
 mod autosave;
 mod dialogs;
+mod exporting;
 mod keys;
 mod layout;
 mod menu;
@@ -28,6 +29,7 @@ use super::{
 };
 use crate::{
     document::Document,
+    export::plan::Target,
     play,
     preset::{Preset, Problem, Section, record::Choice},
 };
@@ -56,6 +58,8 @@ pub enum Action {
     OpenModel(PathBuf),
     Paste(String),
     Save,
+    /// Opens the dialog, on this target if there is one.
+    Export(Option<Target>),
     Undo,
     Redo,
     /// These three lose the open work, so they ask first.
@@ -109,7 +113,7 @@ pub struct App {
     autosave: Autosave,
     keyboard: keys::Keyboard,
     native_dialogs: bool,
-    export_folder: Option<PathBuf>,
+    exporter: exporting::Exporter,
     title: String,
     may_close: bool,
     pub(super) screenshot: Option<Screenshot>,
@@ -145,7 +149,7 @@ impl App {
             autosave: Autosave::new(startup.state_folder.as_deref()),
             keyboard: keys::Keyboard::default(),
             native_dialogs: startup.native_dialogs,
-            export_folder: None,
+            exporter: exporting::Exporter::load(startup.state_folder.as_deref()),
             title: String::new(),
             may_close: false,
             screenshot: None,
@@ -167,6 +171,7 @@ impl App {
     pub fn is_working(&mut self) -> bool {
         let is_calculating = Section::ALL.iter().any(|entry| self.editors.get(entry.0).is_calculating());
         let waits = !self.requests.is_empty() && self.dialog.is_none();
+        let is_calculating = is_calculating || self.exporter.is_working();
         waits || self.reading.is_some() || self.models.is_loading() || !self.actions.is_empty() || is_calculating
     }
 
@@ -206,6 +211,7 @@ impl App {
                 self.request_log(super::editors::locomotion::Source::Pasted(text), Default::default())
             }
             Action::Save => self.save(None),
+            Action::Export(target) => self.open_export(target),
             Action::Undo | Action::Redo => {
                 if matches!(action, Action::Undo) {
                     self.document.undo()
@@ -237,6 +243,7 @@ impl App {
             self.recent.add(path);
         }
         (self.document, self.editors) = (document, Editors::default());
+        self.exporter.forget_untitled();
         self.viewport.camera.frame();
         self.follow(Cause::History);
     }
@@ -297,12 +304,14 @@ impl eframe::App for App {
             ctx.request_repaint();
         }
         self.refresh_problems();
+        self.run_exports();
         self.autosave.update(&ctx, &self.document, &mut self.notices);
         self.refresh_title();
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.viewport.shut_down();
+        self.finish_exports();
         if self.may_close || !self.document.has_unsaved_work() {
             self.autosave.discard();
         }

@@ -155,7 +155,7 @@ impl App {
                     self.models.insert(&reference, loaded);
                     // An example says nothing about another character, so nothing is lost with it.
                     let is_example = self.document.path().is_none()
-                        && self.document.preset.only(self.section) == examples().only(self.section);
+                        && self.document.preset.only(&[self.section]) == examples().only(&[self.section]);
                     match self.misfit(&reference, &character).filter(|_| !is_example) {
                         Some(lack) => self.dialog = Some(Dialog::KeepOrRestart(reference, character, lack)),
                         None => self.accept_model(&reference, &character, is_example),
@@ -181,7 +181,7 @@ impl App {
     }
 
     fn shown_model(&self) -> String {
-        file::model_references(&mut self.document.preset.only(self.section)).next().cloned().unwrap_or_default()
+        file::model_references(&mut self.document.preset.only(&[self.section])).next().cloned().unwrap_or_default()
     }
 
     /// Whether the shown section animates a character of the user's own, which the files of `reference` are new to.
@@ -203,7 +203,7 @@ impl App {
 
     /// The first thing that the shown section would name and `character` lacks.
     fn misfit(&mut self, reference: &str, character: &Arc<Character>) -> Option<String> {
-        let mut trial = self.document.preset.only(self.section);
+        let mut trial = self.document.preset.only(&[self.section]);
         self.editors.get(self.section).use_model(&mut trial, reference, character, false);
         let problems = problems::all(&trial, |_| Some(Ok(character.clone())));
         let is_misfit = |problem: &Problem| problem.is_error() && !trial.problems().contains(problem);

@@ -3,7 +3,6 @@
 use super::{Action, App, dialogs::Dialog, opening::Request};
 use crate::{
     document::file::{absolute, model_reference},
-    export,
     import::log::LogOptions,
     studio::{editors::locomotion::Source, job::Job, widgets},
 };
@@ -27,15 +26,10 @@ pub enum Purpose {
     Log,
     Follow,
     SaveAs,
-    Export,
-    ExportXml,
+    ExportFolder,
 }
 
 impl Purpose {
-    fn wants_folder(self) -> bool {
-        matches!(self, Self::Export | Self::ExportXml)
-    }
-
     /// The dialog's title, its button, and the extensions that it lists.
     fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
         const ALL: [&str; 15] = [
@@ -51,8 +45,7 @@ impl Purpose {
             Self::Log => ("Load samples", "Open", &ALL[4..14]),
             Self::Follow => ("Follow a game's log", "Follow", &ALL[4..11]),
             Self::SaveAs => ("Save the preset", "Save", &["json"]),
-            Self::ExportXml => ("Export the rig as XML, to a folder", "Export", &[]),
-            Self::Export => ("Export to a folder", "Export", &[]),
+            Self::ExportFolder => ("Choose a folder to export to", "Choose", &[]),
         }
     }
 }
@@ -70,16 +63,18 @@ pub(super) struct Picker {
 }
 
 impl App {
-    pub(super) fn pick(&mut self, purpose: Purpose, then: Option<Action>) {
-        if purpose == Purpose::Export && !self.can_export() {
-            return;
-        }
+    /// The folder of the open preset, or of the last one.
+    pub(super) fn near_folder(&self) -> PathBuf {
         let near = self.document.path().or(self.recent.paths().first().map(PathBuf::as_path)).and_then(Path::parent);
-        let folder = near.map_or_else(|| absolute(Path::new(".")), Path::to_owned);
+        near.map_or_else(|| absolute(Path::new(".")), Path::to_owned)
+    }
+
+    pub(super) fn pick(&mut self, purpose: Purpose, then: Option<Action>) {
+        let folder = self.near_folder();
         let start = match purpose {
             Purpose::SaveAs => folder.join(self.file_name()),
             Purpose::Lock => folder.join("locked.glb"),
-            Purpose::Export | Purpose::ExportXml => self.export_folder.clone().unwrap_or_else(|| folder.join("export")),
+            Purpose::ExportFolder => self.exporter.folder(),
             _ => folder.join(""),
         };
         let native = self.native_dialogs.then(|| {
@@ -97,7 +92,7 @@ impl App {
                 Purpose::SaveAs | Purpose::Lock => {
                     Box::pin(dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file())
                 }
-                Purpose::Export | Purpose::ExportXml => Box::pin(dialog.pick_folder()),
+                Purpose::ExportFolder => Box::pin(dialog.pick_folder()),
                 _ => Box::pin(dialog.pick_file()),
             };
             Job::spawn(&self.ctx, title, move || {
@@ -116,7 +111,7 @@ impl App {
         let started = picker.native.as_ref().map(|job| job.started);
         match (Job::finish(&mut picker.native), started) {
             (Some(Ok((Some(path), _))), _) => return self.chosen(picker, path, true),
-            (Some(Ok((None, closed))), Some(started)) if closed - started > TOO_SOON => return None,
+            (Some(Ok((None, closed))), Some(started)) if closed - started > TOO_SOON => return picker.dismissed(),
             (Some(_), _) => self.native_dialogs = false,
             (None, Some(_)) => {
                 ui.label("Choose in the system's dialog.");
@@ -133,10 +128,10 @@ impl App {
             ui.horizontal(|ui| (ui.button(verb).clicked(), ui.button("Cancel").clicked())).inner;
         let path = picker.path();
         if cancelled {
-            None
+            picker.dismissed()
         } else if !(entered || opened || confirmed) || picker.text.trim().is_empty() {
             Some(Dialog::Pick(picker))
-        } else if path.is_dir() && !picker.purpose.wants_folder() {
+        } else if path.is_dir() && picker.purpose != Purpose::ExportFolder {
             picker.go_to(&path.join(""));
             Some(Dialog::Pick(picker))
         } else {
@@ -159,8 +154,10 @@ impl App {
                 .for_each(|section| section.authoring.board.model = model_reference(&path)),
             Purpose::Log => self.request_log(Source::File(path), LogOptions::default()),
             Purpose::Follow => self.request_log(Source::Growing(path), LogOptions::default()),
-            Purpose::Export => self.export_to(path, &self.file_name(), export::json),
-            Purpose::ExportXml => self.export_to(path, &self.file_name().with_extension("xml"), export::xml),
+            Purpose::ExportFolder => {
+                self.exporter.set_folder(&path);
+                return Some(Dialog::Export);
+            }
             Purpose::SaveAs => {
                 let has_extension = path.extension().is_some();
                 let path = if has_extension { path } else { path.with_extension("json") };
@@ -178,10 +175,20 @@ impl App {
     }
 }
 
+/// A path as people paste it: in quotes, or from `~/`.
+pub(super) fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches('"');
+    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+}
+
 impl Picker {
     fn path(&self) -> PathBuf {
-        let text = self.text.trim().trim_matches('"');
-        text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+        typed_path(&self.text)
+    }
+
+    /// The dialog to go back to.
+    fn dismissed(&self) -> Option<Dialog> {
+        (self.purpose == Purpose::ExportFolder).then_some(Dialog::Export)
     }
 
     fn go_to(&mut self, path: &Path) {

@@ -1,11 +1,9 @@
-//! Save, Save As and Export.
+//! Save and Save As.
 
 use super::{Action, App, Purpose, dialogs::Dialog};
 use crate::{
-    export,
+    export::{self, names},
     import::FileError,
-    preset::{Preset, Problem},
-    studio::widgets::sentence,
 };
 use std::path::{Path, PathBuf};
 
@@ -24,10 +22,12 @@ impl App {
     }
 
     pub(super) fn save_to(&mut self, path: &Path, then: Option<Action>) {
+        let before = self.document.path().map(Path::to_owned);
         match self.document.save_as(path) {
             Ok(()) => {
                 self.recent.add(path);
                 self.notices.inform(format!("Saved {}", self.document.title()));
+                self.export_saved(before.as_deref());
                 self.actions.extend(then);
             }
             Err(error) => self.notices.error(error),
@@ -53,36 +53,7 @@ impl App {
 
     /// The name that the preset's file has or would have.
     pub(super) fn file_name(&self) -> PathBuf {
-        let from_name = || {
-            let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-            let stem: String = self.document.preset.name.trim().chars().take(80).map(safe).collect();
-            format!("{}.json", if stem.is_empty() { "preset" } else { &stem }).into()
-        };
+        let from_name = || format!("{}.json", names::safe(&self.document.preset.name, "preset")).into();
         self.document.path().and_then(Path::file_name).map_or_else(from_name, PathBuf::from)
-    }
-
-    /// Says so if the preset has an error, since an export of it would not play.
-    pub(super) fn can_export(&mut self) -> bool {
-        let error = self.problems.iter().find(|problem| problem.is_error());
-        error.inspect(|Problem { message, .. }| {
-            self.notices.error(format!("Nothing was exported. {}", sentence(message)))
-        });
-        error.is_none()
-    }
-
-    pub(super) fn export_to(
-        &mut self,
-        folder: PathBuf,
-        name: &Path,
-        write: fn(&Preset, &Path) -> Result<(), FileError>,
-    ) {
-        let path = folder.join(name);
-        match write(&self.document.preset, &path) {
-            Ok(()) => {
-                self.notices.inform(format!("Exported {}", path.display()));
-                self.export_folder = Some(folder);
-            }
-            Err(error) => self.notices.error(error),
-        }
     }
 }

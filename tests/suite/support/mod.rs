@@ -1,4 +1,5 @@
 pub mod gltf;
+pub mod presets;
 pub mod screen;
 pub mod ui;
 

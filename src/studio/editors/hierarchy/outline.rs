@@ -3,11 +3,12 @@
 use super::{HierarchyEditor, Tool};
 use crate::{
     document::hierarchy as edits,
+    export::plan::Target,
     import::model::Model,
     play,
     preset::{Hierarchy, PartKind, RigidPart, ShapeKind, hierarchy::AXIS_NAMES},
     studio::{
-        app::{Action, Purpose},
+        app::Action,
         editors::{Shell, model_panel},
         notices::Notices,
         widgets,
@@ -50,7 +51,7 @@ impl HierarchyEditor {
                 *self = Self { tool: if section.parts.is_empty() { Tool::Part } else { Tool::Aim }, ..Self::default() };
             }
             if widgets::button(ui, "Export XML…", "Write this section, whole, as a rig that opens again") {
-                shell.actions.push(Action::Pick(Purpose::ExportXml));
+                shell.actions.push(Action::Export(Some(Target::Xml)));
             }
         });
         ui.separator();

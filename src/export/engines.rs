@@ -1,0 +1,53 @@
+//! The code and the guides that go into exports as they are.
+
+use super::plan::{OutFile, Target};
+
+/// Each source's path in an export, and its text.
+type Sources = &'static [(&'static str, &'static str)];
+
+macro_rules! sources {
+    ($folder:literal: $($name:literal),+) => {&[$((
+        concat!("Animtune/", $folder, "/", $name, ".cs"),
+        include_str!(concat!("../../assets/engines/", $folder, "/", $name, ".cs")),
+    )),+]};
+}
+
+const RUNTIME: Sources = sources!("Runtime":
+    "AimController", "AimRig", "AirController", "AirField", "AirPath", "AirRider", "Binder", "BlendLayout",
+    "BlendTreePlan", "BlendspaceController", "BlendspaceRig", "EaseCurve", "EasingController", "FidgetScheduler",
+    "Glide", "HierarchyController", "HierarchyRig", "Highlight", "Hop", "JsonValue", "Linkage",
+    "LocomotionController", "LocomotionSettings", "Maths", "MotionTween", "PinnedLeg", "Preset", "PresetFile",
+    "Quat", "SelfCheck", "Skeleton", "Solver", "Ticker", "Vec3");
+const COMPONENTS: Sources = sources!("Unity":
+    "AnimtuneAim", "AnimtuneAir", "AnimtuneBehaviour", "AnimtuneBlendspace", "AnimtuneEasing", "AnimtuneHierarchy",
+    "AnimtuneLocomotion", "AnimtuneRigBehaviour", "UnityAxes");
+const MENU: Sources = sources!("Editor": "AnimtuneMenu");
+
+const GODOT: Sources = &[
+    ("animtune_locomotion.gd", include_str!("../../assets/engines/godot/animtune_locomotion.gd")),
+    // Godot would import each CSV as a translation.
+    ("vectors/.gdignore", "\n"),
+];
+
+pub(super) fn code(target: Target) -> impl Iterator<Item = OutFile> {
+    let sources: &[Sources] = match target {
+        Target::Unity => &[RUNTIME, COMPONENTS, MENU],
+        Target::Godot => &[GODOT, RUNTIME],
+        _ => &[],
+    };
+    sources.iter().copied().flatten().map(|&(path, text)| OutFile::new(path, text))
+}
+
+/// It names no preset, so that any number of them can share a folder.
+pub(super) fn guide(target: Target) -> OutFile {
+    let text = match target {
+        Target::Json => include_str!("../../assets/engines/guides/json.md"),
+        Target::Gltf => include_str!("../../assets/engines/guides/gltf.md"),
+        Target::Unity => include_str!("../../assets/engines/guides/unity.md"),
+        Target::Godot => include_str!("../../assets/engines/guides/godot.md"),
+        Target::Unreal => include_str!("../../assets/engines/guides/unreal.md"),
+        Target::Xml => include_str!("../../assets/engines/guides/xml.md"),
+    };
+    let ending = include_str!("../../assets/engines/guides/every.md");
+    OutFile::new(format!("README-animtune-{target}.md"), format!("{text}\n{ending}"))
+}
