@@ -59,7 +59,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     [&args.output, &args.plot].into_iter().flatten().try_for_each(|output| keep_input(&args.log, output))?;
     args.plot.iter().try_for_each(|path| keep_other_kinds(path, FileKind::Log))?;
-    let log = read_log(args)?;
+    let mut log = read_log(args)?;
     let mut warnings: Vec<String> = log.warnings().collect();
     warnings.iter().for_each(|warning| warn(&args.log, warning));
     log.notes.iter().for_each(|note| say("note", format_args!("{}: {note}", args.log.display())));
@@ -71,15 +71,17 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     };
     let is_new = preset.locomotion.is_none();
     let section = preset.locomotion.get_or_insert_default();
-    locomotion::replace_samples(section, &log);
-    let fit = fit(&log.samples, args.model, &section.clip).map_err(|error| FileError::new(&args.log, error))?;
+    let samples = std::mem::take(&mut log.samples);
+    locomotion::replace_samples(section, &log, samples);
+    let fit =
+        fit(&section.authoring.samples, args.model, &section.clip).map_err(|error| FileError::new(&args.log, error))?;
     section.authoring.fit = args.model;
     locomotion::adopt_fit(section, &fit);
     section.kind = crate::preset::LocomotionKind::Line;
     if is_new {
         locomotion::suit_range(section);
     }
-    for warning in fit.warnings(&log.samples, |index| format!("line {}", log.lines[index])) {
+    for warning in fit.warnings(&section.authoring.samples, |index| format!("line {}", log.lines[index])) {
         warn(&args.log, &warning);
         warnings.push(warning);
     }

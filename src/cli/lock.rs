@@ -4,7 +4,7 @@ use super::{
     Failure,
     measure::{Common, Measured, load, print},
 };
-use crate::{export, import::FileError, preset::problem::closest_hint};
+use crate::{export, import::FileError};
 use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
@@ -22,14 +22,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
-    let (character, staging, name) = (load(&args.model, &args.common)?, args.common.staging(), &args.clip);
-    let hint = || closest_hint(name, character.model.clips.iter().map(|clip| clip.name()));
-    let by_index = || name.parse().ok().filter(|&index: &usize| index < character.model.clips.len());
-    let clip = character
-        .model
-        .clip_index(name)
-        .or_else(by_index)
-        .ok_or_else(|| FileError::new(&args.model, format!("there is no clip {name:?}{}", hint())))?;
+    let (character, staging) = (load(&args.model, &args.common)?, args.common.staging());
+    let clip = character.model.find_clip(&args.clip).map_err(|cause| FileError::new(&args.model, cause))?;
     let (locked, gait) = character.locked(clip, &staging, None).map_err(|cause| FileError::new(&args.model, cause))?;
     export::model_copy(&locked.for_writing(&staging), &args.model.to_string_lossy(), &args.output)?;
     print(

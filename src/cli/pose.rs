@@ -5,11 +5,7 @@ use super::{
     inspect::{read_model, short},
     number_in,
 };
-use crate::{
-    analysis::posed,
-    import::FileError,
-    preset::{problem::closest_hint, record::HUGE},
-};
+use crate::{analysis::posed, import::FileError, preset::record::HUGE};
 use glam::Mat4;
 use serde_json::json;
 use std::{io::Write, path::PathBuf};
@@ -31,14 +27,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let model = read_model(&args.model)?;
-    let clip = model.clip_index(&args.clip).or_else(|| args.clip.parse().ok()).and_then(|index| model.clips.get(index));
-    let clip = clip.ok_or_else(|| {
-        let (count, hint) = (model.clips.len(), closest_hint(&args.clip, model.clips.iter().map(|clip| clip.name())));
-        FileError::new(
-            &args.model,
-            format!("there is no clip {:?} among its {count}, which `animtune inspect` lists{hint}", args.clip),
-        )
-    })?;
+    let clip = &model.clips[model.find_clip(&args.clip).map_err(|cause| FileError::new(&args.model, cause))?];
     let world_from_joint = posed(&model.skeleton, Some(clip), args.time as f32);
     if !world_from_joint.iter().all(|matrix| matrix.is_finite()) {
         return Err(FileError::new(&args.model, "its transforms are so large that the pose overflows").into());

@@ -2,7 +2,7 @@
 
 use crate::{
     import::{self, FileError, FileKind, rig, text},
-    play::character::{ATTACHED, BUILTIN_PREFIX, files_of},
+    play::character::{ATTACHED, BUILTIN_PREFIX, files_of, is_remote},
     preset::Preset,
 };
 use atomic_write_file::AtomicWriteFile;
@@ -76,7 +76,16 @@ fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -
     let file = absolute(file);
     let folder = file.parent().unwrap_or(&file);
     let changed = |file: &str| {
-        if file.is_empty() || file.starts_with(BUILTIN_PREFIX) { file.to_owned() } else { change(folder, file) }
+        match file.replace('\\', "/") {
+            _ if file.is_empty() || file.starts_with(BUILTIN_PREFIX) => file.to_owned(),
+            // Even to look at a share is to reach the network, unless it is the preset's own.
+            address
+                if is_remote(&address) && !Path::new(file).starts_with(folder.ancestors().last().unwrap_or(folder)) =>
+            {
+                address
+            }
+            _ => change(folder, file),
+        }
     };
     for reference in model_references(preset) {
         *reference = files_of(reference).into_iter().map(changed).collect::<Vec<_>>().join(ATTACHED);

@@ -90,9 +90,9 @@ pub fn adopt_fit(section: &mut Locomotion, fit: &Fit) {
 }
 
 /// Replaces the section's samples with a log's, and takes on the units that the log states.
-pub fn replace_samples(section: &mut Locomotion, log: &Log) {
+pub fn replace_samples(section: &mut Locomotion, log: &Log, samples: Vec<Sample>) {
     convert_units(section, log.speed_unit.unwrap_or(section.speed_unit), log.rate_unit.unwrap_or(section.rate_unit));
-    section.authoring.samples = log.samples.clone().into();
+    section.authoring.samples = samples.into();
 }
 
 /// Adds samples from a log, in the section's units where the log states others.

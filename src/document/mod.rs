@@ -51,6 +51,8 @@ pub struct Document {
     redo: Vec<Preset>,
     /// The preset as it was opened or last saved, or none for recovered work.
     saved: Option<Preset>,
+    /// Whether `settled` is that. Long logs are too slow to compare each frame.
+    is_saved: bool,
     path: Option<PathBuf>,
     stamp: Option<Stamp>,
 }
@@ -59,7 +61,7 @@ impl Document {
     /// A document with no file yet.
     pub fn new(preset: Preset) -> Self {
         let (settled, saved) = (preset.clone(), Some(preset.clone()));
-        Self { preset, settled, undo: Vec::new(), redo: Vec::new(), saved, path: None, stamp: None }
+        Self { preset, settled, undo: Vec::new(), redo: Vec::new(), saved, is_saved: true, path: None, stamp: None }
     }
 
     /// A rig opens as a preset with no file yet, so that saving does not write JSON over it.
@@ -77,7 +79,7 @@ impl Document {
 
     /// Work that was never saved, for the file at `path` if it had one.
     pub fn recovered(preset: Preset, path: Option<PathBuf>, stamp: Option<Stamp>) -> Self {
-        Self { saved: None, stamp, path, ..Self::new(preset) }
+        Self { saved: None, is_saved: false, stamp, path, ..Self::new(preset) }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -91,7 +93,13 @@ impl Document {
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        self.saved.as_ref() != Some(&self.preset)
+        if self.preset == self.settled { !self.is_saved } else { self.saved.as_ref() != Some(&self.preset) }
+    }
+
+    /// Gives the last settled preset.
+    fn settle_on(&mut self, preset: Preset) -> Preset {
+        (self.preset, self.is_saved) = (preset.clone(), self.saved.as_ref() == Some(&preset));
+        std::mem::replace(&mut self.settled, preset)
     }
 
     /// Whether something else has written the file since it was opened or saved.
@@ -102,7 +110,8 @@ impl Document {
     /// Makes one undo step of whatever has changed. Call it when no drag, text edit or recording is under way.
     pub fn settle(&mut self) {
         if self.preset != self.settled {
-            self.undo.push(std::mem::replace(&mut self.settled, self.preset.clone()));
+            let earlier = self.settle_on(self.preset.clone());
+            self.undo.push(earlier);
             self.redo.clear();
             if self.undo.len() > MOST_UNDO_STEPS {
                 self.undo.remove(0);
@@ -121,16 +130,16 @@ impl Document {
     pub fn undo(&mut self) {
         self.settle();
         if let Some(earlier) = self.undo.pop() {
-            self.redo.push(std::mem::replace(&mut self.preset, earlier.clone()));
-            self.settled = earlier;
+            let later = self.settle_on(earlier);
+            self.redo.push(later);
         }
     }
 
     pub fn redo(&mut self) {
         self.settle();
         if let Some(later) = self.redo.pop() {
-            self.undo.push(std::mem::replace(&mut self.preset, later.clone()));
-            self.settled = later;
+            let earlier = self.settle_on(later);
+            self.undo.push(earlier);
         }
     }
 
@@ -138,6 +147,7 @@ impl Document {
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         file::write_preset(&self.preset, path)?;
         (self.path, self.stamp, self.saved) = (Some(file::absolute(path)), Stamp::of(path), Some(self.preset.clone()));
+        self.is_saved = self.settled == self.preset;
         Ok(())
     }
 }

@@ -3,7 +3,11 @@
 use super::{engines, godot, models, names, unreal, vectors, xml};
 use crate::{
     document::file,
-    play::{character::files_of, problems, stage::Shelf},
+    play::{
+        character::{files_of, is_remote},
+        problems,
+        stage::Shelf,
+    },
     preset::{Preset, PresetError, Section, record::choice},
 };
 use std::{
@@ -103,8 +107,11 @@ pub fn plan(Request { preset, file_name, target, folder }: &Request, shelf: &She
         ));
     }
     files.extend(engines::code(*target));
-    let sources =
-        file::model_references(&mut preset.clone()).flat_map(|model| files_of(model)).map(PathBuf::from).collect();
+    let sources = file::model_references(&mut preset.clone())
+        .flat_map(|model| files_of(model))
+        .filter(|file| !is_remote(file))
+        .map(PathBuf::from)
+        .collect();
     Ok(Plan { folder: folder.clone(), target: *target, files, warnings, sources })
 }
 

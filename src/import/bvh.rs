@@ -1,6 +1,9 @@
 //! BVH: a skeleton and one clip of motion capture. It states no unit.
 
-use super::model::{FileUnit, Model, unique_names};
+use super::{
+    limits,
+    model::{FileUnit, Model, unique_names},
+};
 use crate::runtime::pose::{Clip, Interpolation, Joint, Skeleton, Track, Transform};
 use glam::{Quat, Vec3};
 use std::path::Path;
@@ -22,7 +25,7 @@ struct Bone {
 }
 
 fn number(word: &str) -> Result<f32, String> {
-    let value = word.replace(',', ".").parse().ok().filter(|value: &f32| value.is_finite());
+    let value = word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|value: &f32| value.is_finite());
     value.ok_or_else(|| format!("{word:?} is not a number"))
 }
 
@@ -62,6 +65,7 @@ impl Tree {
                         Some(parent) => format!("{}_end", self.bones[parent].name),
                         None => after[..length].join(" "),
                     };
+                    limits::NODES.check(self.bones.len() + 1).and(limits::DEPTH.check(self.open.len() + 1))?;
                     self.open.push(self.bones.len());
                     self.bones.push(Bone { name, parent, offset: Vec3::ZERO, channels: Vec::new() });
                     length
@@ -112,9 +116,12 @@ pub(super) fn read(text: &str, path: &Path) -> Result<Model, String> {
     let (claimed, frame_seconds) = (field("Frames")?.unwrap_or(0.0), field("Frame Time")?.unwrap_or(0.0));
     let (width, mut values) = (bones.iter().map(|bone| bone.channels.len()).sum::<usize>(), Vec::new());
     for (line, words) in lines {
-        words.split_whitespace().try_for_each(|word| number(word).map(|value| values.push(value))).map_err(at(line))?;
+        let mut take =
+            |word| limits::KEYS.check(values.len() / 3).and_then(|()| number(word)).map(|value| values.push(value));
+        words.split_whitespace().try_for_each(&mut take).map_err(at(line))?;
     }
     let frames = values.len().checked_div(width).unwrap_or(0);
+    limits::KEYS.check(frames * bones.iter().filter(|bone| !bone.channels.is_empty()).count())?;
     if frames > 1 && frame_seconds <= 0.0 {
         return Err("the frame time must be above zero".to_owned());
     }

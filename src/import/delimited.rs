@@ -25,7 +25,7 @@ pub(super) fn read(text: &str, header_score: impl Fn(&[String]) -> usize) -> Tab
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(|&separator| score(separator)).unwrap_or(b',');
     let mut table = Table::from_rows(rows(text, separator), header_score);
-    table.likely_decimal = (separator == b';').then_some(Decimal::Comma);
+    (table.likely_decimal, table.separator) = ((separator == b';').then_some(Decimal::Comma), Some(separator));
     table
 }
 

@@ -6,6 +6,7 @@ pub mod css;
 mod delimited;
 mod fbx;
 mod gltf;
+mod limits;
 pub mod log;
 pub mod model;
 mod number;
@@ -18,14 +19,12 @@ mod xml;
 
 pub use number::Decimal;
 
+use limits::LARGEST_FILE_BYTES;
 use model::Model;
 use std::{
     io::{self, Read},
     path::{Path, PathBuf},
 };
-
-/// No file that we read is larger.
-const LARGEST_FILE_BYTES: u64 = 512 << 20;
 
 /// A failure that names its file: `hero.glb: the file is cut short`.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -135,5 +134,5 @@ pub fn model_from_bytes(bytes: &[u8], path: &Path) -> Result<Model, FileError> {
     } else {
         gltf::read(bytes, path)
     };
-    model.map_err(|cause| FileError::new(path, cause))
+    model.and_then(|model| model.check_size().map(|()| model)).map_err(|cause| FileError::new(path, cause))
 }

@@ -1,6 +1,10 @@
 //! A model in memory, whatever format it came from.
 
-use crate::runtime::pose::{Clip, Interpolation, Joint, Skeleton};
+use super::limits;
+use crate::{
+    preset::problem::closest_hint,
+    runtime::pose::{Clip, Interpolation, Joint, Skeleton},
+};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
@@ -166,6 +170,27 @@ impl Mesh {
 impl Model {
     pub fn clip_index(&self, name: &str) -> Option<usize> {
         self.clips.iter().position(|clip| clip.name() == name)
+    }
+
+    /// A clip by its name, or else by its index, as a command line gives it.
+    pub fn find_clip(&self, wanted: &str) -> Result<usize, String> {
+        let (count, hint) = (self.clips.len(), || closest_hint(wanted, self.clips.iter().map(Clip::name)));
+        let found = self.clip_index(wanted).or_else(|| wanted.parse().ok().filter(|&index| index < count));
+        found.ok_or_else(|| {
+            format!("there is no clip {wanted:?} among its {count}, which `animtune inspect` lists{}", hint())
+        })
+    }
+
+    pub(super) fn check_size(&self) -> Result<(), String> {
+        let mut depths = vec![0; self.skeleton.joints().len()];
+        for &node in self.skeleton.parents_first() {
+            depths[node] = 1 + self.skeleton.parent(node).map_or(0, |parent| depths[parent]);
+        }
+        limits::NODES.check(depths.len())?;
+        limits::DEPTH.check(depths.into_iter().max().unwrap_or(0))?;
+        limits::KEYS
+            .check(self.clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.times.len()).sum())?;
+        limits::VERTICES.check(self.parts.iter().map(|part| part.mesh.positions.len()).sum())
     }
 
     /// A model with nothing in it.

@@ -28,6 +28,8 @@ pub(super) struct Table {
     pub unreadable: Vec<(usize, String)>,
     /// The decimal mark that the format makes likely.
     pub likely_decimal: Option<Decimal>,
+    /// What stands between the cells of a delimited text.
+    pub separator: Option<u8>,
 }
 
 impl Table {

@@ -1,7 +1,7 @@
 //! A take from CSV: a `time` column and any of a section's inputs.
 
 use super::{FileError, delimited, number, table::Table, text};
-use crate::preset::{Take, problem::closest_hint};
+use crate::preset::{Take, limits, problem::closest_hint};
 use crate::runtime::{Channel, ChannelKind};
 use std::path::Path;
 
@@ -16,6 +16,7 @@ fn plain(name: &str) -> String {
 }
 
 fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), String> {
+    limits::ROWS.check(text::count_lines(text.as_bytes()))?;
     // Two motions may differ only in what `plain` leaves out.
     let exactly = |name: &str| channels.iter().find(|channel| channel.name == name);
     let channel =

@@ -38,3 +38,15 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 pub fn read(path: &Path, expected: &str) -> Result<String, FileError> {
     decode(&read_bytes(path)?).ok_or_else(|| FileError::new(path, format!("this is a binary file, not {expected}")))
 }
+
+/// About how many lines there are, in any encoding.
+pub(super) fn count_lines(bytes: &[u8]) -> usize {
+    // Counting in bytes lets the compiler take many at once.
+    let count = |end: u8| {
+        bytes
+            .chunks(255)
+            .map(|chunk| usize::from(chunk.iter().map(|&byte| u8::from(byte == end)).fold(0, u8::wrapping_add)))
+            .sum()
+    };
+    usize::max(count(b'\n'), count(b'\r'))
+}

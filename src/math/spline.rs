@@ -4,7 +4,7 @@ use super::{closest, hermite_weights};
 use glam::Vec3;
 
 /// A span is cut into at most two to this power pieces.
-const DEEPEST: u8 = 10;
+pub(crate) const DEEPEST: u8 = 10;
 
 /// The span from `points[1]` to `points[2]`. Neighbouring points must differ.
 pub(crate) struct Span {

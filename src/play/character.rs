@@ -35,9 +35,20 @@ const BUILTINS: [(&str, &[u8]); 3] = [
     ("builtin:pendulum", include_bytes!("../../assets/pendulum.glb")),
 ];
 
+/// Whether a path is a URL, or a Windows share as a preset spells it. A share that the user picks has backslashes.
+pub fn is_remote(file: &str) -> bool {
+    let is_scheme = |scheme: &str| scheme.len() > 1 && scheme.chars().all(char::is_alphanumeric);
+    file.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme)) || (cfg!(windows) && file.starts_with("//"))
+}
+
 /// Reads the model that a preset names: a path, or `builtin:NAME`.
 pub fn read_model(reference: &str) -> Result<Model, FileError> {
-    if !reference.starts_with(BUILTIN_PREFIX) {
+    if is_remote(reference) {
+        return Err(FileError::new(
+            reference,
+            "this is a network address, which is never followed; choose the file itself",
+        ));
+    } else if !reference.starts_with(BUILTIN_PREFIX) {
         return import::read_model(Path::new(reference));
     }
     let names = || BUILTINS.map(|builtin| builtin.0).join(", ");
@@ -88,10 +99,17 @@ impl Character {
     /// Reads a model, with the clips of the files that are attached to it. One of those that cannot be read is a warning.
     pub fn load(reference: &str) -> Result<Self, FileError> {
         let files = files_of(reference);
+        // A preset must not make us wait on a pipe or a device.
+        let is_special = |file: &&&str| {
+            !is_remote(file) && Path::new(file).metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+        };
+        if let Some(special) = files.iter().find(is_special) {
+            return Err(FileError::new(special, "this is a device or a pipe; choose a file"));
+        }
         let mut character = Self::new(read_model(files[0])?);
         let unit = character.likely_unit();
         for file in &files[1..] {
-            character.model.side_files.push(file.into());
+            character.model.side_files.extend((!is_remote(file)).then(|| file.into()));
             match read_model(file).map(Self::new) {
                 Ok(source) => {
                     attach(&mut character.model, &source.model, &short_name(file), source.likely_unit() / unit)

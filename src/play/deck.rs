@@ -5,43 +5,58 @@ use crate::{
     preset::{PresetError, Shared, Take},
     runtime::{Channel, Controller},
 };
+use std::time::{Duration, Instant};
 
 /// Scrubbing replays at this rate from the last checkpoint.
 const REPLAY_STEP: f64 = 1.0 / 30.0;
-const CHECKPOINT_SECONDS: f64 = 4.0;
+
+/// Checkpoints are a second apart, or further in a take that would need more than this.
+const MOST_CHECKPOINTS: f64 = 400.0;
+
+/// How long a scrub may replay at a time. The rest waits for the next frame.
+const SCRUB_BUDGET: Duration = Duration::from_millis(5);
 
 /// One setup, playing.
+#[derive(Clone)]
 struct Lane<P: Performer> {
     setup: P::Setup,
     player: Player<P>,
-    /// The take played from its start with this setup, at multiples of `CHECKPOINT_SECONDS`. Never empty.
+    /// The take played from its start with this setup, at even times. Never empty.
     checkpoints: Vec<Player<P>>,
+    /// Where the last replay got to, from which one to a later time goes on.
+    scout: Option<Player<P>>,
 }
 
 impl<P: Performer> Lane<P> {
     fn new(setup: &P::Setup, take: &Take) -> Result<Self, PresetError> {
         let player = Player::new(P::new(setup)?, take);
-        Ok(Self { setup: setup.clone(), checkpoints: vec![player.clone()], player })
+        Ok(Self { setup: setup.clone(), checkpoints: vec![player.clone()], player, scout: None })
     }
 
-    fn seek(&mut self, time: f64) {
-        let wanted = (time / CHECKPOINT_SECONDS) as usize;
-        while self.checkpoints.len() <= wanted {
-            let next = Self::replay(
-                &self.checkpoints[self.checkpoints.len() - 1],
-                self.checkpoints.len() as f64 * CHECKPOINT_SECONDS,
-            );
-            self.checkpoints.push(next);
+    /// Shows `time`, or as far toward it as can be replayed by `deadline`. Returns whether it got there.
+    fn seek(&mut self, time: f64, deadline: Option<Instant>) -> bool {
+        let steps_apart = ((self.player.duration() / MOST_CHECKPOINTS).max(1.0) / REPLAY_STEP).round() as usize;
+        let last_step = (time / REPLAY_STEP + 1e-6) as usize;
+        let step_of = |player: &Player<P>| (player.time() / REPLAY_STEP).round() as usize;
+        let nearest = &self.checkpoints[(last_step / steps_apart).min(self.checkpoints.len() - 1)];
+        let is_ahead = |scout: &Player<P>| (step_of(nearest)..=last_step).contains(&step_of(scout));
+        let mut scout = self.scout.take().filter(is_ahead).unwrap_or_else(|| nearest.clone());
+        for step in step_of(&scout) + 1..=last_step {
+            scout.advance_to(step as f64 * REPLAY_STEP);
+            if step == self.checkpoints.len() * steps_apart {
+                self.checkpoints.push(scout.clone());
+            }
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                break;
+            }
         }
-        self.player = Self::replay(&self.checkpoints[wanted], time);
-    }
-
-    fn replay(checkpoint: &Player<P>, to: f64) -> Player<P> {
-        let (mut player, from) = (checkpoint.clone(), checkpoint.time());
-        for step in 1..=((to - from) / REPLAY_STEP).ceil() as usize {
-            player.advance_to((from + step as f64 * REPLAY_STEP).min(to));
+        let has_arrived = step_of(&scout) == last_step;
+        self.player = scout.clone();
+        if has_arrived && time > scout.time() {
+            self.player.advance_to(time);
         }
-        player
+        self.scout = Some(scout);
+        has_arrived
     }
 }
 
@@ -52,6 +67,8 @@ pub struct Deck<P: Performer> {
     channels: Vec<Channel>,
     live: bool,
     recording: Option<Recording>,
+    /// The time that a scrub has yet to get to.
+    wanted: Option<f64>,
 }
 
 impl<P: Performer> Deck<P> {
@@ -66,6 +83,7 @@ impl<P: Performer> Deck<P> {
             take: take.clone(),
             channels,
             recording: None,
+            wanted: None,
         })
     }
 
@@ -101,7 +119,7 @@ impl<P: Performer> Deck<P> {
             self.present = lane;
         }
         if self.take != *take {
-            self.take = take.clone();
+            (self.take, self.wanted) = (take.clone(), None);
             for lane in std::iter::once(&mut self.present).chain(&mut self.pinned) {
                 let fresh = Lane::new(&lane.setup, take)?;
                 let playing = std::mem::replace(lane, fresh).player.performer;
@@ -129,10 +147,29 @@ impl<P: Performer> Deck<P> {
 
     /// Leaves live input, and shows the take at `time`.
     pub fn seek(&mut self, time: f64) {
+        self.replay_to(time, None);
+    }
+
+    /// As [`Self::seek`], but a long way is left to [`Self::catch_up`], so that the window does not stall.
+    pub fn scrub(&mut self, time: f64) {
+        self.replay_to(time, Some(Instant::now() + SCRUB_BUDGET));
+    }
+
+    /// Goes on with a scrub. Returns whether there was one.
+    pub fn catch_up(&mut self) -> bool {
+        self.wanted.take().inspect(|&time| self.scrub(time)).is_some()
+    }
+
+    /// The time that is shown, while that lags a scrub.
+    pub fn lagging_time(&self) -> Option<f64> {
+        self.wanted.map(|_| self.present.player.time())
+    }
+
+    fn replay_to(&mut self, time: f64, deadline: Option<Instant>) {
         if self.duration() > 0.0 && self.recording.is_none() {
             let time = time.max(0.0).min(self.duration());
-            self.live = false;
-            self.lanes().for_each(|lane| lane.seek(time));
+            let lagging = self.lanes().map(|lane| lane.seek(time, deadline)).filter(|has_arrived| !has_arrived).count();
+            (self.live, self.wanted) = (false, (lagging > 0).then_some(time));
         }
     }
 
@@ -152,7 +189,7 @@ impl<P: Performer> Deck<P> {
     }
 
     pub fn go_live(&mut self) {
-        self.live = true;
+        (self.live, self.wanted) = (true, None);
     }
 
     pub fn is_live(&self) -> bool {
@@ -160,7 +197,7 @@ impl<P: Performer> Deck<P> {
     }
 
     pub fn time(&self) -> f64 {
-        self.present.player.time()
+        self.wanted.unwrap_or(self.present.player.time())
     }
 
     pub fn duration(&self) -> f64 {
@@ -189,7 +226,8 @@ impl<P: Performer> Deck<P> {
     /// The performers start over, as they will when the take is played.
     pub fn start_recording(&mut self) {
         self.start_over();
-        (self.live, self.recording) = (true, Some(Recording::default()));
+        self.go_live();
+        self.recording = Some(Recording::default());
     }
 
     pub fn is_recording(&self) -> bool {
@@ -210,9 +248,7 @@ impl<P: Performer> Deck<P> {
 
     /// Keeps the present setup playing beside whatever it becomes, or lets the kept one go.
     pub fn toggle_pin(&mut self) {
-        let Lane { setup, player, checkpoints } = &self.present;
-        let pin = || Lane { setup: setup.clone(), player: player.clone(), checkpoints: checkpoints.clone() };
-        self.pinned = self.pinned.is_none().then(pin);
+        self.pinned = self.pinned.is_none().then(|| self.present.clone());
     }
 
     /// Pins another setup, in the present state.

@@ -1,7 +1,7 @@
 //! The `aim` section: a sweep that is scrubbed by the angle to a target.
 
 use super::{
-    ClipPose, Layer, Problem, Shared, Staging, Take, Vector,
+    ClipPose, Layer, Problem, Shared, Staging, Take, Vector, limits,
     record::{choice, is_default, own_problems, record},
 };
 use glam::Vec3;
@@ -150,6 +150,7 @@ impl Aim {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
+        limits::LAYERS.is_passed(self.layers.len() + self.poses.len(), "aim", problems);
         let mut error = |path: &str, message: &str| problems.push(Problem::error(format!("aim.{path}"), message));
         if self.first_frame >= self.last_frame {
             error("last_frame", "it must come after first_frame; for a sweep from down to up, set reversed");

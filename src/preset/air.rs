@@ -1,10 +1,10 @@
 //! The `air` section: currents that carry a character along a path.
 
 use super::{
-    Problem, Shared, Take, Vector,
+    Problem, Shared, Take, Vector, limits,
     record::{HUGE, choice, is_default, own_problems, record},
 };
-use crate::math::spline::Span;
+use crate::math::spline::{DEEPEST, Span};
 use glam::Vec3;
 
 /// In metres: points nearer than this are one, and no point is further than that from the origin, where an `f32` still
@@ -202,6 +202,15 @@ impl Current {
         path
     }
 
+    /// How many segments each span of a smooth current is cut into.
+    fn count_pieces(&self, tolerance: f64) -> impl Iterator<Item = usize> {
+        self.spans(&self.drawn()).into_iter().map(move |span| {
+            let mut count = 0;
+            span.flatten([0.0, 1.0], tolerance as f32, &mut |_| count += 1);
+            count
+        })
+    }
+
     /// One emitter from each drawn point to the next.
     pub fn emitters(&self) -> Vec<Emitter> {
         let emitter = |pair: &[Node]| {
@@ -237,6 +246,16 @@ impl Air {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
+        let points = self.currents.iter().map(|current| current.points.len()).sum();
+        if limits::POINTS.is_passed(points, "air.currents", problems) {
+            return;
+        }
+        // Only then can the pieces be too many, and they take a while to count.
+        if points << DEEPEST > limits::PIECES.1 {
+            let mut pieces = self.currents.iter().flat_map(|current| current.count_pieces(self.tolerance));
+            let fits = pieces.try_fold(0, |sum, more| limits::PIECES.check(sum + more).map(|()| sum + more));
+            problems.extend(fits.err().map(|cause| Problem::error("air.tolerance", format!("{cause}; raise it"))));
+        }
         let mut names = std::collections::HashSet::new();
         for (index, current) in self.currents.iter().enumerate() {
             let (path, points) = (format!("air.currents[{index}]"), &current.points);

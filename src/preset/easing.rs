@@ -3,14 +3,12 @@
 //! A tile is one metre wide, and the board's centre is the origin.
 
 use super::{
-    Curve, CurveKind, Facing, Problem, Shared, Take, Vector,
+    Curve, CurveKind, Facing, Problem, Shared, Take, Vector, limits,
     record::{choice, is_default, own_problems, record},
 };
 
 /// The motions that every section has, as output columns call them.
 pub(crate) const BOARD_MOTIONS: [&str; 4] = ["cursor", "highlight", "hop", "camera"];
-
-const MOST_MOTIONS: usize = 1000;
 
 /// 1 − 2^(−8t), stretched to end at 1.
 fn usual_expo() -> Curve {
@@ -240,9 +238,8 @@ impl Easing {
         for (path, curve) in self.board_curves() {
             curve.check_rules(&format!("easing.{path}"), problems);
         }
-        if motions.len() > MOST_MOTIONS {
-            let message = format!("there are {} motions, and the limit is {MOST_MOTIONS}", motions.len());
-            return problems.push(Problem::error("easing.motions", message));
+        if limits::MOTIONS.is_passed(motions.len(), "easing.motions", problems) {
+            return;
         }
         for (index, Motion { name, channels, .. }) in motions.iter().enumerate() {
             let path = format!("easing.motions[{index}]");

@@ -1,7 +1,7 @@
 //! What plays over a blendspace: boost and fidgets.
 
 use super::{
-    Blendspace, ClipPose, JointOffset, Problem, Shared,
+    Blendspace, ClipPose, JointOffset, Problem, Shared, limits,
     record::{HUGE, record},
 };
 
@@ -108,6 +108,7 @@ impl Boost {
 
 impl Fidgets {
     pub(super) fn check_rules(&self, space: &Blendspace, problems: &mut Vec<Problem>) {
+        limits::FIDGETS.is_passed(self.list.len(), "blendspace.fidgets.list", problems);
         check_axis(space, "fidgets.turn_axis", &self.turn_axis, problems);
         if self.min_interval > self.max_interval {
             problems.push(Problem::error("blendspace.fidgets.max_interval", "it is below min_interval; swap the two"));

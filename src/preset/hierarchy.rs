@@ -4,14 +4,12 @@
 //! stays where it is whatever it is linked to.
 
 use super::{
-    Problem, Shape, Shared, Take, Vector,
+    Problem, Shape, Shared, Take, Vector, limits,
     problem::closest_hint,
     record::{choice, is_default, own_problems, record},
 };
 use glam::{DQuat, DVec3, EulerRot, Vec3};
 use std::collections::HashMap;
-
-const MOST_PARTS: usize = 1000;
 
 /// The most axes that aiming can move at once.
 pub(crate) const MOST_AIMED_AXES: usize = 32;
@@ -266,9 +264,8 @@ impl Hierarchy {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
-        if self.parts.len() > MOST_PARTS {
-            let message = format!("there are {} parts, and the limit is {MOST_PARTS}", self.parts.len());
-            return problems.push(Problem::error("hierarchy.parts", message));
+        if limits::PARTS.is_passed(self.parts.len(), "hierarchy.parts", problems) {
+            return;
         }
         let parents = self.parents();
         (0..self.parts.len()).for_each(|index| self.check_part(index, &parents, problems));

@@ -1,7 +1,7 @@
 //! The `locomotion` section: the line from velocity to animation speed.
 
 use super::{
-    GaitClip, GaitRow, Problem, Shared, Staging, Take,
+    GaitClip, GaitRow, Problem, Shared, Staging, Take, limits,
     record::{HUGE, choice, is_default, own_problems, record},
 };
 
@@ -260,7 +260,9 @@ impl Locomotion {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
-        if self.has_gaits() {
+        if limits::SEGMENTS.is_passed(self.segments.len() + self.gaits.len(), "locomotion", problems) {
+            return;
+        } else if self.has_gaits() {
             return self.check_gaits(problems);
         }
         let Some(last) = self.segments.last() else {

@@ -11,11 +11,13 @@ mod flourish;
 mod gaits;
 pub(crate) mod hierarchy;
 mod layer;
+pub(crate) mod limits;
 mod locomotion;
 mod offset;
 pub(crate) mod problem;
 pub(crate) mod record;
 mod shape;
+pub(crate) mod size;
 mod staging;
 mod take;
 mod vector;
@@ -116,6 +118,9 @@ impl Preset {
     /// see [`Preset::problems`].
     pub fn from_json(text: &str) -> Result<Self, PresetError> {
         let text = text.trim_start_matches('\u{feff}');
+        let size::Tally { listed: [samples, rows], others } = size::tally(text, ["samples", "rows"]);
+        let fits = limits::SAMPLES.check(samples).and(limits::ROWS.check(rows)).and(limits::VALUES.check(others));
+        fits.map_err(|cause| PresetError::Unreadable(Problem::error("", cause)))?;
         check_header(text)?;
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
             let path = if error.path().iter().len() == 0 { String::new() } else { error.path().to_string() };

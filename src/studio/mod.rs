@@ -1,6 +1,7 @@
 //! The window.
 
 mod app;
+mod dashes;
 mod editors;
 mod gamepad;
 mod job;

@@ -5,7 +5,7 @@ use crate::{
     document::file::Stamp,
     import::FileError,
     play::{
-        character::{BUILTIN_PREFIX, Character, files_of, short_name},
+        character::{BUILTIN_PREFIX, Character, files_of, is_remote, short_name},
         problems::Found,
         stage::Shelf,
     },
@@ -31,7 +31,7 @@ pub struct Loaded {
 impl Loaded {
     pub fn read(reference: &str) -> Self {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
-        let mut stamps: Vec<_> = (!reference.starts_with(BUILTIN_PREFIX))
+        let mut stamps: Vec<_> = (!reference.starts_with(BUILTIN_PREFIX) && !is_remote(reference))
             .then(|| stamped(files_of(reference)[0].into()))
             .into_iter()
             .collect();

@@ -35,6 +35,10 @@ impl Transport {
 
     /// Moves a deck on by this frame's share of time, and gives that in seconds.
     pub fn drive<P: Performer>(&mut self, ctx: &egui::Context, deck: &mut Deck<P>, live_input: &[Option<f32>]) -> f64 {
+        if deck.catch_up() {
+            ctx.request_repaint();
+            return 0.0;
+        }
         let steps = f64::from(std::mem::take(&mut self.steps)) * STEP_SECONDS;
         let frame = f64::from(ctx.input(|input| input.stable_dt)).min(LONGEST_FRAME_SECONDS) * self.speed;
         let seconds = if self.playing { frame } else { steps.max(0.0) };
@@ -45,7 +49,7 @@ impl Transport {
             // A step of no length lets a paused pose follow the controls.
             deck.advance(seconds, live_input);
         } else if steps != 0.0 {
-            deck.seek((deck.time() + steps).rem_euclid(deck.duration()));
+            deck.scrub((deck.time() + steps).rem_euclid(deck.duration()));
         }
         seconds
     }
@@ -90,7 +94,7 @@ impl Transport {
         ui.separator();
         let on_take = ui.add_enabled(has_take && recorded.is_none(), egui::Button::selectable(!deck.is_live(), "Take"));
         if on_take.on_hover_text("Loop the recorded input").on_disabled_hover_text("Record a take first").clicked() {
-            deck.seek(deck.time());
+            deck.scrub(deck.time());
         }
         if ui.selectable_label(deck.is_live(), "Live").on_hover_text("Drive the preview with your own input").clicked()
         {
@@ -129,7 +133,7 @@ fn ruler<P: Performer>(ui: &mut Ui, deck: &mut Deck<P>) {
         return;
     }
     if let Some(pointer) = response.interact_pointer_pos() {
-        deck.seek(f64::from((pointer.x - inner.left()) / inner.width()) * duration);
+        deck.scrub(f64::from((pointer.x - inner.left()) / inner.width()) * duration);
     }
     let x = |time: f64| inner.left() + (time / duration) as f32 * inner.width();
     let rows = &deck.take().rows;
@@ -160,6 +164,10 @@ fn ruler<P: Performer>(ui: &mut Ui, deck: &mut Deck<P>) {
                 weak,
             );
         }
+    }
+    if let Some(shown) = deck.lagging_time() {
+        painter.rect_filled(rect.with_max_x(x(shown)), 4.0, palette.accent.gamma_multiply(0.25));
+        ui.ctx().request_repaint();
     }
     let head = Rect::from_center_size(pos2(x(deck.time()), rect.center().y), vec2(4.0, rect.height()));
     painter.rect_filled(head, 2.0, if deck.is_live() { weak } else { palette.accent });

@@ -310,3 +310,11 @@ proptest! {
         holds_the_rules("scattered", &points, &place)?;
     }
 }
+
+#[test]
+fn a_transition_too_short_for_an_f32_is_a_cut() {
+    let json = presets::changed("blendspace", &[("/boost/seconds", json!(1e-300))]);
+    let preset = animtune::preset::Preset::from_json(&json.to_string()).unwrap();
+    let mut controller = BlendspaceController::from_preset(&preset).unwrap();
+    assert_eq!(controller.step(&BlendspaceInput::new(&[0.0, 0.0, 18.0]), 0.0).boost, 1.0);
+}

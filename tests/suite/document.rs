@@ -113,3 +113,26 @@ fn converting_units_restates_every_number() {
     assert_eq!([sample.velocity, sample.anim_speed, section.stop_speed, section.hysteresis], [110.0, 102.0, 5.0, 10.0]);
     assert_eq!(section.authoring.take.rows, [[Some(2.0), Some(300.0)]]);
 }
+
+#[test]
+fn kills_at_random_moments_of_a_save_leave_the_old_preset_or_the_new_one() {
+    let folder = Folder::new();
+    let log = |slope: u32| (1..8000).map(|row| format!("{row},{}\n", slope * row)).collect::<String>();
+    let (logs, start) =
+        ([2, 3].map(|slope| folder.write(&format!("{slope}.csv"), log(slope))), std::time::Instant::now());
+    let save = |index: usize| {
+        let mut command = folder.command();
+        command.args(["fit", logs[index].to_str().unwrap(), "-o", "hero.json"]);
+        command.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap()
+    };
+    let wholes = [0, 1, 0].map(|index| save(index).wait().map(|_| folder.read("hero.json")).unwrap());
+    let (usual, mut killed) = (start.elapsed() / 3, 0);
+    for round in 0..40_u8 {
+        let mut child = save(usize::from(folder.read("hero.json") == wholes[2]));
+        std::thread::sleep(usual.mul_f64(1.3 * (f64::from(round) * 0.618).fract()));
+        child.kill().unwrap();
+        killed += usize::from(!child.wait().unwrap().success());
+        assert!(wholes.contains(&folder.read("hero.json")));
+    }
+    assert!(killed > 0);
+}

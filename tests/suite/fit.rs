@@ -155,3 +155,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_long_log_has_the_textbook_standard_errors() {
+    use animtune::{
+        analysis::fit::fit,
+        preset::{FitModel, Sample},
+    };
+    // At x = 1 and 3, each y is 0.1 off the line: s² = 0.01 n / (n − 2), and Σ(x − x̄)² = n.
+    let n = 8000.0_f64;
+    let samples: Vec<_> = [(1.0, 0.1), (3.0, -0.1), (3.0, 0.1), (1.0, -0.1)]
+        .repeat(2000)
+        .into_iter()
+        .map(|(x, miss)| Sample::new(x, 2.0 * x + miss))
+        .collect();
+    let (piece, s) = (fit(&samples, FitModel::Auto, "").unwrap().pieces.remove(0), (0.01 * n / (n - 2.0)).sqrt());
+    near(piece.segment.slope, 2.0, 1e-12);
+    near(piece.slope_error.unwrap(), s / n.sqrt(), 1e-12);
+    near(piece.intercept_error.unwrap(), s * (5.0 / n).sqrt(), 1e-12);
+}

@@ -178,3 +178,54 @@ proptest! {
         }
     }
 }
+
+/// `parse_text` never takes the quick way that `parse` has for long tables.
+#[test]
+fn a_long_log_gives_the_same_the_quick_way_and_the_usual_way() {
+    use animtune::import::log;
+    let odd = [
+        "",
+        "# 1,2",
+        "3",
+        "x~y",
+        "4~5~walk~6",
+        "1e3~-2.5E-1",
+        "2.5 m/s~7",
+        "-0~.5",
+        "+1~2.",
+        "1.250~1,5",
+        "9999999999~1",
+        "１~2",
+    ];
+    let odd = odd.iter().chain(&[
+        "velocity~anim_speed~clip",
+        "-3~-4~run",
+        "0.12345678901234567~1",
+        "1~2~é",
+        "\"1\"~2",
+        "1~50%",
+    ]);
+    let layouts = [
+        ("velocity~anim_speed~clip\n", ",", "."),
+        ("", " ", "."),
+        ("v (km/h)~rate~clip\n", ";", ","),
+        ("A title\n\nspeed~rate\n", "\t", "."),
+    ];
+    for ((header, separator, mark), odd) in layouts.iter().flat_map(|layout| odd.clone().map(move |odd| (layout, odd)))
+    {
+        let row = |index: u32| match index {
+            2300 | 2500 => format!("{odd}\r\n"),
+            _ => format!(
+                "{:.3}~{}{}\n",
+                f64::from(index) * 0.013,
+                f64::from(index % 89) / 8.0,
+                if header.contains("clip") { "~jog" } else { "" }
+            )
+            .replace('.', mark),
+        };
+        let text = format!("{header}{}", (1..2600).map(row).collect::<String>()).replace('~', separator);
+        let quick = log::parse(text.as_bytes(), "a.csv".as_ref(), &Default::default());
+        assert!(quick == log::parse_text(&text.replace('\r', ""), &Default::default()), "{odd:?} with {separator:?}");
+        assert!(header.is_empty() || quick.unwrap().samples.len() >= 2);
+    }
+}

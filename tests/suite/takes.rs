@@ -64,3 +64,27 @@ fn a_pinned_ghost_keeps_the_old_settings_and_a_change_keeps_the_phase() {
     let rate = |walker: &Walker| walker.controller().output().anim_speed;
     near(rate(&deck.player().performer) - rate(deck.pinned().unwrap().1), 1.0, 1e-6);
 }
+
+#[test]
+fn a_scrub_that_is_spread_over_frames_ends_where_a_seek_does() {
+    use animtune::{
+        play::{aim::Aimer, deck::Deck, stage::Shelf},
+        runtime::Controller,
+    };
+    let mut section = animtune::preset::Preset::from_json(&presets::example("aim").to_string()).unwrap().aim.unwrap();
+    let mut last = section.authoring.take.rows[1].clone();
+    last[0] = Some(120.0);
+    section.authoring.take.edit().rows.push(last);
+    let setup = (section.clone(), Shelf::default().cast(&section.authoring.model, &section.authoring.staging));
+    let [mut sought, mut scrubbed] = [(); 2].map(|()| Deck::<Aimer>::new(&setup, &section.authoring.take).unwrap());
+    for time in [100.51, 3.0, 119.2] {
+        sought.seek(time);
+        scrubbed.scrub(time);
+        near(scrubbed.time(), time, 1e-9);
+        while scrubbed.catch_up() {}
+        assert_eq!(
+            (scrubbed.lagging_time(), scrubbed.performer().controller().output()),
+            (None, sought.performer().controller().output())
+        );
+    }
+}

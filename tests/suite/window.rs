@@ -305,3 +305,21 @@ fn a_move_is_played_with_the_mouse_and_a_bezier_is_dragged_undone_and_saved() {
     assert!(travel.kind.to_string() == "cubic_bezier" && handles.x1 > 0.4 && handles.y1 > 0.35, "{travel:?}");
     assert_eq!([handles.x2, handles.y2], [0.25, 1.0]);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_paused_window_stops_drawing_in_every_editor() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let screen = Screen::open(&display, &folder, &[]);
+    let stamp = || folder.path("widgets.json").metadata().unwrap().modified().unwrap();
+    screen.click("Pause");
+    for tab in ["Locomotion", "Aim", "Blendspace", "Air", "Hierarchy", "Easing"] {
+        screen.click(tab);
+        screen.point("Viewport", [0.5; 2]);
+        screen.wait_for(&format!("a second without a frame in {tab}"), |_| {
+            let before = stamp();
+            std::thread::sleep(std::time::Duration::from_millis(1200));
+            (stamp() == before).then_some(())
+        });
+    }
+}

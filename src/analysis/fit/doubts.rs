@@ -50,11 +50,12 @@ pub(super) fn outliers(points: &[Point]) -> Vec<Outlier> {
 /// Whether a squared term explains most of what a straight line leaves, by enough to see.
 pub(super) fn curves(points: &[Point]) -> bool {
     let all = Moments::of(points);
-    let squares: Vec<Point> = points.iter().map(|p| Point { y: (p.x - all.mean_x).powi(2), ..*p }).collect();
-    let (line, straight_part) = (all.line(), Moments::of(&squares).line());
+    let square = |point: &Point| (point.x - all.mean_x).powi(2);
+    let (line, straight_part) =
+        (all.line(), Moments::of_pairs(points.iter().map(|point| (point.x, square(point)))).line());
     let (mut along, mut length) = (0.0, 0.0);
-    for (point, square) in points.iter().zip(&squares) {
-        let bend = square.y - straight_part.at(point.x);
+    for point in points {
+        let bend = square(point) - straight_part.at(point.x);
         along += bend * (point.y - line.at(point.x));
         length += bend * bend;
     }

@@ -7,7 +7,7 @@ mod sums;
 pub use doubts::Outlier;
 
 use crate::preset::{FitModel, Sample, Segment, record::HUGE};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 use sums::{Line, Moments, Point, Sums};
 
 /// Up to this many samples can be fitted within a frame.
@@ -63,9 +63,21 @@ pub enum FitError {
 pub fn fit(samples: &[Sample], model: FitModel, default_clip: &str) -> Result<Fit, FitError> {
     let mut by_clip: BTreeMap<&str, Vec<Point>> = BTreeMap::new();
     let is_usable = |sample: &Sample| !sample.off && sample.velocity.abs() <= HUGE && sample.anim_speed.abs() <= HUGE;
-    for (index, sample) in samples.iter().enumerate().filter(|(_, sample)| is_usable(sample)) {
-        let clip = if sample.clip.is_empty() { default_clip } else { &sample.clip };
-        by_clip.entry(clip).or_default().push(Point { x: sample.velocity.abs(), y: sample.anim_speed, index });
+    let (mut is_named, mut first) = (BTreeMap::<&str, bool>::new(), 0);
+    for run in samples.chunk_by(|a, b| a.clip.len() == b.clip.len() && (a.clip.is_empty() || a.clip == b.clip)) {
+        let clip = if run[0].clip.is_empty() { default_clip } else { &run[0].clip };
+        let usable = run.iter().zip(first..).filter(|(sample, _)| is_usable(sample));
+        if usable.clone().next().is_some() {
+            let points = by_clip.entry(clip).or_default();
+            points.reserve(run.len());
+            points.extend(usable.map(|(sample, index)| Point {
+                x: sample.velocity.abs(),
+                y: sample.anim_speed,
+                index,
+            }));
+            *is_named.entry(clip).or_default() |= !run[0].clip.is_empty();
+        }
+        first += run.len();
     }
     let mut fit = Fit {
         model: if model == FitModel::Proportional { model } else { FitModel::Linear },
@@ -79,18 +91,17 @@ pub fn fit(samples: &[Sample], model: FitModel, default_clip: &str) -> Result<Fi
     };
     let is_alone = by_clip.len() == 1;
     for (clip, points) in &mut by_clip {
-        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
         let first_new = fit.pieces.len();
         fit.add_clip(points, model, is_alone)?;
-        if points.iter().any(|point| !samples[point.index].clip.is_empty()) {
+        if is_named[*clip] {
             fit.pieces[first_new..].iter_mut().for_each(|piece| piece.segment.clip = (*clip).to_owned());
         }
     }
     fit.close_gaps()?;
     fit.outliers.sort_by_key(|outlier| outlier.index);
 
-    let all: Vec<Point> = by_clip.into_values().flatten().collect();
-    let (whole, error) = (Moments::of(&all), fit.residuals.iter().flatten().map(|miss| miss * miss).sum::<f64>());
+    let whole = Moments::of_pairs(by_clip.values().flatten().map(|point| (point.x, point.y)));
+    let error: f64 = fit.residuals.iter().flatten().map(|miss| miss * miss).sum();
     // Rates that are all alike have no variance to explain, only rounding.
     let noise = 1e-20 * whole.n * whole.mean_y * whole.mean_y;
     fit.r_squared = if whole.yy > noise { 1.0 - error / whole.yy } else { f64::from(error <= noise) };
@@ -144,20 +155,20 @@ impl Fit {
         warnings
     }
 
-    fn add_clip(&mut self, points: &[Point], model: FitModel, is_alone: bool) -> Result<(), FitError> {
-        let sums = Sums::new(points);
-        let count = sums.velocities();
-        match (count, model) {
-            (1, _) if is_alone && points[0].x == 0.0 => return Err(FitError::StandingStill),
-            (1, FitModel::Auto | FitModel::Linear | FitModel::Piecewise) if is_alone => {
-                return Err(FitError::OneVelocity(points[0].x));
+    fn add_clip(&mut self, points: &mut [Point], model: FitModel, is_alone: bool) -> Result<(), FitError> {
+        // In order, the last digits do not depend on the order of the log. A long log is sorted only for segments.
+        if points.len() <= QUICK_SAMPLES {
+            sums::sort(points);
+        }
+        let (low, high) =
+            points.iter().fold((f64::INFINITY, 0.0_f64), |(low, high), point| (low.min(point.x), high.max(point.x)));
+        match (low == high, model) {
+            (true, _) if is_alone && low == 0.0 => return Err(FitError::StandingStill),
+            (true, FitModel::Auto | FitModel::Linear | FitModel::Piecewise) if is_alone => {
+                return Err(FitError::OneVelocity(low));
             }
-            (_, FitModel::Piecewise) if is_alone && count < 2 * breaks::VELOCITIES_PER_SEGMENT => {
-                return Err(FitError::TooFewForSegments(count));
-            }
-            (1, _) | (_, FitModel::Proportional) => {
-                let from = if count == 1 && is_alone { 0.0 } else { points[0].x };
-                self.add_piece(through_origin(points), points, from, points[points.len() - 1].x);
+            (true, _) | (_, FitModel::Proportional) => {
+                self.add_piece(through_origin(points), points, if low == high && is_alone { 0.0 } else { low }, high);
                 self.outliers.extend(doubts::outliers(points));
                 return Ok(());
             }
@@ -166,29 +177,45 @@ impl Fit {
         let whole = Moments::of(points);
         let is_good = whole.error() <= (1.0 - GOOD_LINE) * whole.yy;
         let one_spoils_it = || doubts::outliers(points).iter().any(|outlier| outlier.r_squared_without.is_some());
-        let ranges = match model {
-            FitModel::Piecewise => breaks::split(&sums, true),
-            FitModel::Auto if !is_good && !one_spoils_it() => breaks::split(&sums, false),
-            _ => std::iter::once(0..count).collect(),
-        };
+        if model == FitModel::Piecewise || (model == FitModel::Auto && !is_good && !one_spoils_it()) {
+            sums::sort(points);
+            let sums = Sums::new(points);
+            if model == FitModel::Piecewise && is_alone && sums.velocities() < 2 * breaks::VELOCITIES_PER_SEGMENT {
+                return Err(FitError::TooFewForSegments(sums.velocities()));
+            }
+            let ranges = breaks::split(&sums, model == FitModel::Piecewise);
+            if ranges.len() > 1 {
+                self.add_segments(&sums, &ranges);
+                return Ok(());
+            }
+        }
+        self.add_piece(with_intercept(points), points, low, high);
+        // The ends of a bend are not outliers.
+        if is_good && doubts::curves(points) {
+            self.curved = true;
+        } else {
+            self.outliers.extend(doubts::outliers(points));
+        }
+        Ok(())
+    }
+
+    fn add_segments(&mut self, sums: &Sums<'_>, ranges: &[Range<usize>]) {
         let estimates: Vec<Estimate> = ranges.iter().map(|range| with_intercept(sums.points(range.clone()))).collect();
         let side = |index: usize| (&ranges[index], estimates[index].line);
-        let (mut from, mut rest) = (points[0].x, points);
+        let (mut from, mut rest) = (sums.x(0), sums.points(0..sums.velocities()));
         for (index, &estimate) in estimates.iter().enumerate() {
             let is_last = index + 1 == ranges.len();
-            let to = if is_last { sums.x(count - 1) } else { breaks::border(&sums, side(index), side(index + 1)) };
+            let to = if is_last {
+                sums.x(sums.velocities() - 1)
+            } else {
+                breaks::border(sums, side(index), side(index + 1))
+            };
             let (own, above) =
                 rest.split_at(if is_last { rest.len() } else { rest.partition_point(|point| point.x < to) });
             self.add_piece(estimate, own, from, to);
             (from, rest) = (to, above);
         }
-        // The ends of a bend are not outliers.
-        if ranges.len() == 1 && is_good && doubts::curves(points) {
-            self.curved = true;
-        } else {
-            self.outliers.extend(ranges.iter().flat_map(|range| doubts::outliers(sums.points(range.clone()))));
-        }
-        Ok(())
+        self.outliers.extend(ranges.iter().flat_map(|range| doubts::outliers(sums.points(range.clone()))));
     }
 
     fn add_piece(&mut self, estimate: Estimate, points: &[Point], from: f64, to: f64) {
@@ -228,16 +255,25 @@ struct Estimate {
 
 fn with_intercept(points: &[Point]) -> Estimate {
     let moments = Moments::of(points);
-    let rows: Vec<f64> = points.iter().flat_map(|point| [point.y, 1.0, point.x]).collect();
     // Two points leave no freedom for statistics, and a spread of almost nothing has no decomposition.
     let has_statistics = points.len() > 2 && moments.xx > 1e-18;
-    let model =
-        has_statistics.then(|| linregress::fit_low_level_regression_model(&rows, points.len(), 3).ok()).flatten();
-    let error = |index: usize| {
-        model.as_ref().and_then(|model| model.se().get(index).copied()).filter(|error| error.is_finite())
-    };
+    let errors = has_statistics.then(|| standard_errors(points, &moments)).flatten();
+    let error = |index: usize| errors.map(|errors| errors[index]).filter(|error| error.is_finite());
     // The centred formula gives the coefficients, since it is exact where the samples are.
     Estimate { line: moments.line(), slope_error: error(1), intercept_error: error(0) }
+}
+
+/// The intercept's and the slope's. linregress decomposes the whole matrix, so a long log gets the closed form.
+fn standard_errors(points: &[Point], moments: &Moments) -> Option<[f64; 2]> {
+    if points.len() > QUICK_SAMPLES {
+        let variance = moments.error() / (moments.n - 2.0);
+        return Some(
+            [variance / moments.n + variance * moments.mean_x.powi(2) / moments.xx, variance / moments.xx]
+                .map(f64::sqrt),
+        );
+    }
+    let rows: Vec<f64> = points.iter().flat_map(|point| [point.y, 1.0, point.x]).collect();
+    linregress::fit_low_level_regression_model(&rows, points.len(), 3).ok()?.se().first_chunk().copied()
 }
 
 /// linregress needs an intercept, so this one is by hand.

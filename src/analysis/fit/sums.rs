@@ -36,11 +36,14 @@ pub(super) struct Moments {
 impl Moments {
     /// In two passes, which keeps the digits that running sums lose.
     pub fn of(points: &[Point]) -> Self {
-        let n = points.len() as f64;
-        let (mean_x, mean_y) =
-            (points.iter().map(|p| p.x).sum::<f64>() / n, points.iter().map(|p| p.y).sum::<f64>() / n);
-        points.iter().fold(Self { n, mean_x, mean_y, ..Self::default() }, |sum, p| {
-            let (dx, dy) = (p.x - mean_x, p.y - mean_y);
+        Self::of_pairs(points.iter().map(|point| (point.x, point.y)))
+    }
+
+    pub fn of_pairs(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
+        let (n, x, y) = pairs.clone().fold((0.0, 0.0, 0.0), |sum, (x, y)| (sum.0 + 1.0, sum.1 + x, sum.2 + y));
+        let (mean_x, mean_y) = (x / n, y / n);
+        pairs.fold(Self { n, mean_x, mean_y, ..Self::default() }, |sum, (x, y)| {
+            let (dx, dy) = (x - mean_x, y - mean_y);
             Self { xx: sum.xx + dx * dx, xy: sum.xy + dx * dy, yy: sum.yy + dy * dy, ..sum }
         })
     }
@@ -53,6 +56,15 @@ impl Moments {
     /// The squared error of [`Self::line`].
     pub fn error(&self) -> f64 {
         (self.yy - self.line().slope * self.xy).max(0.0)
+    }
+}
+
+/// Puts points in order of `x`, which is never negative, and then of `y`.
+pub(super) fn sort(points: &mut [Point]) {
+    // The bits of floats that are not negative are in the same order, and compare faster.
+    points.sort_unstable_by_key(|point| point.x.to_bits());
+    for same_x in points.chunk_by_mut(|a, b| a.x == b.x) {
+        same_x.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
     }
 }
 
@@ -70,6 +82,8 @@ impl<'a> Sums<'a> {
     pub fn new(points: &'a [Point]) -> Self {
         let whole = Moments::of(points);
         let (mut starts, mut sums, mut sum) = (vec![0], vec![[0.0; 5]], [0.0; 5]);
+        starts.reserve_exact(points.len());
+        sums.reserve_exact(points.len());
         for same_x in points.chunk_by(|a, b| a.x == b.x) {
             for point in same_x {
                 let (x, y) = (point.x - whole.mean_x, point.y - whole.mean_y);

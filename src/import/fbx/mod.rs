@@ -2,7 +2,10 @@
 
 mod meshes;
 
-use super::model::{FileUnit, Model, unique_names};
+use super::{
+    limits,
+    model::{FileUnit, Model, unique_names},
+};
 use crate::runtime::pose::{Clip, Interpolation, Joint, Pose, Skeleton, Track, Transform, clip::Property};
 use glam::{Affine3A, DQuat, DVec3, Vec3, Vec4};
 use std::path::Path;
@@ -29,6 +32,12 @@ fn limited() -> ufbx::AllocatorOpts {
 fn refusal(error: &ufbx::Error) -> String {
     match error.type_ {
         ufbx::ErrorType::TruncatedFile => "the file is cut short".to_owned(),
+        ufbx::ErrorType::NodeDepthLimit => {
+            format!("its nodes are in a chain of more than the limit of {}", limits::DEPTH.1)
+        }
+        ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::OutOfMemory => {
+            format!("it is damaged, or unpacks to more than the limit of {} MiB", MOST_BYTES >> 20)
+        }
         _ => format!("this FBX is damaged, or is no FBX ({}); export it again", error.description.to_lowercase()),
     }
 }
@@ -49,10 +58,11 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
         generate_missing_normals: true,
         clean_skin_weights: true,
         use_blender_pbr_material: true,
-        node_depth_limit: 4096,
+        node_depth_limit: limits::DEPTH.1 as u32,
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(|error| refusal(&error))?;
+    limits::NODES.check(scene.nodes.len())?;
     let is_stray = |node: &ufbx::Node| {
         let is_alone = node.node_depth == 1 && node.mesh.is_none() && node.bone.is_none() && !scene.bones.is_empty();
         node.children.is_empty() && (node.camera.is_some() || node.light.is_some() || is_alone)

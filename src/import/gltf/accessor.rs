@@ -1,10 +1,11 @@
 //! Reads accessors, trusting none of their offsets and counts.
 
 use super::container::Container;
+use crate::import::limits;
 use gltf::json::{Accessor, Index, accessor::ComponentType, validation::Checked};
 
-/// An accessor with no buffer behind it may claim no more elements than this.
-const MOST_IMPLIED_ELEMENTS: usize = 1 << 22;
+/// The accessors that have no buffer behind them may claim no more numbers than this, together.
+const MOST_IMPLIED_NUMBERS: usize = 1 << 24;
 
 /// An accessor's elements, each `width` numbers, with normalised integers scaled to [−1, 1].
 pub(super) struct Numbers {
@@ -46,11 +47,15 @@ impl Container {
             return Err(format!("it has {width} numbers to an element, where {} are needed", widths[0]));
         }
         let layout = Layout { kind: kind.0, width, normalised: accessor.normalized };
+        let (mut spent, kind) = (self.spent.get(), usize::from(accessor.buffer_view.is_none()));
+        spent[kind] = spent[kind].saturating_add(count.saturating_mul(width));
+        let earlier = self.spent.replace(spent);
+        limits::NUMBERS.check(earlier[0])?;
         let mut values = match accessor.buffer_view {
             Some(view) => {
                 layout.read(self.view(view.value())?, accessor.byte_offset.map_or(0, |offset| offset.0), count)?
             }
-            None if count <= MOST_IMPLIED_ELEMENTS => vec![0.0; count * width],
+            None if spent[1] <= MOST_IMPLIED_NUMBERS => vec![0.0; count * width],
             None => return Err(format!("it claims {count} elements and has no data")),
         };
         if let Some(sparse) = &accessor.sparse {

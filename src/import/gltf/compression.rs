@@ -8,6 +8,7 @@ const DRACO: &str = "KHR_draco_mesh_compression";
 
 /// meshopt cannot shrink data by more than about 64 times, so a view that claims far more is damaged.
 const GREATEST_RATIO: usize = 1024;
+const MOST_UNPACKED_BYTES: usize = 256 << 20;
 
 pub(super) fn is_known(extension: &str) -> bool {
     extension == DRACO || MESHOPT.contains(&extension)
@@ -44,9 +45,16 @@ fn items<'a>(owner: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Va
 
 /// Decodes into new buffers, and points the views and the accessors there. Returns whether there was anything to do.
 pub(super) fn expand(json: &mut Value, buffers: &mut Vec<Vec<u8>>) -> Result<bool, String> {
-    let before = buffers.len();
+    let (before, mut unpacked) = (buffers.len(), 0_usize);
     for (index, view) in items(json, "bufferViews").enumerate() {
         if let Some(packed) = take_extension(view, &MESHOPT) {
+            unpacked = unpacked.saturating_add(number(&packed, "count").saturating_mul(number(&packed, "byteStride")));
+            if unpacked > MOST_UNPACKED_BYTES {
+                return Err(format!(
+                    "its meshopt data is damaged, or unpacks to more than the limit of {} MiB",
+                    MOST_UNPACKED_BYTES >> 20
+                ));
+            }
             let bytes = meshopt_view(&packed, buffers).map_err(|cause| format!("bufferViews[{index}]: {cause}"))?;
             (view["buffer"], view["byteOffset"], view["byteLength"]) =
                 (buffers.len().into(), 0.into(), bytes.len().into());

@@ -1,11 +1,17 @@
 //! The JSON and the binary data of a .glb or a .gltf.
 
 use super::compression;
-use crate::import::{read_bytes, text};
+use crate::{
+    import::{limits, read_bytes, text},
+    preset::size::tally,
+};
 use base64::Engine;
 use gltf::json::Root;
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::{
+    cell::Cell,
+    path::{Path, PathBuf},
+};
 
 /// Required extensions that change only what we do not show.
 const HARMLESS_EXTENSIONS: [&str; 6] =
@@ -18,21 +24,26 @@ pub(super) struct Container {
     pub buffers: Vec<Vec<u8>>,
     pub side_files: Vec<PathBuf>,
     folder: PathBuf,
+    /// How many numbers have been read from accessors that have data, and from those that have none.
+    pub(super) spent: Cell<[usize; 2]>,
 }
 
 impl Container {
     pub fn open(bytes: &[u8], path: &Path) -> Result<Self, String> {
         let (json, mut embedded) = split(bytes)?;
+        limits::JSON_VALUES.check(tally(&json, []).others)?;
         let mut json: Value = serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| {
             format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "its JSON is not valid" })
         })?;
         check_support(&json)?;
+        check_claims(&json)?;
         let kept = json.as_object().into_iter().flatten().filter(|(key, _)| *key != "animations");
         let kept = Value::Object(kept.map(|(key, value)| (key.clone(), value.clone())).collect());
         relax(&mut json);
         let root: Root = serde_path_to_error::deserialize(json).map_err(|error| format!("not valid glTF: {error}"))?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let mut container = Self { root, json: kept, buffers: Vec::new(), side_files: Vec::new(), folder };
+        let mut container =
+            Self { root, json: kept, buffers: Vec::new(), side_files: Vec::new(), folder, spent: Cell::default() };
         for (index, buffer) in container.root.buffers.clone().iter().enumerate() {
             if compression::is_fallback(&container.json["buffers"][index]) {
                 container.buffers.push(Vec::new());
@@ -135,6 +146,28 @@ fn check_support(json: &Value) -> Result<(), String> {
         Some(name) => Err(format!("it needs the extension {name}; export it without")),
         None => Ok(()),
     }
+}
+
+/// Refuses what the accessors' counts add up to, before any is read.
+fn check_claims(json: &Value) -> Result<(), String> {
+    fn items(list: &Value) -> impl Iterator<Item = &Value> {
+        list.as_array().into_iter().flatten()
+    }
+    let index = |value: &Value| value.as_u64().map_or(usize::MAX, |index| index as usize);
+    let count = |accessor: &Value| json["accessors"][index(accessor)]["count"].as_u64().unwrap_or(0) as usize;
+    limits::NODES.check(items(&json["nodes"]).count())?;
+    let keys = items(&json["animations"]).flat_map(|clip| {
+        items(&clip["channels"]).map(|channel| count(&clip["samplers"][index(&channel["sampler"])]["input"]))
+    });
+    limits::KEYS.check(keys.fold(0, usize::saturating_add))?;
+    let of_mesh = |mesh: &Value| {
+        items(&mesh["primitives"])
+            .map(|primitive| count(&primitive["attributes"]["POSITION"]).max(1))
+            .fold(0, usize::saturating_add)
+    };
+    let meshes: Vec<usize> = items(&json["meshes"]).map(of_mesh).collect();
+    let shown = items(&json["nodes"]).filter_map(|node| meshes.get(index(&node["mesh"])).copied());
+    limits::VERTICES.check(shown.fold(0, usize::saturating_add))
 }
 
 /// Fills in what the specification leaves optional and the `gltf` crate requires.

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::import::table::Table;
 
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Columns {
     pub velocity: usize,
     pub rate: usize,

@@ -1,5 +1,6 @@
 //! Sample logs: pairs of a velocity and the animation speed that looked right.
 
+mod bulk;
 mod columns;
 mod names;
 mod records;
@@ -8,7 +9,7 @@ mod workbook;
 pub use columns::Candidate;
 
 use super::{Decimal, FileKind, delimited, number, table::Table, text};
-use crate::preset::{RateUnit, Sample, SpeedUnit};
+use crate::preset::{RateUnit, Sample, SpeedUnit, limits};
 use columns::Columns;
 use std::path::Path;
 
@@ -38,6 +39,13 @@ pub struct Log {
 }
 
 impl Log {
+    fn note_signs(&mut self) {
+        const NOTE: &str = "some velocities are negative, as if signed by direction; their magnitudes were used";
+        if self.notes.iter().all(|note| note != NOTE) {
+            self.notes.push(NOTE.to_owned());
+        }
+    }
+
     /// One message for each row that gave no sample.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.skipped.iter().map(|(line, cause)| format!("line {line}: {cause}; the row is left out"))
@@ -73,17 +81,28 @@ pub fn parse(bytes: &[u8], path: &Path, options: &LogOptions) -> Result<Log, Log
     if workbook::is_workbook(bytes) {
         return from_sheets(workbook::sheets(bytes).map_err(LogError::Unreadable)?, options);
     }
-    match (FileKind::of(path, bytes), text::decode(bytes)) {
-        (FileKind::Model, _) => refuse("this is a model, not a log of samples; open it in the window"),
-        (FileKind::Preset, _) => refuse("this is a preset, not a log of samples; open it in the window"),
-        (FileKind::Rig, _) => refuse("this is XML, not a log of samples; use CSV, TSV, xlsx, JSON or key=value lines"),
-        (_, None) => refuse("this is a binary file, not a log; use CSV, TSV, xlsx, JSON or key=value lines"),
-        (_, Some(text)) => parse_text(&text, options),
+    match FileKind::of(path, bytes) {
+        FileKind::Model => refuse("this is a model, not a log of samples; open it in the window"),
+        FileKind::Preset => refuse("this is a preset, not a log of samples; open it in the window"),
+        FileKind::Rig => refuse("this is XML, not a log of samples; use CSV, TSV, xlsx, JSON or key=value lines"),
+        FileKind::Log => {
+            limits::SAMPLES.check(text::count_lines(bytes)).map_err(LogError::Unreadable)?;
+            bulk::read(bytes, options)
+                .map(Ok)
+                .or_else(|| Some(parse_text(&text::decode(bytes)?, options)))
+                .unwrap_or_else(|| {
+                    refuse("this is a binary file, not a log; use CSV, TSV, xlsx, JSON or key=value lines")
+                })
+        }
     }
 }
 
 /// Reads a log's text, or cells pasted from a spreadsheet.
 pub fn parse_text(text: &str, options: &LogOptions) -> Result<Log, LogError> {
+    from_table(&table_of(text)?, options)
+}
+
+fn table_of(text: &str) -> Result<Table, LogError> {
     let start = text.trim_start();
     if start.is_empty() {
         return Err(LogError::Unreadable("the file is empty".to_owned()));
@@ -93,7 +112,7 @@ pub fn parse_text(text: &str, options: &LogOptions) -> Result<Log, LogError> {
     let is_json = start.starts_with('{')
         || after_bracket.is_some_and(|rest| rest.starts_with(['{', '[', ']']) || rest.is_empty());
     match records::json(text) {
-        Ok(table) => return from_table(&table, options),
+        Ok(table) => return Ok(table),
         Err(cause) if is_json => return Err(LogError::Unreadable(cause)),
         Err(_) => {}
     }
@@ -108,7 +127,7 @@ pub fn parse_text(text: &str, options: &LogOptions) -> Result<Log, LogError> {
     let (pair_names, cell_names) = (names::header_score(&pairs.header), names::header_score(&cells.header));
     let prefers_pairs =
         worth(&pairs) > 0 && (worth(&pairs) >= worth(&cells) || (pair_names > cell_names && worth(&pairs) > 1));
-    from_table(if prefers_pairs { &pairs } else { &cells }, options)
+    Ok(if prefers_pairs { pairs } else { cells })
 }
 
 fn from_sheets(sheets: Vec<(String, Table)>, options: &LogOptions) -> Result<Log, LogError> {
@@ -130,24 +149,50 @@ fn from_sheets(sheets: Vec<(String, Table)>, options: &LogOptions) -> Result<Log
     Ok(log)
 }
 
-fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
-    if table.rows.is_empty() {
-        return Err(LogError::no_samples());
+/// How a table's cells become samples.
+#[derive(PartialEq)]
+struct Layout {
+    columns: Columns,
+    decimal: Decimal,
+    /// The unit that the header states.
+    rate_unit: Option<RateUnit>,
+    /// A velocity unit that presets do not have, with its size in metres a second.
+    other_unit: Option<(&'static str, f64)>,
+}
+
+impl Layout {
+    fn of(table: &Table, options: &LogOptions) -> Result<Self, LogError> {
+        if table.rows.is_empty() {
+            return Err(LogError::no_samples());
+        }
+        let columns @ Columns { velocity, rate, .. } = columns::choose(table, options)?;
+        Ok(Self {
+            columns,
+            decimal: options
+                .decimal
+                .map_or_else(|| table.decimal(&[velocity, rate]), Ok)
+                .map_err(LogError::AmbiguousDecimal)?,
+            rate_unit: table.header.get(rate).and_then(|name| names::rate_unit(name)),
+            other_unit: table.header.get(velocity).and_then(|name| names::other_speed_unit(name)),
+        })
     }
-    let Columns { velocity, rate, clip, guessed } = columns::choose(table, options)?;
-    let decimal =
-        options.decimal.map_or_else(|| table.decimal(&[velocity, rate]), Ok).map_err(LogError::AmbiguousDecimal)?;
-    let mut log = Log {
-        speed_unit: table.header.get(velocity).and_then(|name| names::speed_unit(name)),
-        rate_unit: table.header.get(rate).and_then(|name| names::rate_unit(name)),
-        skipped: table.unreadable.clone(),
-        ..Log::default()
-    };
+
+    fn sample(&self, velocity: f64, rate: f64, clip: &str) -> Sample {
+        let speed = velocity.abs() * self.other_unit.map_or(1.0, |(_, size)| size);
+        // A clip that plays backward when the character goes left has a rate of the velocity's sign.
+        Sample { clip: clip.to_owned(), ..Sample::new(speed, if velocity < 0.0 { rate.abs() } else { rate }) }
+    }
+}
+
+fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
+    let layout = Layout::of(table, options)?;
+    let Layout { columns: Columns { velocity, rate, clip, guessed }, decimal, rate_unit, other_unit } = layout;
+    let speed_unit = table.header.get(velocity).and_then(|name| names::speed_unit(name));
+    let mut log = Log { speed_unit, rate_unit, skipped: table.unreadable.clone(), ..Log::default() };
     if guessed {
         let (velocity, rate) = (columns::candidate(table, velocity), columns::candidate(table, rate));
         log.notes.push(format!("{velocity} was taken as the velocity and {rate} as the animation speed"));
     }
-    let other_unit = table.header.get(velocity).and_then(|name| names::other_speed_unit(name));
     if let Some((name, _)) = other_unit {
         log.speed_unit = Some(SpeedUnit::MetresPerSecond);
         log.notes.push(format!("the velocities were converted from {name} to m/s"));
@@ -158,7 +203,7 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     for row in &table.rows {
         let pair = table.overflow(row).map_or(Ok(()), Err).and_then(|()| {
             let x = measure(row.cell(velocity), decimal, &mut log.speed_unit, names::speed_unit);
-            let x = x.map(|x| x * other_unit.map_or(1.0, |(_, size)| size));
+
             let y = measure(row.cell(rate), decimal, &mut log.rate_unit, names::rate_unit).and_then(|y| {
                 let is_bare = needs_percent && !row.cell(rate).ends_with('%');
                 if is_bare { Err(format!("{y} has no %, as other rows have")) } else { Ok(y) }
@@ -171,9 +216,7 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
         match pair {
             Ok((x, y)) => {
                 signed |= x < 0.0;
-                let clip = clip.map_or("", |column| row.cell(column)).to_owned();
-                // A clip that plays backward when the character goes left has a rate of the velocity's sign.
-                log.samples.push(Sample { clip, ..Sample::new(x.abs(), if x < 0.0 { y.abs() } else { y }) });
+                log.samples.push(layout.sample(x, y, clip.map_or("", |column| row.cell(column))));
                 log.lines.push(row.line);
             }
             Err(cause) => log.skipped.push((row.line, cause)),
@@ -181,8 +224,7 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     }
     log.skipped.sort();
     if signed {
-        log.notes
-            .push("some velocities are negative, as if signed by direction; their magnitudes were used".to_owned());
+        log.note_signs();
     }
     match log.skipped.first() {
         Some((line, cause)) if log.samples.is_empty() => {

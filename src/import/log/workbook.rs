@@ -1,8 +1,12 @@
 //! Spreadsheets: xlsx, and the older xls and ods.
 
 use super::names::header_score;
-use crate::import::table::{Row, Table};
-use calamine::Reader;
+use crate::import::{
+    limits,
+    table::{Row, Table},
+};
+use calamine::{Reader, Sheets};
+use std::io::Cursor;
 
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0])
@@ -10,11 +14,12 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 
 /// Each sheet that has rows, with its name.
 pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, String> {
-    let mut book = calamine::open_workbook_auto_from_rs(std::io::Cursor::new(bytes)).map_err(
+    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(
         |_| "this is not a spreadsheet that can be read: it is cut short, damaged, locked or another kind of archive",
     )?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
+        check_extent(&mut book, &name).map_err(|cause| format!("sheet {name:?}: {cause}"))?;
         let range = book.worksheet_range(&name).map_err(|error| format!("sheet {name:?} cannot be read: {error}"))?;
         let first_line = range.start().map_or(1, |(row, _)| row as usize + 1);
         let text = |cell: &calamine::Data| match cell {
@@ -30,4 +35,20 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, String> {
         }
     }
     Ok(sheets)
+}
+
+/// A sheet is read as the whole rectangle about its cells, which one stray cell can make enormous.
+fn check_extent(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<(), String> {
+    let Sheets::Xlsx(book) = book else { return Ok(()) };
+    let (Ok(mut cells), mut far, mut count) = (book.worksheet_cells_reader(name), [0; 2], 0) else { return Ok(()) };
+    while let Ok(Some(cell)) = cells.next_cell() {
+        if *cell.get_value() != calamine::DataRef::Empty {
+            let (row, column) = cell.get_position();
+            (far, count) = ([far[0].max(row as usize + 1), far[1].max(column as usize + 1)], count + 1);
+        }
+        limits::CELLS
+            .check(count.max(far[0] * far[1]))
+            .map_err(|cause| format!("{cause}; remove stray cells, or save it as CSV"))?;
+    }
+    Ok(())
 }

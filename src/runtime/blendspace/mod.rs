@@ -162,7 +162,8 @@ impl BlendspaceController {
                 decay(value, goal, if is_rising { axis.rise_half_life } else { axis.fall_half_life } as f32, dt)
             });
         }
-        let step = if settings.boost.seconds > 0.0 { dt / settings.boost.seconds as f32 } else { 1.0 };
+        let seconds = settings.boost.seconds as f32;
+        let step = if seconds > 0.0 { dt / seconds } else { 1.0 };
         self.output.boost_progress =
             (self.output.boost_progress + if self.is_boosting { step } else { -step }).clamp(0.0, 1.0);
         self.cycles = (self.cycles + f64::from(self.cycles_per_second * dt)).fract();

@@ -5,11 +5,15 @@
 pub(crate) mod clip;
 mod ik;
 mod layer;
+mod mixer;
+mod packed;
 mod skeleton;
 
 pub use clip::{Clip, Interpolation, Track};
 pub use ik::TwoBoneChain;
 pub use layer::{Mask, Space};
+pub use mixer::Mixer;
+pub use packed::PackedClip;
 pub use skeleton::{Joint, Skeleton};
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};

@@ -11,11 +11,12 @@ mod terrain;
 pub use camera::{Camera, View};
 pub use scene::{Dot, Figure, Focus, Line, Mark, Scene, Terrain};
 
-use super::theme::Palette;
+use super::{dashes, theme::Palette};
 use eframe::{
     egui::{self, Align2, PointerButton, Response, Sense, Stroke, Ui},
     egui_glow, glow,
 };
+use egui_plot::LineStyle;
 use renderer::Renderer;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -104,15 +105,9 @@ impl Viewport {
 fn draw_annotations(painter: &egui::Painter, scene: &Scene, view: &View) {
     for line in &scene.lines {
         let stroke = Stroke::new(line.width, line.colour);
-        // A point near the eye lands very far off the screen, and would cost a great many dashes.
-        let near = view.rect.expand(4000.0);
-        let points: Vec<_> =
-            line.points.iter().filter_map(|&point| view.project(point)).filter(|at| near.contains(*at)).collect();
-        if line.dashed {
-            painter.extend(egui::Shape::dashed_line(&points, stroke, 5.0, 4.0));
-        } else {
-            painter.line(points, stroke);
-        }
+        let points: Vec<_> = line.points.iter().filter_map(|&point| view.project(point)).collect();
+        let style = if line.dashed { LineStyle::dashed_dense() } else { LineStyle::Solid };
+        painter.extend(dashes::shapes(&points, view.rect, stroke, style));
     }
     for &Dot { centre, radius, colour, filled } in &scene.dots {
         if let Some(at) = view.project(centre) {

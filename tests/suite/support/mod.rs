@@ -32,6 +32,11 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
+/// A number of random cases. `ANIMTUNE_EFFORT` multiplies it, for a longer search.
+pub fn cases(usual: u32) -> u32 {
+    usual * std::env::var("ANIMTUNE_EFFORT").map_or(1, |times| times.parse().unwrap())
+}
+
 pub fn preset_with(section: &str, body: Value) -> Preset {
     Preset::from_json(&json!({ "format": "animtune", "version": 1, section: body }).to_string()).unwrap()
 }

@@ -78,7 +78,7 @@ impl Ui {
         node.unwrap_or_else(|| panic!("{label:?} is not among {:#?}", self.texts())).rect()
     }
 
-    fn button(&mut self, pos: Pos2, pressed: bool) {
+    pub fn button(&mut self, pos: Pos2, pressed: bool) {
         self.0.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
         self.0.step();
     }

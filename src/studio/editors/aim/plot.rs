@@ -3,7 +3,7 @@
 use super::AimEditor;
 use crate::{
     preset::Aim,
-    studio::{theme::Palette, widgets},
+    studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{FilledArea, HLine, Line, LineStyle, MarkerShape, PlotBounds, PlotResponse, Points, Span, VLine};
@@ -56,12 +56,10 @@ impl AimEditor {
                     .color(palette.zone)
                     .width(2.0),
             );
-            plot.line(
-                Line::new("", vec![[first, ends[0]], [last, ends[1]]])
-                    .color(palette.ink)
-                    .width(1.0)
-                    .style(LineStyle::dashed_loose()),
-            );
+            plot.add(Styled(
+                Line::new("", vec![[first, ends[0]], [last, ends[1]]]).color(palette.ink).width(1.0),
+                LineStyle::dashed_loose(),
+            ));
             plot.points(
                 Points::new("", section.table.iter().map(|row| [row.frame, row.degrees]).collect::<Vec<_>>())
                     .radius(1.8)

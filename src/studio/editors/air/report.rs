@@ -4,7 +4,7 @@ use super::AirEditor;
 use crate::{
     analysis::currents::{DropTest, Fate},
     preset::Air,
-    studio::{editors::corner, job::Job, theme::Palette, viewport::View, widgets},
+    studio::{dashes::Styled, editors::corner, job::Job, theme::Palette, viewport::View, widgets},
 };
 use eframe::egui::{Align2, RichText, Ui};
 use egui_plot::{Line, PlotBounds};
@@ -58,7 +58,7 @@ impl AirEditor {
                         [from, -0.08 * most(column, least)],
                         [1.05 * most(0, 10.0), 1.3 * most(column, least)],
                     ));
-                    plot.line(line(&pinned).color(palette.ghost).style(egui_plot::LineStyle::dashed_loose()));
+                    plot.add(Styled(line(&pinned).color(palette.ghost), egui_plot::LineStyle::dashed_loose()));
                     plot.line(line(&readings).color(colour).width(2.0));
                 });
                 widgets::caption(

@@ -13,7 +13,7 @@ use crate::{
         character::Cast,
     },
     preset::{Blendspace, cells::Source},
-    studio::{theme::Palette, widgets},
+    studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{self, Rect, Sense, Stroke, Ui, vec2};
 use egui_plot::{Line, LineStyle, PlotBounds};
@@ -251,12 +251,14 @@ impl BlendspaceEditor {
                     .iter()
                     .map(|(time, place)| [time - now, f64::from(place[index]) / axis.max.max(-axis.min)]);
                 let (name, style) = styles[index % styles.len()];
-                plot.line(
-                    Line::new("", points.collect::<Vec<_>>())
-                        .color(colours[index])
-                        .style(style)
-                        .width(if name == "thick" { 3.0 } else { 1.5 }),
-                );
+                plot.add(Styled(
+                    Line::new("", points.collect::<Vec<_>>()).color(colours[index]).width(if name == "thick" {
+                        3.0
+                    } else {
+                        1.5
+                    }),
+                    style,
+                ));
             }
         });
         let key: Vec<_> = axes

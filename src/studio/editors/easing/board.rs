@@ -59,7 +59,7 @@ impl EasingEditor {
             deck.go_live();
             self.is_visiting = true;
         } else if !response.contains_pointer() && std::mem::take(&mut self.is_visiting) {
-            deck.seek(deck.time());
+            deck.scrub(deck.time());
         }
         self.hovered = tile.or(self.hovered).filter(|_| deck.is_live() || response.clicked());
         let Some(tile) = tile.filter(|_| response.clicked()) else { return };

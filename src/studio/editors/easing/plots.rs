@@ -11,7 +11,7 @@ use crate::{
     },
     preset::{CursorMotion, CurveKind, Easing},
     runtime::{Controller, Ease, easing::board::Cursor},
-    studio::{theme::Palette, widgets},
+    studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{Color32, Ui};
 use egui_plot::{Line, LineStyle, PlotBounds, PlotResponse, Points, VLine};
@@ -88,7 +88,7 @@ impl Chart<'_> {
             plot.set_plot_bounds(self.bounds);
             for trace in traces {
                 let style = if trace.is_dashed { LineStyle::dashed_dense() } else { LineStyle::Solid };
-                plot.line(Line::new("", points(trace)).color(trace.colour).width(2.0).style(style));
+                plot.add(Styled(Line::new("", points(trace)).color(trace.colour).width(2.0), style));
             }
             if let Some(x) = self.playhead {
                 plot.vline(VLine::new("", x).color(ink.gamma_multiply(0.6)));

@@ -4,7 +4,7 @@ use super::{HierarchyEditor, unit_of};
 use crate::{
     play::hierarchy::{HISTORY_SECONDS, Machine, Reading},
     preset::{Aiming, Freedom, Hierarchy, PartKind, hierarchy::AXIS_NAMES},
-    studio::{theme::Palette, widgets},
+    studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{Color32, Ui};
 use egui_plot::{GridMark, HLine, Line, LineStyle, PlotBounds, Span};
@@ -62,7 +62,7 @@ impl HierarchyEditor {
                         plot.hline(HLine::new("", end).color(palette.error).style(LineStyle::dashed_dense()));
                     }
                     pinned.inspect(|pinned| {
-                        plot.line(line(history(pinned, value), palette.ghost).style(LineStyle::dashed_loose()))
+                        plot.add(Styled(line(history(pinned, value), palette.ghost), LineStyle::dashed_loose()))
                     });
                     plot.line(line(points, palette.accent));
                 });
@@ -91,7 +91,7 @@ fn error_plot(ui: &mut Ui, section: &Hierarchy, machine: &Machine, pinned: Optio
             );
         }
         pinned
-            .inspect(|pinned| plot.line(line(history(pinned, error), palette.ghost).style(LineStyle::dashed_loose())));
+            .inspect(|pinned| plot.add(Styled(line(history(pinned, error), palette.ghost), LineStyle::dashed_loose())));
         plot.line(line(points, palette.slide));
     });
     widgets::caption(ui, &shown, "Error", &[("shaded: out of reach".to_owned(), palette.error)]);

@@ -6,7 +6,7 @@ use crate::{
     export::equation::figure,
     play::character::Character,
     preset::{GaitRow, Locomotion, LocomotionKind},
-    studio::{editors::model_panel, notices::Notices, theme::Palette, widgets},
+    studio::{dashes::Styled, editors::model_panel, notices::Notices, theme::Palette, widgets},
 };
 use eframe::egui::{Align2, RichText, Ui};
 use egui_plot::{Line, LineStyle, PlotBounds, PlotPoint, Span, Text, VLine};
@@ -156,9 +156,10 @@ impl Lab {
                         );
                     }
                     if let Some((pinned, _)) = self.deck.as_ref().and_then(|deck| deck.pinned()) {
-                        plot.line(
-                            Line::new("", points(&pinned.table)).color(palette.ghost).style(LineStyle::dashed_loose()),
-                        );
+                        plot.add(Styled(
+                            Line::new("", points(&pinned.table)).color(palette.ghost),
+                            LineStyle::dashed_loose(),
+                        ));
                     }
                     plot.line(Line::new("", points(table)).color([palette.slide, palette.accent][index]).width(2.0));
                     plot.vline(VLine::new("", now).color(palette.ink));

@@ -84,7 +84,7 @@ impl Logs {
             if section.authoring.model.starts_with(BUILTIN_PREFIX) || log.samples.is_empty() {
                 section.segments.clear();
             }
-            edits::replace_samples(section, log);
+            edits::replace_samples(section, log, log.samples.clone());
         } else {
             edits::add_samples(section, log, &log.samples);
         }
