@@ -34,6 +34,13 @@ impl Extent {
         }
     }
 
+    /// The box around all that is drawn at rest, props too, unless that is nothing.
+    pub(crate) fn at_rest(model: &Model) -> Option<Self> {
+        let (mut extent, rest) = (Self::EMPTY, super::posed(&model.skeleton, None, 0.0));
+        model.parts.iter().for_each(|part| model.deform(part, &rest, |position, _| extent.include(position)));
+        (1e-6..1e12).contains(&extent.longest_side()).then_some(extent)
+    }
+
     fn include(&mut self, point: Vec3) {
         if point.is_finite() {
             (self.min, self.max) = (self.min.min(point), self.max.max(point));

@@ -103,7 +103,7 @@ impl Plan {
                 Fate::Blocked(cause) => {
                     return Err(FileError::new(
                         path,
-                        format!("nothing was exported: {cause}; move it, or choose another folder"),
+                        format!("{cause}, so no file was written; move it, or choose another folder"),
                     ));
                 }
                 Fate::Same => {}

@@ -80,6 +80,7 @@ pub struct Character {
     pub body: Vec<usize>,
     motions: Vec<OnceLock<Motion>>,
     level: OnceLock<Arc<Level>>,
+    rest_extent: OnceLock<Extent>,
 }
 
 /// What a preview needs of one clip.
@@ -185,7 +186,14 @@ impl Character {
     pub fn new(model: Model) -> Self {
         let extent = Extent::of(&model, [posed(&model.skeleton, None, 0.0)]);
         let motions = model.clips.iter().map(|_| OnceLock::new()).collect();
-        let mut character = Self { extent, body: body_joints(&model), motions, level: OnceLock::new(), model };
+        let mut character = Self {
+            extent,
+            body: body_joints(&model),
+            motions,
+            level: OnceLock::new(),
+            rest_extent: OnceLock::new(),
+            model,
+        };
         // A rest pose may be a T-pose, or float, or lie down; a walk shows how the character really stands.
         if let Some(index) = character.likely_moving_clip() {
             let skeleton = &character.model.skeleton;
@@ -216,6 +224,11 @@ impl Character {
     /// The model's surfaces as a level, made on first use.
     pub fn level(&self) -> &Arc<Level> {
         self.level.get_or_init(|| Arc::new(Level::of(&self.model)))
+    }
+
+    /// The box around it at rest, with its props. [`Self::extent`] is the body's, as it moves.
+    pub(crate) fn rest_extent(&self) -> Extent {
+        *self.rest_extent.get_or_init(|| Extent::at_rest(&self.model).unwrap_or(self.extent))
     }
 
     pub fn motion_named(&self, name: &str) -> Option<&Motion> {

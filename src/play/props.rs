@@ -121,12 +121,13 @@ impl Thing {
 
 /// The matrix that stands the user's model on a tile, facing +Z, and no wider than the tile.
 pub fn piece_from_model(character: &Character, authoring: &EasingAuthoring) -> Affine3A {
-    let (size, centre) = (character.extent.size(), character.extent.centre());
+    let extent = character.rest_extent();
+    let (size, centre) = (extent.size(), extent.centre());
     let facing = character.facing(&Staging { facing: authoring.facing, ..Staging::default() });
     let fit = (0.85 / size.x.max(size.z)).min(1.3 / size.y) * authoring.piece_scale as f32;
     Affine3A::from_scale(Vec3::splat(fit))
         * Affine3A::from_rotation_y(-facing)
-        * Affine3A::from_translation(-centre.with_y(character.extent.min.y))
+        * Affine3A::from_translation(-centre.with_y(extent.min.y))
 }
 
 /// The board, with a node for each motion that carries its thing. Those come last, in the order of the output.

@@ -266,7 +266,7 @@ impl Locomotion {
             return self.check_gaits(problems);
         }
         let Some(last) = self.segments.last() else {
-            let message = "there is no line yet; record or load samples at two or more velocities";
+            let message = "there is no line yet; measure a clip and use its line, or record or load samples at two or more velocities";
             return problems.push(Problem::error("locomotion.segments", message));
         };
         for (index, segment) in self.segments.iter().enumerate() {

@@ -318,6 +318,12 @@ pub fn note(ui: &mut Ui, colour: Option<Color32>, text: impl Into<String>) {
     ui.add(egui::Label::new(colour.map_or_else(|| text.clone().weak(), |colour| text.clone().color(colour))).wrap());
 }
 
+/// A plot's line. Left alone, egui_plot draws close points as a band, which is thin where it is steep and cannot be dashed.
+pub fn line<'a>(points: impl Into<egui_plot::PlotPoints<'a>>) -> egui_plot::Line<'a> {
+    #[expect(clippy::disallowed_methods)]
+    egui_plot::Line::new("", points).allow_band(false)
+}
+
 /// A plot in the window's style, which leaves the pointer to its caller. An axis with no unit is not labelled.
 pub fn plot<'a>(ui: &Ui, id: &str, x_unit: Option<&str>, y_unit: &str) -> Plot<'a> {
     let label = |unit: &str| {

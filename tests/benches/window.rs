@@ -92,6 +92,11 @@ fn long_log(folder: &Path) -> Result<(), Box<dyn Error>> {
         Some(1_000_000)
     );
     report("a million samples, playing", &mut window, |_, _| {});
+    for group in ["Try a speed", "Measured from the feet", "Line", "In the game"] {
+        let header = rect(&window, group).center();
+        [true, false].into_iter().for_each(|pressed| press(&mut window, header, pressed));
+        settle(&mut window);
+    }
     let (start, before) = (rect(&window, "Stop speed").center(), window.state().preset().clone());
     press(&mut window, start, true);
     report("a million samples, dragging a setting", &mut window, |window, frame| {

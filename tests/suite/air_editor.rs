@@ -69,3 +69,15 @@ fn clicks_land_on_a_level_in_its_own_coordinates() {
     });
     assert!(found, "{:?}", drawn(&ui));
 }
+
+#[test]
+fn help_lists_every_tools_keys_and_the_menus_and_riding_ends_a_pause() {
+    let mut ui = start();
+    ui.press(&[Key::Num2, Key::F1]);
+    ["knock the rider", "finish drawing", "Ctrl+Shift+S", "undo"].into_iter().for_each(|text| ui.shows(text));
+    ui.click("Close");
+    ui.press(&[Key::Space]);
+    assert!(!ui.has("Pause"));
+    ui.press(&[Key::R]);
+    ui.shows("Pause");
+}

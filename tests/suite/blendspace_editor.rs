@@ -183,3 +183,16 @@ fn a_pose_at_fault_in_a_file_can_be_picked_and_mended() {
     assert_eq!(pose(&ui, "slow_centre").at, [0.0; 4]);
     assert!(!ui.has("The space has an error"));
 }
+
+#[test]
+fn a_new_boost_can_be_reached_on_the_axis_that_it_watches() {
+    let mut ui = start();
+    ui.press(&[Key::Num3]);
+    ui.click("Empty space");
+    ui.press(&[Key::Num4]);
+    ui.click("Watches");
+    ui.click(&section(&ui).axes[0].name);
+    let Blendspace { axes, boost, poses, .. } = section(&ui);
+    assert_eq!((axes[0].min, axes[0].max, boost.threshold, boost.hysteresis), (-1.0, 1.0, 0.5, 0.15));
+    assert_eq!(boost.joints, poses[0].joints);
+}

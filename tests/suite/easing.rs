@@ -349,3 +349,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_model_with_its_arms_out_fits_its_tile() {
+    let character = animtune::play::character::Character::load(animtune::play::character::RUNNER).unwrap();
+    let (model, fit) = (&character.model, animtune::play::props::piece_from_model(&character, &Default::default()));
+    let (rest, mut widest) = (animtune::analysis::posed(&model.skeleton, None, 0.0), 0.0_f32);
+    for part in &model.parts {
+        model.deform(part, &rest, |place, _| {
+            widest = widest.max(fit.transform_point3(place).with_y(0.0).abs().max_element())
+        });
+    }
+    assert!((0.1..0.5).contains(&widest), "{widest}");
+}

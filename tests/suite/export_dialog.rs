@@ -58,3 +58,35 @@ fn a_file_in_the_way_or_an_error_is_shown_and_nothing_is_written() {
     folder.write("hero.json", changed("aim", &[("/arc_to", json!(0))]).to_string());
     open(&folder).shows("This cannot be exported: aim.arc_to");
 }
+
+#[test]
+fn each_target_follows_saves_into_its_own_folder_until_it_is_switched_off() {
+    let folder = Folder::new();
+    folder.write("hero.json", example("aim").to_string());
+    for (target, name) in [("Godot 4", "godot"), ("Unreal", "unreal")] {
+        let mut ui = open(&folder);
+        ui.click(target);
+        ui.set("Export folder", folder.path(name).to_str().unwrap());
+        ui.click("Export on every save");
+        ui.click("Export");
+    }
+    let save_with = |stride: f64| {
+        folder.write("hero.json", changed("aim", &[("/stride", json!(stride))]).to_string());
+        let mut ui = Ui::start(&folder, &[&folder.path("hero.json")]);
+        ui.command(Key::S);
+        ui
+    };
+    drop(save_with(3.0));
+    assert_eq!(folder.json("godot/hero.json")["aim"]["stride"], 3.0);
+    assert_eq!(folder.json("unreal/hero.json")["aim"]["stride"], 3.0);
+
+    folder.write("godot/hero.json", "mine");
+    let mut ui = open(&folder);
+    ui.click("Godot 4");
+    ui.shows("in the way");
+    ui.click("Export on every save");
+    ui.click("Cancel");
+    drop(ui);
+    assert!(!save_with(4.0).has("Not exported"));
+    assert_eq!(folder.json("unreal/hero.json")["aim"]["stride"], 4.0);
+}

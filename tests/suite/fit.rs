@@ -174,3 +174,11 @@ fn a_long_log_has_the_textbook_standard_errors() {
     near(piece.slope_error.unwrap(), s / n.sqrt(), 1e-12);
     near(piece.intercept_error.unwrap(), s * (5.0 / n).sqrt(), 1e-12);
 }
+
+#[test]
+fn an_outlier_that_has_since_been_removed_is_not_described() {
+    let all = samples(CLEAN.into_iter().chain([(4.5, 40.0)]));
+    let (found, place) = (auto(&all), |index: usize| format!("sample {index}"));
+    assert!(found.warnings(&all, place)[0].starts_with("sample 8"));
+    assert!(found.warnings(&all[..8], place).iter().all(|warning| !warning.contains("outlier")));
+}

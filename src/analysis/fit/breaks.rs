@@ -21,11 +21,11 @@ pub(super) fn split(sums: &Sums<'_>, at_least_two: bool) -> Vec<Range<usize>> {
     let mut cuts = Vec::new();
     for segments in (2..=3).filter(|segments| count >= segments * VELOCITIES_PER_SEGMENT) {
         let forced = at_least_two && segments == 2;
+        if !forced && error(sums, &cuts) <= (1.0 - GOOD_ENOUGH) * whole.yy {
+            break;
+        }
         let tried = if segments == 2 { vec![best_cut(sums, 0..count)] } else { best_pair(sums).to_vec() };
-        if forced
-            || (error(sums, &cuts) > (1.0 - GOOD_ENOUGH) * whole.yy
-                && standard_error(&tried) <= standard_error(&cuts) / 2.0)
-        {
+        if forced || standard_error(&tried) <= standard_error(&cuts) / 2.0 {
             cuts = tried;
         }
     }
@@ -59,8 +59,11 @@ fn best_pair(sums: &Sums<'_>) -> [usize; 2] {
     let pairs = (room..=count - 2 * room).step_by(step).flat_map(seconds);
     let mut cuts = least(pairs.map(|cuts| (error(sums, &cuts), cuts))).unwrap_or([room, 2 * room]);
     for _ in 0..if step > 1 { 3 } else { 0 } {
-        cuts[0] = best_cut(sums, 0..cuts[1]);
-        cuts[1] = best_cut(sums, cuts[0]..count);
+        let first = best_cut(sums, 0..cuts[1]);
+        let refined = [first, best_cut(sums, first..count)];
+        if std::mem::replace(&mut cuts, refined)[1] == refined[1] {
+            break;
+        }
     }
     cuts
 }

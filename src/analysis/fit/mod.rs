@@ -120,14 +120,14 @@ impl Fit {
     pub fn warnings(&self, samples: &[Sample], place: impl Fn(usize) -> String) -> Vec<String> {
         const MOST_LISTED: usize = 10;
         let describe = |outlier: &Outlier| {
-            let Sample { velocity, anim_speed, .. } = samples[outlier.index];
+            let Sample { velocity, anim_speed, .. } = samples.get(outlier.index)?;
             let cost = outlier.r_squared_without.map_or_else(String::new, |r| format!(", and without it R² is {r:.6}"));
             let (place, expected) = (place(outlier.index), outlier.expected);
-            format!(
+            Some(format!(
                 "{place}: {anim_speed} at velocity {velocity} looks like an outlier: the others give {expected:.3}{cost}; correct it or leave it out"
-            )
+            ))
         };
-        let mut warnings: Vec<String> = self.outliers.iter().take(MOST_LISTED).map(describe).collect();
+        let mut warnings: Vec<String> = self.outliers.iter().take(MOST_LISTED).filter_map(describe).collect();
         if self.outliers.len() > MOST_LISTED {
             warnings.push(format!("{} more samples are outliers", self.outliers.len() - MOST_LISTED));
         }

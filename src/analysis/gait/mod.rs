@@ -114,6 +114,35 @@ fn keep_legs(soles: &mut Vec<Sole>, way: Vec2, height: f32, top: impl Fn(feet::F
     soles.retain(|sole| !is_moving || pushes < 2 || 2 * pushes <= count || push(sole) > 0.1 * strongest);
 }
 
+/// Whether the body ends as it began, but for its `travel`.
+fn loops(film: &Film, body: &[usize], travel: Vec3, height: f32) -> bool {
+    body.iter().all(|&joint| {
+        // Some loops leave out the key that would repeat their first.
+        let moved = |from: usize, to: usize| {
+            film.place(to, joint) - film.place(from, joint) - travel * ((to - from) as f32 / film.steps as f32)
+        };
+        let per_key = moved(0, film.key_steps).length().max(moved(film.steps - film.key_steps, film.steps).length());
+        moved(0, film.steps).length() < 0.03 * height + 1.5 * per_key
+    })
+}
+
+/// The steps of each of a foot's contacts, and its sole.
+type Stepping = (Vec<Range<usize>>, Sole);
+
+/// In a gait, every leg carries the body a good way, and goes mostly that way for as long as it is low.
+fn strides((contacts, sole): &Stepping, fit: Vec2, film: &Film, height: f32) -> bool {
+    let longest = contacts.iter().map(Range::len).max().unwrap_or(0);
+    let is_led = sole.drift().dot(fit) > 0.2 * fit.length_squared();
+    longest < film.steps && fit.length() * longest as f32 * film.step_seconds() > SHORTEST_STEP * height && is_led
+}
+
+/// A swimmer's feet are not at the ground; or they tread through it, with long spells on nothing.
+fn swims(legs: &[Stepping], film: &Film, ground: f32, height: f32) -> bool {
+    let lowest = (legs.iter().map(|leg| leg.1.foot.lowest).fold(f32::INFINITY, f32::min) - ground) / height;
+    let borne: usize = legs.iter().flat_map(|leg| &leg.0).map(Range::len).sum();
+    lowest.abs() > 0.15 || (lowest < -0.035 && 5 * borne < 3 * film.steps)
+}
+
 impl Gait {
     pub fn measure(film: &Film, subject: Subject<'_>) -> Self {
         let (skeleton, mut gait) = (subject.skeleton, Self { seconds: film.seconds, ..Self::default() });
@@ -132,15 +161,7 @@ impl Gait {
         let root = root_motion(film, hips, height);
         let carried = root.map_or(Vec2::ZERO, |root| root.0);
         let travel = Vec3::new(carried.x, 0.0, carried.y) * film.seconds;
-        gait.loops = subject.body.iter().all(|&joint| {
-            // Some loops leave out the key that would repeat their first.
-            let moved = |from: usize, to: usize| {
-                film.place(to, joint) - film.place(from, joint) - travel * ((to - from) as f32 / film.steps as f32)
-            };
-            let per_key =
-                moved(0, film.key_steps).length().max(moved(film.steps - film.key_steps, film.steps).length());
-            moved(0, film.steps).length() < 0.03 * height + 1.5 * per_key
-        });
+        gait.loops = loops(film, subject.body, travel, height);
         let mut soles: Vec<Sole> = feet.into_iter().map(|foot| Sole::of(film, foot, height)).collect();
         for sole in &mut soles {
             // From here on it is as if the clip were in place.
@@ -170,25 +191,14 @@ impl Gait {
                 given => (given, sole),
             }
         };
-        let legs: Vec<(Vec<Range<usize>>, Sole)> = soles.into_iter().map(with_contacts).collect();
+        let legs: Vec<Stepping> = soles.into_iter().map(with_contacts).collect();
         let velocities: Vec<Option<Vec2>> =
             legs.iter().map(|(contacts, sole)| sole.velocity(contacts, film.step_seconds(), 0.1 * least)).collect();
         let known = velocities.iter().flatten();
         let fit = known.clone().sum::<Vec2>() / known.count().max(1) as f32;
-        // In a gait, every leg carries the body a good way, and goes mostly that way for as long as it is low.
-        let strides = |(contacts, sole): &(Vec<Range<usize>>, Sole)| {
-            let longest = contacts.iter().map(Range::len).max().unwrap_or(0);
-            let is_led = sole.drift().dot(fit) > 0.2 * fit.length_squared();
-            longest < film.steps
-                && fit.length() * longest as f32 * film.step_seconds() > SHORTEST_STEP * height
-                && is_led
-        };
-        // A swimmer's feet are not at the ground; or they tread through it, with long spells on nothing.
-        let lowest = (legs.iter().map(|leg| leg.1.foot.lowest).fold(f32::INFINITY, f32::min) - subject.ground) / height;
-        let borne: usize = legs.iter().flat_map(|leg| &leg.0).map(Range::len).sum();
-        let swims =
-            !is_named && root.is_none() && (lowest.abs() > 0.15 || (lowest < -0.035 && 5 * borne < 3 * film.steps));
-        let walks = legs.iter().all(strides) && legs.len() > usize::from(!is_named) && !swims;
+        let swims = !is_named && root.is_none() && swims(&legs, film, subject.ground, height);
+        let walks =
+            legs.iter().all(|leg| strides(leg, fit, film, height)) && legs.len() > usize::from(!is_named) && !swims;
         (gait.feet_velocity, gait.root_velocity) = (walks.then_some(fit), root.map(|root| root.0));
         gait.velocity = root.map_or(gait.feet_velocity, |(velocity, unsteady)| {
             (unsteady.is_none()

@@ -212,3 +212,20 @@ pub fn rename_axis(section: &mut Blendspace, axis: usize, name: &str) {
         }
     }
 }
+
+/// Brings the boost's threshold into the range of the axis that it watches, and starts an unposed boost from the pose
+/// that is nearest to the middle.
+pub(crate) fn suit_boost(section: &mut Blendspace) {
+    let Blendspace { axes, poses, boost, .. } = section;
+    let Some(axis) = axes.iter().find(|axis| axis.name == boost.axis) else { return };
+    if boost.threshold > axis.max || boost.threshold - boost.hysteresis <= axis.min {
+        let range = axis.max - axis.min;
+        [boost.threshold, boost.hysteresis] =
+            [axis.min + 0.75 * range, 0.075 * range].map(|value| crate::analysis::rounded(value, 6));
+    }
+    let away = |pose: &&BlendPose| pose.at.iter().map(|value| value * value).sum::<f64>();
+    let middle = poses.iter().min_by(|a, b| away(a).total_cmp(&away(b)));
+    if let Some(middle) = middle.filter(|_| boost.clip.is_empty() && boost.joints.is_empty()) {
+        (boost.clip, boost.joints) = (middle.clip.clone(), middle.joints.clone());
+    }
+}

@@ -154,7 +154,12 @@ fn check_claims(json: &Value) -> Result<(), String> {
         list.as_array().into_iter().flatten()
     }
     let index = |value: &Value| value.as_u64().map_or(usize::MAX, |index| index as usize);
-    let count = |accessor: &Value| json["accessors"][index(accessor)]["count"].as_u64().unwrap_or(0) as usize;
+    let count = |accessor: &Value| {
+        let accessor = &json["accessors"][index(accessor)];
+        let room = json["bufferViews"][index(&accessor["bufferView"])]["byteLength"].as_u64().unwrap_or(u64::MAX);
+        // More elements than bytes is damage, which reading will refuse with the accessor's name.
+        accessor["count"].as_u64().filter(|&count| count <= room).unwrap_or(0) as usize
+    };
     limits::NODES.check(items(&json["nodes"]).count())?;
     let keys = items(&json["animations"]).flat_map(|clip| {
         items(&clip["channels"]).map(|channel| count(&clip["samplers"][index(&channel["sampler"])]["input"]))

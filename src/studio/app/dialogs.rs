@@ -206,18 +206,31 @@ impl App {
     }
 
     fn list_shortcuts(&mut self, ui: &mut Ui) -> Option<Dialog> {
-        for (heading, list) in
-            [(tab_name(self.section), self.editors.get(self.section).shortcuts()), ("Everywhere", &keys::GENERAL)]
-        {
-            ui.heading(heading);
-            egui::Grid::new(heading).min_col_width(170.0).spacing([8.0, 0.0]).show(ui, |ui| {
-                for (keys, what) in list {
-                    ui.strong(*keys);
-                    ui.label(*what);
-                    ui.end_row();
-                }
-            });
-        }
+        let owned = |list: &[(&str, &str)]| -> Vec<[String; 2]> {
+            list.iter().map(|&(keys, what)| [keys, what].map(str::to_owned)).collect()
+        };
+        let commands = keys::COMMANDS.map(|(what, shortcut, _)| {
+            [ui.ctx().format_shortcut(&shortcut), what.trim_end_matches('…').to_lowercase()]
+        });
+        let own = owned(self.editors.get(self.section).shortcuts());
+        ui.set_width(700.0);
+        ui.columns_const(|[left, right]: &mut [Ui; 2]| {
+            key_list(left, tab_name(self.section), &own);
+            key_list(left, "Everywhere", &owned(&keys::GENERAL));
+            key_list(right, "Files and history", &commands);
+        });
         buttons(ui, &["Close"]).is_none().then_some(Dialog::Shortcuts)
     }
+}
+
+fn key_list(ui: &mut Ui, heading: &str, list: &[[String; 2]]) {
+    ui.heading(heading);
+    egui::Grid::new(heading).min_col_width(90.0).spacing([8.0, 0.0]).show(ui, |ui| {
+        for [keys, what] in list {
+            ui.strong(keys);
+            ui.label(what);
+            ui.end_row();
+        }
+    });
+    ui.add_space(6.0);
 }

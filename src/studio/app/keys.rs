@@ -25,13 +25,15 @@ pub(super) const UNDO: Command = ("Undo", command(Key::Z), || Action::Undo);
 pub(super) const REDO: Command = ("Redo", command_shift(Key::Z), || Action::Redo);
 const REDO_AS_ON_WINDOWS: Command = ("Redo", command(Key::Y), || Action::Redo);
 
+pub(super) const COMMANDS: [Command; 9] = [NEW, OPEN, SAVE, SAVE_AS, EXPORT, QUIT, UNDO, REDO, REDO_AS_ON_WINDOWS];
+
 /// Keys that work in every editor, beyond those in the menus.
 pub(super) const GENERAL: [(&str, &str); 6] = [
     ("Space", "play or pause"),
     ("Left / Right", "one frame back or on"),
     ("F", "frame the selection"),
     ("Drag", "orbit"),
-    ("Shift+drag, middle drag", "pan"),
+    ("Shift+drag", "pan, as a middle drag does"),
     ("Scroll, pinch", "zoom"),
 ];
 
@@ -73,8 +75,7 @@ impl App {
             let placed = physical_key.unwrap_or(key);
             self.keyboard.held.retain(|held| *held != placed);
             if pressed && modifiers.command {
-                let all = [NEW, OPEN, SAVE, SAVE_AS, EXPORT, QUIT, UNDO, REDO, REDO_AS_ON_WINDOWS];
-                let found = all.iter().find(|(_, shortcut, _)| {
+                let found = COMMANDS.iter().find(|(_, shortcut, _)| {
                     shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
                 });
                 self.actions.extend(found.map(|command| command.2()));

@@ -57,12 +57,12 @@ impl App {
 
     fn view(&mut self, ui: &mut Ui) {
         let scene = self.with_editor(|editor, shell| editor.scene(ui, shell));
-        self.viewport.set_home(self.editors.get(self.section).home_camera());
+        self.viewport.set_home(self.section, self.editors.get(self.section).home_camera());
         let (view, response) = self.viewport.show(ui, scene);
         self.with_editor(|editor, shell| editor.overlay(ui, shell, &view, &response));
         let (painter, palette) = (ui.painter_at(view.rect), Palette::of(ui));
         let all: Vec<String> =
-            self.editors.get(self.section).shortcuts().iter().map(|(keys, what)| format!("{keys}  {what}")).collect();
+            self.editors.get(self.section).hints().iter().map(|(keys, what)| format!("{keys}  {what}")).collect();
         let first = |count: usize| {
             painter.layout_no_wrap(all[..count].join("    ·    "), FontId::proportional(11.5), palette.ink)
         };

@@ -244,7 +244,7 @@ impl App {
         }
         (self.document, self.editors) = (document, Editors::default());
         self.exporter.forget_untitled();
-        self.viewport.camera.frame();
+        self.viewport.frame_all();
         self.follow(Cause::History);
     }
 

@@ -216,7 +216,7 @@ impl App {
             let afresh = afresh || !app.document.preset.present_sections().contains(&app.section);
             editor.use_model(&mut app.document.preset, reference, character, afresh);
         });
-        self.viewport.camera.frame();
+        self.viewport.frame_all();
         if !reference.starts_with(BUILTIN_PREFIX) {
             self.recent.add(Path::new(files_of(reference)[0]));
         }

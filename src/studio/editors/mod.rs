@@ -102,9 +102,15 @@ pub trait Editor {
         Camera::SIDE
     }
 
-    /// This editor's keys, each with what it does.
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)];
+    /// All of this editor's keys, for Help.
+    fn shortcuts(&self) -> Shortcuts;
+
+    /// Those that matter with the present tool, the most useful first.
+    fn hints(&self) -> Shortcuts;
 }
+
+/// Keys, each with what it does.
+pub type Shortcuts = &'static [(&'static str, &'static str)];
 
 /// The number between the last brackets of `list[…]` in a problem's path.
 fn index_in(path: &str, list: &str) -> Option<usize> {

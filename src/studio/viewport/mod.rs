@@ -12,6 +12,7 @@ pub use camera::{Camera, View};
 pub use scene::{Dot, Figure, Focus, Line, Mark, Scene, Terrain};
 
 use super::{dashes, theme::Palette};
+use crate::preset::Section;
 use eframe::{
     egui::{self, Align2, PointerButton, Response, Sense, Stroke, Ui},
     egui_glow, glow,
@@ -25,6 +26,10 @@ pub struct Viewport {
     renderer: Result<Arc<Mutex<Renderer>>, String>,
     pub camera: Camera,
     home: Camera,
+    /// Whose camera that is.
+    section: Section,
+    /// The other editors' cameras, each with its home.
+    parked: Vec<(Section, [Camera; 2])>,
     pub show_joints: bool,
 }
 
@@ -36,12 +41,25 @@ impl Viewport {
             renderer: renderer.map(|renderer| Arc::new(Mutex::new(renderer))),
             camera: Camera::SIDE,
             home: Camera::SIDE,
+            section: Section::Locomotion,
+            parked: Vec::new(),
             show_joints: false,
         }
     }
 
-    /// Moves the camera to `home`, if that is not where it was last sent.
-    pub fn set_home(&mut self, home: Camera) {
+    /// Has every editor's camera go back to its focus.
+    pub fn frame_all(&mut self) {
+        self.camera.frame();
+        self.parked.iter_mut().for_each(|(_, [camera, _])| camera.frame());
+    }
+
+    /// Takes up an editor's camera, and moves it to `home` if that is not where it was last sent.
+    pub fn set_home(&mut self, section: Section, home: Camera) {
+        if section != self.section {
+            self.parked.push((std::mem::replace(&mut self.section, section), [self.camera, self.home]));
+            let own = self.parked.iter().position(|parked| parked.0 == section);
+            [self.camera, self.home] = own.map_or([home; 2], |index| self.parked.swap_remove(index).1);
+        }
         if home != self.home {
             (self.camera, self.home) = (home, home);
         }

@@ -7,7 +7,7 @@ mod range;
 mod stage;
 mod survey;
 
-use super::{Cause, Editor, Keys, Shell, index_in, joint_tree::JointTree};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
     document::aim as edits,
     play::{
@@ -282,7 +282,19 @@ impl Editor for AimEditor {
         self.show_overlay(ui, shell, view, response);
     }
 
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+    fn shortcuts(&self) -> Shortcuts {
+        &[
+            ("1 / 2 / 3", "shoot, mask, muzzle"),
+            ("Click", "aim and fire, or pick a joint"),
+            ("Enter", "fire"),
+            ("Up / Down", "aim"),
+            ("A / D", "run"),
+            ("W", "jump"),
+            ("M", "fire from the muzzle"),
+        ]
+    }
+
+    fn hints(&self) -> Shortcuts {
         match self.tool {
             Tool::Mask => &[("Click", "pick a joint"), ("Up / Down", "aim"), ("1 / 2 / 3", "shoot, mask, muzzle")],
             Tool::Muzzle => {

@@ -6,7 +6,7 @@ use crate::{
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{self, Color32, Ui};
-use egui_plot::{FilledArea, HLine, Line, LineStyle, MarkerShape, PlotBounds, PlotResponse, Points, Span, VLine};
+use egui_plot::{FilledArea, HLine, LineStyle, MarkerShape, PlotBounds, PlotResponse, Points, Span, VLine};
 
 /// Within this many degrees, a player cannot see that the barrel is off.
 const GOOD_DEGREES: f64 = 0.5;
@@ -52,12 +52,12 @@ impl AimEditor {
                 );
             }
             plot.line(
-                Line::new("", calibration.measured.iter().copied().map(pair).collect::<Vec<_>>())
+                widgets::line(calibration.measured.iter().copied().map(pair).collect::<Vec<_>>())
                     .color(palette.zone)
                     .width(2.0),
             );
             plot.add(Styled(
-                Line::new("", vec![[first, ends[0]], [last, ends[1]]]).color(palette.ink).width(1.0),
+                widgets::line(vec![[first, ends[0]], [last, ends[1]]]).color(palette.ink).width(1.0),
                 LineStyle::dashed_loose(),
             ));
             plot.points(
@@ -85,7 +85,7 @@ impl AimEditor {
         let asked: Vec<f64> = survey.errors.iter().map(|error| error.0.into()).collect();
         let [still, least, most] =
             [0, 1, 2].map(|column| survey.errors.iter().map(|error| f64::from(error.1[column])).collect::<Vec<_>>());
-        let curve = |errors: &[f64]| Line::new("", asked.iter().zip(errors).map(|(&x, &y)| [x, y]).collect::<Vec<_>>());
+        let curve = |errors: &[f64]| widgets::line(asked.iter().zip(errors).map(|(&x, &y)| [x, y]).collect::<Vec<_>>());
         let shown = widgets::plot(ui, "error", Some("°"), "°").show(ui, |plot| {
             plot.set_plot_bounds(PlotBounds::from_min_max([0.0, -1.2 * reach], [180.0, 2.6 * reach]));
             for unreached in
@@ -108,10 +108,12 @@ impl AimEditor {
             plot.line(curve(&still).color(palette.zone).width(2.0));
             plot.vline(VLine::new("", self.output().degrees).color(palette.accent).width(1.0));
         });
-        let key = [
+        let mut key = vec![
             (format!("line: standing, up to {standing:.2}°"), palette.zone),
             (format!("band: moving, up to {moving:.2}°"), palette.slide),
         ];
+        let is_short = asked.first().zip(asked.last()).is_some_and(|(from, to)| to - from < 178.0);
+        key.extend(is_short.then(|| ("shaded: out of reach".to_owned(), palette.error)));
         finish(ui, &shown, "Barrel error over the arc", if asked.is_empty() { &[] } else { &key })
     }
 

@@ -5,7 +5,7 @@ mod panels;
 mod report;
 mod stage;
 
-use super::{Cause, Editor, Keys, Shell, index_in};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};
 use crate::{
     analysis::{currents::DropTest, level::Level},
     play::{
@@ -45,6 +45,8 @@ struct Asked {
     jump: bool,
     knock: bool,
     place: Option<Vec3>,
+    /// Whether a paused preview is to play.
+    resumes: bool,
 }
 
 #[derive(Default)]
@@ -90,10 +92,11 @@ impl AirEditor {
         let start = self.current.and_then(|current| self.paths.1.get(current)?.first());
         self.asked.place =
             Some(start.map_or(section.start.to_vec3(), |node| node.position + Vec3::Y * 0.7 * node.radius));
+        self.asked.resumes = true;
     }
 
     fn live_input(&mut self) -> [Option<f32>; 9] {
-        let Asked { stick, jump, knock, place } = std::mem::take(&mut self.asked);
+        let Asked { stick, jump, knock, place, .. } = std::mem::take(&mut self.asked);
         let right = self.right.normalize_or(Vec2::X);
         let (stick, mut cells) = ((right * stick.x - right.perp() * stick.y).clamp_length_max(1.0), [None; 9]);
         cells[..3].copy_from_slice(&[Some(stick.x), Some(stick.y), jump.then_some(1.0)]);
@@ -199,6 +202,7 @@ impl Editor for AirEditor {
             + keys.pad.left * f32::from(keys.pad.left.length() > DEAD_ZONE);
         (self.asked.jump, self.asked.knock) = (self.asked.jump || keys.pad.jump, self.asked.knock || keys.pad.fire);
         self.focus = self.focus.or_else(|| Some(self.frame(section)));
+        shell.transport.playing |= self.asked.resumes;
         let input = self.live_input();
         if let Some(deck) = &mut self.deck {
             if input[..2].iter().any(|cell| *cell != Some(0.0)) || input[2..].iter().any(Option::is_some) {
@@ -262,7 +266,20 @@ impl Editor for AirEditor {
         Camera::OVERVIEW
     }
 
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+    fn shortcuts(&self) -> Shortcuts {
+        &[
+            ("1 to 4", "ride, draw, sketch, edit"),
+            ("W A S D", "walk and steer"),
+            ("E", "jump"),
+            ("K", "knock the rider"),
+            ("R", "ride the picked current"),
+            ("Click", "drop the rider, add a point or pick one"),
+            ("Enter", "finish drawing"),
+            ("Delete", "remove the point"),
+        ]
+    }
+
+    fn hints(&self) -> Shortcuts {
         match self.tool {
             Tool::Ride => &[
                 ("W A S D", "walk"),

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     document::{air as edits, tidy},
+    export::equation::figure,
     play::character::short_name,
     preset::{Air, CurrentPoint, record::Setting},
     studio::{
@@ -27,6 +28,10 @@ impl AirEditor {
                 Some(Err(error)) => widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {error}")),
                 _ if model.is_empty() => widgets::note(ui, None, "None: the ground is flat."),
                 _ => drop(ui.add(egui::Label::new(short_name(model)).truncate())),
+            }
+            if let Some(level) = &self.level {
+                let [x, y, z] = level.character.extent.size().to_array().map(|side| figure(side.into(), 3));
+                widgets::note(ui, None, format!("{x} by {z} m, and {y} m tall, as its file has it."));
             }
             ui.horizontal(|ui| {
                 if widgets::button(ui, "Load a level…", "A glTF or FBX backdrop, in its own coordinates") {

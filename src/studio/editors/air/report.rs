@@ -7,7 +7,7 @@ use crate::{
     studio::{dashes::Styled, editors::corner, job::Job, theme::Palette, viewport::View, widgets},
 };
 use eframe::egui::{Align2, RichText, Ui};
-use egui_plot::{Line, PlotBounds};
+use egui_plot::PlotBounds;
 
 impl AirEditor {
     pub(super) fn show_read_out(&self, ui: &mut Ui, view: &View, section: &Air) {
@@ -45,8 +45,7 @@ impl AirEditor {
             ];
             for (ui, (column, title, unit, least, colour)) in columns.iter_mut().zip(plots) {
                 let line = |readings: &[[f32; 3]]| {
-                    Line::new(
-                        "",
+                    widgets::line(
                         readings
                             .iter()
                             .map(|reading| [reading[0].into(), reading[column].into()])

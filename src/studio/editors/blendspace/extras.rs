@@ -5,11 +5,16 @@ use crate::{
     analysis::rounded,
     document::{blendspace as edits, unused_name},
     import::model::Model,
-    play::character::{BOARD, short_name},
+    play::{
+        Performer,
+        character::{BOARD, short_name},
+    },
     preset::{Blendspace, Board, Boost, Fidget, Fidgets, record::Setting},
+    runtime::Controller,
     studio::{
         app::{Action, Purpose},
         editors::model_panel::{clip_row, joint_row, pose_rows},
+        theme::Palette,
         widgets,
     },
 };
@@ -24,8 +29,10 @@ impl BlendspaceEditor {
             widgets::name(ui, label, tooltip, name, "none", axes.iter().map(String::as_str))
         };
         widgets::group(ui, "Boost", true, false, |ui| {
+            if axis_row(ui, "Watches", "The axis that starts the boost.", &mut section.boost.axis) {
+                edits::suit_boost(section);
+            }
             let boost = &mut section.boost;
-            axis_row(ui, "Watches", "The axis that starts the boost.", &mut boost.axis);
             if !boost.axis.is_empty() {
                 widgets::number(ui, &Boost::THRESHOLD, &boost.axis.clone(), &mut boost.threshold);
                 widgets::number(ui, &Boost::HYSTERESIS, &boost.axis.clone(), &mut boost.hysteresis);
@@ -67,15 +74,14 @@ impl BlendspaceEditor {
     }
 
     fn fidget_list(&mut self, ui: &mut Ui, list: &mut Vec<Fidget>, model: Option<&Model>) {
+        let weights = self.surfer().map(|surfer| surfer.controller().output().fidgets.clone()).unwrap_or_default();
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, fidget) in list.iter().enumerate() {
-                let detail = format!(
-                    "{} {}",
-                    if fidget.boost { "boost" } else { "" },
-                    if fidget.constant { "constant" } else { "" }
-                );
-                if widgets::list_item(ui, index == self.fidget, &fidget.name, detail.trim()).clicked() {
+                let plays = weights.get(index).is_some_and(|&weight| weight > 0.0);
+                let words = [(plays, "playing"), (fidget.boost, "boost"), (fidget.constant, "constant")];
+                let detail = words.iter().filter(|word| word.0).map(|word| word.1).collect::<Vec<_>>().join(", ");
+                if widgets::list_item(ui, index == self.fidget, &fidget.name, &detail).clicked() {
                     self.fidget = index;
                 }
             }
@@ -107,6 +113,9 @@ impl BlendspaceEditor {
             none,
             model,
         );
+        if fidget.clip.is_empty() && fidget.keys.is_empty() {
+            widgets::note(ui, Some(Palette::of(ui).warning), "⚠ With no clip, this fidget moves nothing.");
+        }
         let seconds =
             model.and_then(|model| Some(rounded(model.clips[model.clip_index(&fidget.clip)?].duration().into(), 6)));
         let length = Setting {

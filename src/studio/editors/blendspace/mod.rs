@@ -9,7 +9,7 @@ mod space;
 mod stage;
 mod surf;
 
-use super::{Cause, Editor, Keys, Shell, index_in, joint_tree::JointTree};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
     document::blendspace as edits,
     math::weights::{Place, Weigher, grid_lines},
@@ -299,7 +299,17 @@ impl Editor for BlendspaceEditor {
         }
     }
 
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+    fn shortcuts(&self) -> Shortcuts {
+        &[
+            ("1 to 4", "surf, pose, space, extras"),
+            ("A / D", "lean"),
+            ("W / S", "speed"),
+            ("C", "compare without delta leans"),
+            ("Click", "pick a joint to pose"),
+        ]
+    }
+
+    fn hints(&self) -> Shortcuts {
         if self.is_posing() {
             return &[("Click", "pick a joint"), ("1 / 2 / 3 / 4", "surf, pose, space, extras")];
         }

@@ -106,7 +106,8 @@ impl Pad<'_> {
                 crate::export::equation::figure(self.slice.through[axis].into(), 3)
             )
         };
-        self.slice.others().map(value).collect::<Vec<_>>().join(", ")
+        let values: Vec<String> = self.slice.others().map(value).collect();
+        if values.is_empty() { "the whole space".to_owned() } else { values.join(", ") }
     }
 
     fn cells(&self) -> impl Iterator<Item = (usize, Pos2)> {
@@ -161,6 +162,24 @@ impl Pad<'_> {
             if selected == Some(cell) {
                 painter.circle_stroke(at, size + 4.0, Stroke::new(1.5, palette.warning));
             }
+        }
+    }
+
+    /// Names each axis with its range, in the margins.
+    pub fn draw_ranges(&self, ui: &Ui) {
+        let [across, up] = self.slice.axes;
+        let labels = [(across, "↔", egui::Align2::CENTER_BOTTOM), (up, "↕", egui::Align2::CENTER_TOP)];
+        for (index, arrow, align) in labels.into_iter().take(if across == up { 1 } else { 2 }) {
+            let axis = &self.slice.section.axes[index];
+            let (words, font) =
+                (format!("{arrow} {}: {} to {}", axis.name, axis.min, axis.max), egui::FontId::proportional(9.5));
+            ui.painter_at(self.rect).text(
+                align.pos_in_rect(&self.rect),
+                align,
+                words,
+                font,
+                ui.visuals().weak_text_color(),
+            );
         }
     }
 

@@ -16,7 +16,7 @@ use crate::{
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{self, Rect, Sense, Stroke, Ui, vec2};
-use egui_plot::{Line, LineStyle, PlotBounds};
+use egui_plot::{LineStyle, PlotBounds};
 
 const TRAIL_SECONDS: f64 = 1.5;
 
@@ -142,7 +142,9 @@ impl BlendspaceEditor {
         let pad = Pad { layout, slice: Slice { section: &layout.section, axes: self.pad_axes, through: place }, rect };
         // Gradient bands cost the square of the number of poses, so a large space gets a coarser map.
         let side = (2000 / layout.cells.len()).clamp(3, 21);
-        let influence = selected.map(|cell| Heat::of(&pad.slice, side, |at| layout.weights(at)[cell]));
+        let influence = selected
+            .filter(|_| layout.cells.len() > 1)
+            .map(|cell| Heat::of(&pad.slice, side, |at| layout.weights(at)[cell]));
         pad.draw(ui, weights, selected, influence.as_ref().map(|heat| (heat, palette.warning.gamma_multiply(0.6))));
         if let Some(history) = self.surfer().filter(|_| !self.is_posing()).map(|surfer| &surfer.history) {
             let now = history.back().map_or(0.0, |entry| entry.0);
@@ -154,6 +156,7 @@ impl BlendspaceEditor {
                     .line_segment([pad.position(&from.1), pad.position(&to.1)], Stroke::new(1.5, colour));
             }
         }
+        pad.draw_ranges(ui);
         pad.draw_cursor(ui, &place);
 
         let pointer = response.interact_pointer_pos()?;
@@ -252,7 +255,7 @@ impl BlendspaceEditor {
                     .map(|(time, place)| [time - now, f64::from(place[index]) / axis.max.max(-axis.min)]);
                 let (name, style) = styles[index % styles.len()];
                 plot.add(Styled(
-                    Line::new("", points.collect::<Vec<_>>()).color(colours[index]).width(if name == "thick" {
+                    widgets::line(points.collect::<Vec<_>>()).color(colours[index]).width(if name == "thick" {
                         3.0
                     } else {
                         1.5

@@ -15,14 +15,6 @@ use eframe::egui::Ui;
 
 impl BlendspaceEditor {
     pub(super) fn space_inspector(&mut self, ui: &mut Ui, section: &mut Blendspace) {
-        widgets::group(ui, "Axes", true, false, |ui| self.axes(ui, section));
-        widgets::group(ui, "Points", true, false, |ui| {
-            widgets::choice(ui, "Layout", "How the poses are laid out and weighed.", &mut section.kind);
-            widgets::note(ui, None, "Drag a pose on the pad to move it. On a grid, its whole line moves.");
-            self.point_place(ui, section);
-            self.add_point_button(ui, section);
-            self.copy_slice(ui, section);
-        });
         widgets::group(ui, "Start over", true, false, |ui| {
             ui.horizontal(|ui| {
                 let biped = self.cast.clone().filter(|cast| template::fits(&cast.character, &cast.staging));
@@ -40,6 +32,14 @@ impl BlendspaceEditor {
                     self.select_pose(&section.poses[0]);
                 }
             });
+        });
+        widgets::group(ui, "Axes", true, false, |ui| self.axes(ui, section));
+        widgets::group(ui, "Points", true, false, |ui| {
+            widgets::choice(ui, "Layout", "How the poses are laid out and weighed.", &mut section.kind);
+            widgets::note(ui, None, "Drag a pose on the pad to move it. On a grid, its whole line moves.");
+            self.point_place(ui, section);
+            self.add_point_button(ui, section);
+            self.copy_slice(ui, section);
         });
     }
 

@@ -16,7 +16,7 @@ pub(super) fn paste(text: &str, curve: &mut Curve, notices: &mut Notices) {
         Ok(Curve { kind: kind @ CurveKind::CubicBezier, bezier, .. }) => (curve.kind, curve.bezier) = (kind, bezier),
         Ok(Curve { kind: kind @ CurveKind::Keys, keys, .. }) => (curve.kind, curve.keys) = (kind, keys),
         Ok(pasted) => *curve = Curve { bezier: curve.bezier.clone(), keys: std::mem::take(&mut curve.keys), ..pasted },
-        Err(cause) => notices.inform(format!("Nothing was pasted. {}", widgets::sentence(cause))),
+        Err(cause) => notices.warn(format!("The curve is unchanged. {}", widgets::sentence(cause))),
     }
 }
 

@@ -10,7 +10,7 @@ mod outline;
 mod plots;
 mod stage;
 
-use super::{Cause, Editor, Keys, Shell};
+use super::{Cause, Editor, Keys, Shell, Shortcuts};
 use crate::{
     document::easing as edits,
     play::{
@@ -38,6 +38,8 @@ struct Asked {
     move_to: Option<Vec2>,
     /// For the picked motion: 1 to play it, and −1 to reverse it.
     cue: Option<f32>,
+    /// Whether a paused preview is to play.
+    resumes: bool,
 }
 
 #[derive(Default)]
@@ -81,7 +83,7 @@ impl EasingEditor {
     }
 
     fn live_cells(&mut self) -> Vec<Option<f32>> {
-        let (Asked { select, move_to, cue }, motion) = (std::mem::take(&mut self.asked), self.item.motion());
+        let (Asked { select, move_to, cue, .. }, motion) = (std::mem::take(&mut self.asked), self.item.motion());
         let Some(table) = self.table() else { return Vec::new() };
         let mut cells = vec![None; table.controller().input_channels().len()];
         let wanted = self.hovered.unwrap_or(table.cursor_target);
@@ -100,7 +102,7 @@ impl EasingEditor {
     }
 
     fn cue(&mut self, way: f32) {
-        self.asked.cue = Some(way);
+        (self.asked.cue, self.asked.resumes) = (Some(way), true);
         self.take_over();
     }
 
@@ -168,6 +170,7 @@ impl Editor for EasingEditor {
         if let Some((text, curve)) = keys.pasted.as_ref().zip(self.item.curve_mut(section)) {
             curve_panel::paste(text, curve, shell.notices);
         }
+        shell.transport.playing |= self.asked.resumes;
         let cells = self.live_cells();
         let seconds = self.deck.as_mut().map_or(0.0, |deck| shell.transport.drive(shell.ctx, deck, &cells));
         self.keep_looping(section, seconds);
@@ -227,7 +230,18 @@ impl Editor for EasingEditor {
         self.camera.unwrap_or(Camera::OVERVIEW)
     }
 
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+    fn shortcuts(&self) -> Shortcuts {
+        &[
+            ("Click", "pick a piece, then a tile"),
+            ("R", "new game"),
+            ("C", "look through or at the game's camera"),
+            ("P / B", "play a named motion, or play it back"),
+            ("Delete", "remove the key, channel or motion"),
+            ("Ctrl+V", "paste a CSS easing"),
+        ]
+    }
+
+    fn hints(&self) -> Shortcuts {
         match self.item.motion() {
             None => &[
                 ("Click", "pick a piece, then a tile"),

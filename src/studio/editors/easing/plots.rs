@@ -14,7 +14,7 @@ use crate::{
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{Color32, Ui};
-use egui_plot::{Line, LineStyle, PlotBounds, PlotResponse, Points, VLine};
+use egui_plot::{LineStyle, PlotBounds, PlotResponse, Points, VLine};
 use glam::Vec2;
 
 const SAMPLES: u16 = 240;
@@ -88,7 +88,7 @@ impl Chart<'_> {
             plot.set_plot_bounds(self.bounds);
             for trace in traces {
                 let style = if trace.is_dashed { LineStyle::dashed_dense() } else { LineStyle::Solid };
-                plot.add(Styled(Line::new("", points(trace)).color(trace.colour).width(2.0), style));
+                plot.add(Styled(widgets::line(points(trace)).color(trace.colour).width(2.0), style));
             }
             if let Some(x) = self.playhead {
                 plot.vline(VLine::new("", x).color(ink.gamma_multiply(0.6)));

@@ -25,6 +25,8 @@ pub(super) struct Built {
     pub posed: Option<HierarchyController>,
     /// The least and the greatest corner of it all, at rest.
     pub bounds: [Vec3; 2],
+    /// Whether nothing solid moves, so that the links are all that shows of the machine.
+    pub is_bare: bool,
     /// The selected part, with its box in its own frame.
     pub selected: (Option<usize>, Option<[Vec3; 2]>),
 }
@@ -46,7 +48,9 @@ impl Built {
             let joints = section.parts.iter().zip(parents);
             Skeleton::new(joints.map(|(part, parent)| Joint::new(&part.name, parent, Transform::IDENTITY)).collect())
         };
+        let mut moving = (0..section.parts.len()).filter(|&part| section.parts[part].moving_axes().next().is_some());
         Self {
+            is_bare: moving.all(|part| edits::bounds(section, model.as_ref().map(|own| &own.model), part).is_none()),
             section: section.clone(),
             model,
             figures,

@@ -1,6 +1,6 @@
 //! What the pointer does in the hierarchy editor's viewport.
 
-use super::{HierarchyEditor, Tool, unit_of};
+use super::{HierarchyEditor, Tool, unit_of, world_from_rest};
 use crate::{
     analysis::to_places,
     document::{hierarchy as edits, tidy},
@@ -17,7 +17,12 @@ use glam::{Quat, Vec3};
 impl HierarchyEditor {
     pub(super) fn use_pointer(&mut self, ui: &Ui, view: &View, response: &Response, section: &mut Hierarchy) {
         let part = self.selected(section);
-        if let Some(part) = part.filter(|_| matches!(self.tool, Tool::Aim | Tool::Part)) {
+        // Beside the target's gizmo, a limit's handles would be taken for its own.
+        let is_clear = |&part: &usize| {
+            let pivot = world_from_rest(self.shown(), part).transform_point3(section.parts[part].pivot.to_vec3());
+            view.project(pivot).zip(view.project(self.input().target)).is_none_or(|(a, b)| a.distance(b) > 80.0)
+        };
+        if let Some(part) = part.filter(|part| self.tool == Tool::Part || (self.tool == Tool::Aim && is_clear(part))) {
             self.limit_handles(ui, view, section, part);
         }
         match (self.tool, part, self.shape) {
@@ -148,7 +153,7 @@ impl HierarchyEditor {
             }
             (None, _) => {
                 let pivot = |(index, own): (usize, &crate::preset::RigidPart)| {
-                    (index, super::world_from_rest(self.shown(), index).transform_point3(own.pivot.to_vec3()))
+                    (index, world_from_rest(self.shown(), index).transform_point3(own.pivot.to_vec3()))
                 };
                 part = gizmo::pick(view, at, section.parts.iter().enumerate().map(pivot));
             }

@@ -8,7 +8,7 @@ mod outline;
 mod plots;
 mod stage;
 
-use super::{Cause, Editor, Keys, Shell, index_in, joint_tree::JointTree};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
     analysis::reach::Reach,
     document::hierarchy as edits,
@@ -255,7 +255,17 @@ impl Editor for HierarchyEditor {
         Camera::THREE_QUARTERS
     }
 
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+    fn shortcuts(&self) -> Shortcuts {
+        &[
+            ("1 to 5", "aim, part, pivot, shape, muzzle"),
+            ("Click", "pick a part or a shape"),
+            ("R", "move or turn"),
+            ("Delete", "remove the part or shape"),
+            ("Escape", "pick nothing"),
+        ]
+    }
+
+    fn hints(&self) -> Shortcuts {
         match self.tool {
             Tool::Aim => &[("Drag the target", "aim"), ("Click", "pick a part"), ("1 to 5", "tools")],
             Tool::Part => {

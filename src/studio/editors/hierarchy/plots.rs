@@ -18,7 +18,7 @@ fn history(machine: &Machine, value: impl Fn(&Reading) -> Option<f32>) -> Vec<[f
 }
 
 fn line(points: Vec<[f64; 2]>, colour: Color32) -> Line<'static> {
-    Line::new("", points).color(colour).width(2.0)
+    widgets::line(points).color(colour).width(2.0)
 }
 
 impl HierarchyEditor {
@@ -33,6 +33,8 @@ impl HierarchyEditor {
             axes.retain(|axis| !picked.contains(axis));
             axes.splice(..0, picked);
         }
+        let more =
+            (axes.len() > MOST_AXES).then(|| format!(" ({MOST_AXES} of {} axes: pick a part for its own)", axes.len()));
         axes.truncate(MOST_AXES);
         ui.columns_const(|[left, right]: &mut [Ui; 2]| {
             if axes.is_empty() {
@@ -42,7 +44,12 @@ impl HierarchyEditor {
             let height = (left.available_height() - 20.0) / axes.len() as f32 - 3.0;
             for (index, &(part, axis)) in axes.iter().enumerate() {
                 let (own, is_last) = (&section.parts[part], index + 1 == axes.len());
-                let value = |reading: &Reading| Some(reading.values.get(part)?[axis]);
+                let raw = |reading: &Reading| Some(reading.values.get(part)?[axis]);
+                // Whole turns are taken off, so that the line ends at the angle that the field shows.
+                let spins = own.kind == PartKind::Rotation && own.axes()[axis].kind == Freedom::Free;
+                let turns =
+                    machine.readings.back().and_then(raw).filter(|_| spins).map_or(0.0, |last| (last / 360.0).round());
+                let value = |reading: &Reading| Some(raw(reading)? - 360.0 * turns);
                 let (points, limits) = (history(machine, value), own.axes()[axis]);
                 let ends: Vec<f64> = limits.range().into_iter().filter(|_| limits.kind == Freedom::Limited).collect();
                 let least = if own.kind == PartKind::Rotation { 10.0 } else { 0.05 };
@@ -66,7 +73,7 @@ impl HierarchyEditor {
                     });
                     plot.line(line(points, palette.accent));
                 });
-                widgets::caption(left, &shown, &title, &[]);
+                widgets::caption(left, &shown, &(title + more.as_deref().filter(|_| is_last).unwrap_or("")), &[]);
             }
             error_plot(right, section, machine, pinned);
         });

@@ -47,6 +47,9 @@ impl HierarchyEditor {
         if let Some((part, bounds)) = part.zip(built.selected.1) {
             let frame = world_from_rest(self.shown(), part) * edits::base_from_part(&section.parts[part]);
             places = corners(bounds.map(|corner| 1.6 * corner)).map(|corner| frame.transform_point3(corner)).to_vec();
+        } else if let Some(part) = part {
+            let pivot = world_from_rest(self.shown(), part).transform_point3(section.parts[part].pivot.to_vec3());
+            places = vec![pivot - 0.1 * size, pivot + 0.1 * size];
         } else if self.tool == Tool::Aim {
             let inputs = self.deck.iter().flat_map(|deck| {
                 let controller = deck.performer().controller();
@@ -66,9 +69,10 @@ impl HierarchyEditor {
                 places.extend(built.bounds.map(|corner| input.base_position + corner));
             }
         }
-        // At rest there is room round it for handles, and for parts that swing.
+        // Unless a take says where it goes, there is room round it for handles, and for parts that swing.
+        let is_known = self.tool == Tool::Aim && self.deck.as_ref().is_some_and(|deck| deck.duration() > 0.0);
         let focus = Focus::around(places, 0.01 * size);
-        Focus { half_size: focus.half_size.map(|half| half * if self.tool == Tool::Aim { 1.0 } else { 1.3 }), ..focus }
+        Focus { half_size: focus.half_size.map(|half| half * if is_known { 1.0 } else { 1.3 }), ..focus }
     }
 
     pub(super) fn describe_scene(&self, ui: &Ui) -> Option<Scene> {
@@ -81,18 +85,28 @@ impl HierarchyEditor {
         if let Some((_, machine)) = pinned.filter(|(setup, _)| setup.section.parts.len() == section.parts.len()) {
             scene.figures.extend(built.posed_figures(Some(machine.controller().output()), Some(palette.ghost)));
         }
+        // Until they are rigged, nodes with no mesh would not show at all.
+        if let Some(figure) = scene.figures.first().filter(|_| section.parts.is_empty()) {
+            let (skeleton, place) =
+                (&figure.character.model.skeleton, |node: usize| figure.world_from_joint[node].translation.into());
+            let link = |node: usize| Some(vec![place(skeleton.parent(node)?), place(node)]);
+            scene
+                .lines
+                .extend((0..skeleton.joints().len()).filter_map(link).map(|ends| Line::dashed(ends, 1.2, palette.ink)));
+        }
         scene.figures.retain(|figure| !figure.character.model.parts.is_empty());
         if let Some(output) = output.filter(|_| self.tool == Tool::Aim) {
             self.draw_aim(&mut scene, section, output, &palette, size);
         }
-        // With nothing solid to look at, the links are the machine.
-        if self.tool != Tool::Aim || scene.figures.is_empty() {
+        if self.tool != Tool::Aim || built.is_bare {
+            let link = |ends: Vec<Vec3>| match self.tool {
+                Tool::Aim => Line::solid(ends, 2.5, palette.ink),
+                _ => Line::dashed(ends, 1.2, palette.ink),
+            };
             let pivot =
                 |part: usize| world_from_rest(shown, part).transform_point3(section.parts[part].pivot.to_vec3());
             for (part, parent) in section.parents().into_iter().enumerate() {
-                scene
-                    .lines
-                    .extend(parent.map(|parent| Line::dashed(vec![pivot(parent), pivot(part)], 1.2, palette.ink)));
+                scene.lines.extend(parent.map(|parent| link(vec![pivot(parent), pivot(part)])));
                 scene.dots.push(Dot {
                     centre: pivot(part),
                     radius: size,

@@ -29,6 +29,8 @@ pub(super) struct Feet {
     gaits: HashMap<String, Option<Arc<Gait>>>,
     /// A clip, and the model with that clip locked, while the two are compared.
     pub locked: Option<(String, Arc<Character>)>,
+    /// What is left of that clip's slide.
+    locked_slide_cm: f32,
 }
 
 impl Feet {
@@ -119,6 +121,7 @@ impl Lab {
                     .map(|index| character.locked(index, &section.authoring.staging, section.correction(&clip)));
                 self.feet.locked = locked
                     .and_then(|locked| locked.map_err(|cause| notices.error(cause)).ok())
+                    .inspect(|(_, after)| self.feet.locked_slide_cm = after.slide_cm())
                     .map(|locked| (clip.clone(), Arc::new(locked.0)));
                 // Only at the clip's own speed is the slide that is left all the clip's.
                 self.set_speed(section, f64::from(gait.speed().unwrap_or(0.0)) / section.metres_per_second());
@@ -133,6 +136,14 @@ impl Lab {
                 actions.push(Action::Pick(Purpose::Lock));
             }
         });
+        if self.feet.locked.is_some() {
+            let (before, after) = (gait.slide_cm(), self.feet.locked_slide_cm);
+            widgets::note(
+                ui,
+                None,
+                format!("Locked, it slides {after:.1} cm a step, from {before:.1}. It plays at its own speed."),
+            );
+        }
         egui::CollapsingHeader::new("Correct the feet and contacts")
             .show_unindented(ui, |ui| correct(ui, section, character, &clip, &gait));
     }

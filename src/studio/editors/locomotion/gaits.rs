@@ -9,7 +9,7 @@ use crate::{
     studio::{dashes::Styled, editors::model_panel, notices::Notices, theme::Palette, widgets},
 };
 use eframe::egui::{Align2, RichText, Ui};
-use egui_plot::{Line, LineStyle, PlotBounds, PlotPoint, Span, Text, VLine};
+use egui_plot::{LineStyle, PlotBounds, PlotPoint, Span, Text, VLine};
 
 /// A blend that slides this much more than the worse of its two clips wants a clip of its own, in centimetres.
 const TOO_MUCH_MORE: f64 = 3.0;
@@ -157,11 +157,11 @@ impl Lab {
                     }
                     if let Some((pinned, _)) = self.deck.as_ref().and_then(|deck| deck.pinned()) {
                         plot.add(Styled(
-                            Line::new("", points(&pinned.table)).color(palette.ghost),
+                            widgets::line(points(&pinned.table)).color(palette.ghost),
                             LineStyle::dashed_loose(),
                         ));
                     }
-                    plot.line(Line::new("", points(table)).color([palette.slide, palette.accent][index]).width(2.0));
+                    plot.line(widgets::line(points(table)).color([palette.slide, palette.accent][index]).width(2.0));
                     plot.vline(VLine::new("", now).color(palette.ink));
                 },
             );

@@ -11,7 +11,7 @@ mod stage;
 
 pub use logs::{Arrival, Source};
 
-use super::{Cause, Editor, Keys, Shell, index_in};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};
 use crate::{
     analysis::rounded,
     document::locomotion as edits,
@@ -419,7 +419,7 @@ impl Editor for Lab {
         self.show_overlay(ui, shell, view);
     }
 
-    fn shortcuts(&self) -> &'static [(&'static str, &'static str)] {
+    fn hints(&self) -> Shortcuts {
         if self.has_gaits {
             return &[
                 ("1 / 2", "movement rate"),
@@ -428,6 +428,10 @@ impl Editor for Lab {
                 ("Shift", "five steps at once"),
             ];
         }
+        self.shortcuts()
+    }
+
+    fn shortcuts(&self) -> Shortcuts {
         &[
             ("1 / 2", "movement rate"),
             ("3 / 4", "animation speed"),

@@ -11,7 +11,7 @@ use crate::{
 };
 use eframe::egui::{self, Align2, Color32, FontId, Pos2, Response, Ui, vec2};
 use egui_plot::{
-    FilledArea, HLine, Line, LineStyle, MarkerShape, PlotBounds, PlotPoint, PlotTransform, PlotUi, Points, Text,
+    FilledArea, HLine, LineStyle, MarkerShape, PlotBounds, PlotPoint, PlotTransform, PlotUi, Points, Text,
 };
 
 /// A longer log is thinned on screen, but not in the fit.
@@ -72,7 +72,7 @@ impl Lab {
             self.draw_line(plot, section, &bounds, &palette);
             let measured = self.feet.rate(section, &self.shown_clip(section), bounds.max()[0]);
             let ends = measured.map(|rate| vec![[0.0; 2], [bounds.max()[0], rate]]).unwrap_or_default();
-            plot.add(Styled(Line::new("", ends).color(palette.warning).width(1.5), LineStyle::dashed_loose()));
+            plot.add(Styled(widgets::line(ends).color(palette.warning).width(1.5), LineStyle::dashed_loose()));
             self.draw_samples(plot, &section.authoring.samples, &palette);
             plot.points(Points::new("", vec![live]).shape(MarkerShape::Diamond).radius(7.0).color(palette.accent));
         });
@@ -163,8 +163,8 @@ impl Lab {
             };
             let sampled: Vec<[f64; 2]> = points.iter().copied().filter(|point| is_inner(point[0])).collect();
             let width = if self.selection == Some(Selection::Segment(index)) { 3.5 } else { 2.0 };
-            plot.add(Styled(Line::new("", points).color(palette.zone).width(1.0), LineStyle::dashed_dense()));
-            plot.line(Line::new("", sampled).color(palette.zone).width(width));
+            plot.add(Styled(widgets::line(points).color(palette.zone).width(1.0), LineStyle::dashed_dense()));
+            plot.line(widgets::line(sampled).color(palette.zone).width(width));
             if section.segments.len() > 1 {
                 let at = PlotPoint::new(segment.from.midpoint(segment.to), bounds.min()[1] + 0.02 * bounds.height());
                 plot.text(
@@ -176,7 +176,7 @@ impl Lab {
         }
         let pinned = self.deck.as_ref().and_then(|deck| deck.pinned());
         for points in pinned.map_or_else(Vec::new, |(setup, walker)| stretches(setup, walker.controller(), right)) {
-            plot.add(Styled(Line::new("", points).color(palette.ghost).width(1.5), LineStyle::dashed_loose()));
+            plot.add(Styled(widgets::line(points).color(palette.ghost).width(1.5), LineStyle::dashed_loose()));
         }
     }
 

@@ -99,6 +99,9 @@ impl Lab {
                 palette.error,
                 "click the equation, and choose its clip".to_owned(),
             ),
+            _ if is_idle && !shell.transport.playing && reading.speed > section.stop_speed => {
+                ("idling".to_owned(), palette.ink, "paused: Space plays".to_owned())
+            }
             _ if is_idle => ("idling".to_owned(), palette.ink, "below the stop speed".to_owned()),
             None if self.line.is_some() => {
                 ("no line for this clip".to_owned(), palette.ink, "record samples of it".to_owned())
@@ -131,7 +134,11 @@ impl Lab {
             ui.label(format!("{rate:.4} {unit} at {:.2} {}", reading.speed, section.speed_unit));
             ui.label(RichText::new(detail).small().weak());
             if let Some(rate) = by_feet {
-                ui.label(RichText::new(format!("the feet hold at {} {unit}", figure(rate, 4))).small().weak());
+                let words = format!("the feet hold at {} {unit}", figure(rate, 4));
+                ui.label(match judge(reading.rate, rate, 2.0 * section.authoring.zone_percent).0 {
+                    Verdict::InTheZone => RichText::new(words).small().weak(),
+                    _ => RichText::new(format!("⚠ {words}")).small().color(palette.warning),
+                });
             }
             if self.feet.locked.is_some() {
                 ui.label(RichText::new("locked; the ghost is the source").small().color(palette.ghost));
