@@ -2,7 +2,15 @@
 
 use super::problem::{Problem, closest_hint};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, fmt, ops::Deref, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    ops::Deref,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 /// No number in a preset is larger than this, so that products of two stay finite in `f32`.
 pub(crate) const HUGE: f64 = 1e9;
@@ -141,18 +149,24 @@ impl<T: Field> Field for Vec<T> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "tools", derive(schemars::JsonSchema))]
 #[serde(transparent)]
-pub struct Shared<T>(Arc<T>);
+pub struct Shared<T> {
+    value: Arc<T>,
+    // Whether its fields have been checked and have no problems, so that a million samples are not checked at each edit.
+    #[serde(skip)]
+    is_sound: Arc<AtomicBool>,
+}
 
 impl<T: Clone> Shared<T> {
     /// The value for changing, copied first if another preset shares it.
     pub fn edit(&mut self) -> &mut T {
-        Arc::make_mut(&mut self.0)
+        self.is_sound = Arc::default();
+        Arc::make_mut(&mut self.value)
     }
 }
 
 impl<T> From<T> for Shared<T> {
     fn from(value: T) -> Self {
-        Self(Arc::new(value))
+        Self { value: Arc::new(value), is_sound: Arc::default() }
     }
 }
 
@@ -160,19 +174,23 @@ impl<T> Deref for Shared<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.0
+        &self.value
     }
 }
 
 impl<T: PartialEq> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        Arc::ptr_eq(&self.value, &other.value) || self.value == other.value
     }
 }
 
 impl<T: Field + Clone> Field for Shared<T> {
     fn check_fields(&self, place: Place<'_>, problems: &mut Vec<Problem>) {
-        self.0.check_fields(place, problems);
+        if !self.is_sound.load(Ordering::Relaxed) {
+            let before = problems.len();
+            self.value.check_fields(place, problems);
+            self.is_sound.store(problems.len() == before, Ordering::Relaxed);
+        }
     }
 
     fn drop_unknown(&mut self) {

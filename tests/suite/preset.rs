@@ -114,3 +114,15 @@ fn values_that_cannot_play_are_errors_at_their_paths() {
         assert_eq!(errors.iter().map(|error| error.path.as_str()).collect::<Vec<_>>(), [path]);
     }
 }
+
+#[test]
+fn samples_that_were_sound_are_checked_again_after_an_edit() {
+    let sound = Preset::from_json(&presets::example("locomotion").to_string()).unwrap();
+    assert!(sound.problems().is_empty());
+    let mut edited = sound.clone();
+    edited.locomotion.as_mut().unwrap().authoring.samples.edit()[0].velocity = f64::NAN;
+    for _ in 0..2 {
+        assert!(edited.problems().iter().any(|problem| problem.path.contains("samples[0]")));
+        assert!(sound.problems().is_empty());
+    }
+}
