@@ -108,16 +108,18 @@ impl BlendspaceEditor {
     }
 
     fn axis_choice(&mut self, ui: &mut Ui, layout: &Layout, width: f32) {
-        let axes = &layout.section.axes;
+        let (axes, shared) = (&layout.section.axes, self.pad_axes);
         ui.horizontal(|ui| {
             for (slot, name) in ["Across", "Up"].into_iter().enumerate().take(axes.len()) {
                 let (before, options) =
                     (self.pad_axes[slot], axes.iter().enumerate().map(|(index, axis)| (index, axis.name.as_str(), "")));
-                let shown = format!("{} {}", if slot == 0 { "↔" } else { "↕" }, axes[before].name);
+                let shown = &axes[before].name;
                 let pick = |ui: &mut Ui| {
-                    ui.name_inputs(name, |ui| widgets::pick(ui, &shown, &mut self.pad_axes[slot], options))
+                    ui.name_inputs(name, |ui| widgets::pick(ui, shown, &mut self.pad_axes[slot], options))
                 };
-                let size = vec2(width / 2.0 - 3.0, 20.0);
+                // The two share the width as their names do.
+                let room = |axis: usize| axes[axis].name.len().min(12) as f32 + 6.0;
+                let size = vec2((width - 6.0) * room(before) / shared.map(room).iter().sum::<f32>(), 20.0);
                 if ui.push_id(name, |ui| ui.allocate_ui(size, pick).inner).inner && self.pad_axes[0] == self.pad_axes[1]
                 {
                     self.pad_axes[1 - slot] = before;

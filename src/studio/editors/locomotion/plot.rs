@@ -76,7 +76,7 @@ impl Lab {
             self.draw_samples(plot, &section.authoring.samples, &palette);
             plot.points(Points::new("", vec![live]).shape(MarkerShape::Diamond).radius(7.0).color(palette.accent));
         });
-        let key = self.line.as_ref().map(|_| ("on ice".to_owned(), palette.ice));
+        let key = self.line.as_ref().map(|_| ("above the line: on ice".to_owned(), palette.ice));
         let clip = self.shown_clip(section);
         let measured =
             self.feet.rate(section, &clip, 1.0).map(|_| (format!("long dashes: {clip}, by its feet"), palette.warning));
