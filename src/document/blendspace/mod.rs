@@ -215,7 +215,7 @@ pub fn rename_axis(section: &mut Blendspace, axis: usize, name: &str) {
 
 /// Brings the boost's threshold into the range of the axis that it watches, and starts an unposed boost from the pose
 /// that is nearest to the middle.
-pub(crate) fn suit_boost(section: &mut Blendspace) {
+pub fn suit_boost(section: &mut Blendspace) {
     let Blendspace { axes, poses, boost, .. } = section;
     let Some(axis) = axes.iter().find(|axis| axis.name == boost.axis) else { return };
     if boost.threshold > axis.max || boost.threshold - boost.hysteresis <= axis.min {

@@ -135,11 +135,9 @@ fn show_listing(ui: &mut Ui, listing: &Listing) {
     let (plan, fates) = match listing {
         Ok(listing) => listing,
         Err(cause) => {
-            return widgets::note(
-                ui,
-                Some(palette.error),
-                format!("⛔ This cannot be exported: {cause}. Mend that, or untick its section."),
-            );
+            let is_in_section = Section::ALL.iter().any(|entry| cause.starts_with(&format!("{}.", entry.1)));
+            let mend = if is_in_section { " Mend that, or untick its section." } else { "" };
+            return widgets::note(ui, Some(palette.error), format!("⛔ This cannot be exported: {cause}.{mend}"));
         }
     };
     egui::ScrollArea::vertical().max_height(236.0).auto_shrink(false).show(ui, |ui| {
