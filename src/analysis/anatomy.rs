@@ -3,7 +3,10 @@
 //! The spine is the way down from the highest joint in the middle. The first two limbs that leave it are the arms, and
 //! the next two the legs.
 
-use super::{extent::skinned_joints, posed};
+use super::{
+    extent::{is_skinned, skinned_joints},
+    posed,
+};
 use crate::{
     import::model::Model,
     runtime::pose::{Skeleton, TwoBoneChain},
@@ -39,12 +42,8 @@ impl Anatomy {
         // The joints that a skin follows, where there are enough to be a body; props and tips are not among them.
         let skinned = skinned_joints(model);
         let mut bones: Vec<usize> = body.iter().copied().filter(|&joint| skinned[joint]).collect();
-        if 3 * bones.len() < body.len()
-            || model.parts.iter().filter(|part| part.skin.is_some()).count() * 3 < model.parts.len()
-        {
-            let is_mesh = |joint: usize| {
-                model.parts.iter().any(|part| part.node == joint) && skeleton.subtree(joint).count() == 1
-            };
+        if 3 * bones.len() < body.len() || !is_skinned(model) {
+            let is_mesh = |joint: usize| model.parts.iter().any(|part| part.node == joint) && skeleton.is_tip(joint);
             bones = body
                 .iter()
                 .filter_map(|&joint| if is_mesh(joint) { skeleton.parent(joint) } else { Some(joint) })

@@ -10,14 +10,19 @@ pub struct Extent {
     pub max: Vec3,
 }
 
+/// Whether at least a third of the parts have a skin.
+pub(super) fn is_skinned(model: &Model) -> bool {
+    model.parts.iter().filter(|part| part.skin.is_some()).count() * 3 >= model.parts.len()
+}
+
 impl Extent {
     const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     /// The box around a model in some poses: around its meshes, or its joints where it has none.
     pub fn of(model: &Model, poses: impl IntoIterator<Item = Vec<Affine3A>>) -> Self {
         let mut extent = Self::EMPTY;
-        // Props that are not skinned can hang below the feet, so they count only where nothing is skinned.
-        let has_skin = model.parts.iter().filter(|part| part.skin.is_some()).count() * 3 >= model.parts.len();
+        // Props that are not skinned can hang below the feet, so they do not count in a skinned model.
+        let has_skin = is_skinned(model);
         for model_from_joint in poses {
             for part in model.parts.iter().filter(|part| part.skin.is_some() || !has_skin) {
                 model.deform(part, &model_from_joint, |position, _| extent.include(position));

@@ -64,10 +64,10 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     warnings.iter().for_each(|warning| warn(&args.log, warning));
     log.notes.iter().for_each(|note| say("note", format_args!("{}: {note}", args.log.display())));
 
-    let title = args.log.file_stem().unwrap_or_default().to_string_lossy();
+    let title = crate::import::stem(&args.log);
     let mut preset = match args.output.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
         Some(path) => file::read_preset(path)?,
-        None => Preset { name: title.to_string(), ..Preset::default() },
+        None => Preset { name: title.clone(), ..Preset::default() },
     };
     let is_new = preset.locomotion.is_none();
     let section = preset.locomotion.get_or_insert_default();

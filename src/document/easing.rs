@@ -96,8 +96,6 @@ pub fn remove(section: &mut Easing, motion: usize) {
     let name = section.motions.remove(motion).name;
     set_prop(section, &name, PropKind::default());
     if let Some(column) = column_of(section, &name) {
-        let take = section.authoring.take.edit();
-        take.columns.remove(column);
-        take.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| _ = row.remove(column));
+        super::remove_column(section.authoring.take.edit(), column);
     }
 }

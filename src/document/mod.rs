@@ -69,7 +69,7 @@ impl Document {
         if file::is_rig(path) {
             let mut preset = file::read_preset_or_rig(path)?;
             if preset.name.is_empty() {
-                preset.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                preset.name = crate::import::stem(path);
             }
             return Ok(Self::new(preset));
         }
@@ -150,4 +150,9 @@ impl Document {
         self.is_saved = self.settled == self.preset;
         Ok(())
     }
+}
+
+fn remove_column(take: &mut crate::preset::Take, column: usize) {
+    take.columns.remove(column);
+    take.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| _ = row.remove(column));
 }

@@ -32,7 +32,7 @@ pub fn model_copy(model: &Model, reference: &str, path: &Path) -> Result<(), Fil
     } else if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("glb")) {
         return Err(FileError::new(path, "the copy is a GLB; end its name with .glb"));
     }
-    file::write_bytes(path, &glb::write_with_clips(model, &model.clips))
+    file::write_bytes(path, &glb::write(model))
 }
 
 /// The JSON Schema of presets.

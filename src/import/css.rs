@@ -12,8 +12,7 @@ const KEYWORDS: [(&str, [f64; 4]); 4] = [
 ];
 
 fn number(text: &str) -> Result<f64, String> {
-    let value = text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite());
-    value.ok_or_else(|| format!("{:?} is not a number", text.trim()))
+    super::number::plain(text).ok_or_else(|| format!("{:?} is not a number", text.trim()))
 }
 
 fn bezier([x1, y1, x2, y2]: [f64; 4]) -> Curve {

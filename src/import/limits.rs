@@ -1,4 +1,4 @@
-//! The most that a file may hold. Each is checked before the memory for it is taken.
+//! The most that a file may hold.
 
 use crate::preset::limits::Limit;
 

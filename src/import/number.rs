@@ -95,6 +95,11 @@ pub(super) fn read(cell: &str, decimal: Decimal) -> Result<(f64, &str), String> 
     }
 }
 
+/// A finite number with a decimal point and no unit.
+pub(super) fn plain(text: &str) -> Option<f64> {
+    text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! A hierarchy from its XML. Whatever it does not know is an error, so that nothing is dropped on the way back.
 
+use super::number::plain as number;
 use super::xml::{self, Element, at};
 use crate::preset::{
     Freedom, Hierarchy, Inherited, PartAxis, Preset, Problem, Remark, RigidPart, Shape, ShapeKind, Take, Tip, Vector,
@@ -90,10 +91,6 @@ impl<'a> Known<'a> {
             None => Ok(self.children(name).next()),
         }
     }
-}
-
-fn number(text: &str) -> Option<f64> {
-    text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 fn spelled<C: Choice>(text: &str) -> Option<C> {

@@ -14,7 +14,7 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    fn numbers(&self) -> usize {
+    pub fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| is_number(cell)).count()
     }
 }
@@ -71,7 +71,8 @@ impl Table {
     }
 
     pub fn width(&self) -> usize {
-        self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(self.header.len())
+        let widest = || self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        if self.header.is_empty() { widest() } else { self.header.len() }
     }
 
     /// Whether most of a column's filled cells are numbers.

@@ -108,9 +108,8 @@ pub fn bake<P: Performer>(player: Player<P>, character: &Character, fps: f64) ->
 pub(super) fn move_roots(pose: &mut Pose, model: &Model, motion: Affine3A) {
     let skeleton = &model.skeleton;
     // A skinned mesh follows its joints, and its own node must not be animated.
-    let is_only_skin = |node: usize| {
-        model.parts.iter().any(|part| part.node == node && part.skin.is_some()) && skeleton.subtree(node).count() == 1
-    };
+    let is_only_skin =
+        |node: usize| model.parts.iter().any(|part| part.node == node && part.skin.is_some()) && skeleton.is_tip(node);
     for root in (0..skeleton.joints().len()).filter(|&node| skeleton.parent(node).is_none() && !is_only_skin(node)) {
         let local = pose.local(root);
         let rotation = (Quat::from_mat3a(&motion.matrix3) * local.rotation).normalize();

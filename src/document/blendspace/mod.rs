@@ -207,8 +207,7 @@ pub fn rename_axis(section: &mut Blendspace, axis: usize, name: &str) {
         let take = section.authoring.take.edit();
         take.columns[column] = name.to_owned();
         if name.is_empty() {
-            take.columns.remove(column);
-            take.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| drop(row.drain(column..=column)));
+            super::remove_column(take, column);
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn read(bytes: &[u8], options: &LogOptions) -> Option<Log> {
     if table.rows.len() < HEAD_LINES / 2 || head.lines().skip(HEAD_LINES - 21).any(|line| line.contains('"')) {
         return None;
     }
-    let width = if table.header.is_empty() { table.width() } else { table.header.len() };
+    let width = table.width();
     let Log { mut samples, mut lines, .. } = from_table(&table, options).ok()?;
     let of_head = samples.len();
     samples.reserve(rest.len() / (head.len() / HEAD_LINES).max(4));

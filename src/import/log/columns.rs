@@ -48,7 +48,7 @@ pub(super) fn candidate(table: &Table, column: usize) -> Candidate {
 }
 
 pub(super) fn choose(table: &Table, options: &LogOptions) -> Result<Columns, LogError> {
-    let width = if table.header.is_empty() { table.width() } else { table.header.len() }.min(1000);
+    let width = table.width().min(1000);
     let roles: Vec<Role> =
         (0..width).map(|column| table.header.get(column).map_or(Role::Unknown, |name| role(name))).collect();
     let numeric: Vec<usize> = (0..width).filter(|&column| table.holds_numbers(column)).collect();

@@ -118,11 +118,7 @@ fn table_of(text: &str) -> Result<Table, LogError> {
     }
     let pairs = if text.contains(['=', ':']) { records::key_values(text) } else { Table::default() };
     let cells = delimited::read(text, names::header_score);
-    let worth = |table: &Table| {
-        let has_two_numbers =
-            |row: &&super::table::Row| row.cells.iter().filter(|cell| number::is_number(cell)).count() >= 2;
-        table.rows.iter().take(1000).filter(has_two_numbers).count()
-    };
+    let worth = |table: &Table| table.rows.iter().take(1000).filter(|row| row.numbers() >= 2).count();
     // Stray numbers in a game's log can pass for a table, and a table's title can pass for a pair.
     let (pair_names, cell_names) = (names::header_score(&pairs.header), names::header_score(&cells.header));
     let prefers_pairs =

@@ -104,7 +104,7 @@ impl AirRider {
         let from = self.position.replace(position).unwrap_or(position);
         self.push(impulse);
         let mut at = self.decide([from, position], stick).unwrap_or(position);
-        let (thrown, dt) = (self.thrown.take(), dt.min(10.0));
+        let (thrown, dt) = (self.thrown.take(), Ticker::seconds(dt) as f32);
         let mut velocity = None;
         let pieces = (f64::from(dt) * TICKS_PER_SECOND).ceil().max(1.0) as f32;
         for _ in 0..pieces as usize {

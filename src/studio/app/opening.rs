@@ -237,7 +237,7 @@ impl App {
     /// after that file, so that saving does not carry the examples along.
     fn leave_examples(&mut self, file_name: &str, change: impl FnOnce(&mut Self)) {
         if self.shows_examples() {
-            let name = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let name = crate::import::stem(Path::new(file_name));
             self.document.preset = Preset { name, ..Preset::default() };
             self.follow(Cause::History);
         }

@@ -112,7 +112,7 @@ pub trait Editor {
 /// Keys, each with what it does.
 pub type Shortcuts = &'static [(&'static str, &'static str)];
 
-/// The number between the last brackets of `list[…]` in a problem's path.
+/// The number in the first `list[…]` of a problem's path.
 fn index_in(path: &str, list: &str) -> Option<usize> {
     path.split_once(&format!("{list}["))?.1.split_once(']')?.0.parse().ok()
 }

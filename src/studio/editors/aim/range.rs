@@ -99,7 +99,7 @@ impl Range {
         }
         for Flight { shot, flown } in &self.flights {
             let ends = [flown - TRACER * self.height, *flown].map(|metres| shot.at(metres.max(0.0)));
-            scene.lines.push(Line { points: ends.to_vec(), width: 3.0, colour: palette.warning, dashed: false });
+            scene.lines.push(Line::solid(ends.to_vec(), 3.0, palette.warning));
             scene.dots.push(Dot {
                 centre: ends[1],
                 radius: 0.012 * self.height,

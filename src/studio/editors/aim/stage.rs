@@ -85,12 +85,7 @@ impl AimEditor {
                 .find(&section.muzzle.joint)
                 .filter(is_bare)
                 .map(|joint| figure.world_from_joint[joint].translation.into());
-            scene.lines.extend(grip.map(|grip| Line {
-                points: vec![grip, shot.from],
-                width: 3.0,
-                colour: palette.ink,
-                dashed: false,
-            }));
+            scene.lines.extend(grip.map(|grip| Line::solid(vec![grip, shot.from], 3.0, palette.ink)));
         }
         let line = |from: Vec3, to: Vec3, colour, dashed| Line { points: vec![from, to], width: 1.5, colour, dashed };
         if let Some(shot) = aimer.muzzle_shot().filter(|_| self.tool == Tool::Muzzle || (self.from_muzzle && !is_close))

@@ -193,9 +193,7 @@ impl BlendspaceEditor {
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.posing.moves, false, "Turn").on_hover_text("The gizmo turns the joint");
             ui.selectable_value(&mut self.posing.moves, true, "Move").on_hover_text("The gizmo moves the joint");
-            let mut pinned = !self.posing.free_feet;
-            widgets::switch(ui, "Pin feet", "Keep the feet in place when the hips move", &mut pinned);
-            self.posing.free_feet = !pinned;
+            widgets::unless(ui, "Pin feet", "Keep the feet in place when the hips move", &mut self.posing.free_feet);
             widgets::switch(ui, "Ghosts", "Show the neighbouring poses", &mut self.posing.shows_neighbours);
         });
         let Some((cast, joint)) = self

@@ -12,7 +12,7 @@ use crate::{
     preset::{Easing, Property},
     runtime::Controller,
     studio::{
-        editors::corner,
+        editors::{Editor, corner},
         theme::Palette,
         timeline::Transport,
         viewport::{View, gizmo},
@@ -37,14 +37,10 @@ fn tile_under(table: &Table, view: &View, at: Pos2) -> Option<Vec2> {
 
 impl EasingEditor {
     pub(super) fn restart_game(&mut self) {
-        if !self.is_recording() {
+        if !self.is_busy() {
             self.deck.iter_mut().for_each(Deck::start_over);
             self.take_over();
         }
-    }
-
-    fn is_recording(&self) -> bool {
-        self.deck.as_ref().is_some_and(Deck::is_recording)
     }
 
     /// The take waits while the pointer is over the board, and gives way for good to a click.

@@ -289,8 +289,8 @@ fn behaviour(ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>) {
     clip_row(ui, "Idle clip", "The clip that plays below the stop speed.", &mut section.idle_clip, "none", model);
     symbols.number(ui, &Locomotion::FADE_HALF_LIFE, &mut section.fade_half_life);
     symbols.number(ui, &LocomotionAuthoring::ZONE_PERCENT, &mut section.authoring.zone_percent);
-    let sweep = ui.add_enabled(!section.segments.is_empty(), egui::Button::new("Make the take a sweep"));
-    if sweep.on_hover_text("Replace the take with one that goes up the line and down again").clicked() {
+    let tooltip = "Replace the take with one that goes up the line and down again";
+    if widgets::button_if(ui, !section.segments.is_empty(), "Make the take a sweep", tooltip) {
         section.authoring.take = edits::sweep(section).into();
     }
     if let Some(model) = model {
@@ -298,10 +298,7 @@ fn behaviour(ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>) {
         edits::list_clips(&mut fresh, model, true);
         let is_stale = fresh.clips.iter().any(|clip| !section.clips.contains(clip));
         if is_stale
-            && ui
-                .button("Update the clip lengths")
-                .on_hover_text("The model's clips are not as long as the preset says")
-                .clicked()
+            && widgets::button(ui, "Update the clip lengths", "The model's clips are not as long as the preset says")
         {
             section.clips = fresh.clips;
         }

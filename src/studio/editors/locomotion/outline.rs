@@ -79,20 +79,16 @@ impl Lab {
         ui.label(RichText::new(format!("Samples ({count})")).size(14.0).color(Palette::of(ui).ink));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if ui.button("Load…").on_hover_text("Read samples from CSV, xlsx, JSON or a game's log").clicked() {
+            if widgets::button(ui, "Load…", "Read samples from CSV, xlsx, JSON or a game's log") {
                 actions.push(Action::Pick(Purpose::Log));
             }
-            if ui.button("Follow…").on_hover_text("Add samples as a running game appends them to its log").clicked() {
+            if widgets::button(ui, "Follow…", "Add samples as a running game appends them to its log") {
                 actions.push(Action::Pick(Purpose::Follow));
             }
-            if ui.button("Paste").on_hover_text("Add cells copied from a spreadsheet (Ctrl+V)").clicked() {
+            if widgets::button(ui, "Paste", "Add cells copied from a spreadsheet (Ctrl+V)") {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             }
-            if ui
-                .add_enabled(count > 0, egui::Button::new("Clear"))
-                .on_hover_text("Remove every sample, and the line")
-                .clicked()
-            {
+            if widgets::button_if(ui, count > 0, "Clear", "Remove every sample, and the line") {
                 self.set_auto(section, false);
                 (section.authoring.samples, section.segments, self.selection) = (Default::default(), Vec::new(), None);
             }
