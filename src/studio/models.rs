@@ -19,7 +19,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// An exporter writes in several goes, so a change is acted on only after this much quiet.
+/// An exporter writes in several goes, so a change is acted on only this long after its first sign.
 const QUIET: Duration = Duration::from_millis(250);
 
 /// A read of a model, with the state that its files were in.

@@ -38,7 +38,7 @@ impl Notices {
         const MOST_LINES: usize = 500;
         let mut lines: Vec<String> = lines.collect();
         if let Some(more) = lines.len().checked_sub(MOST_LINES).filter(|&more| more > 0) {
-            lines.splice(MOST_LINES.., [format!("and {more} more, which `animtune fit` lists")]);
+            lines.splice(MOST_LINES.., [format!("and {more} more")]);
         }
         if !lines.is_empty() {
             self.warn(format!("{heading}\n{}", lines.join("\n")));

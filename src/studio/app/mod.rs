@@ -45,7 +45,7 @@ use std::{collections::VecDeque, path::PathBuf};
 pub struct Startup {
     pub files: Vec<PathBuf>,
     pub section: Option<Section>,
-    /// Where recent files and autosaves are kept. Without it, neither is.
+    /// Where recent files, autosaves and export choices are kept. Without it, none outlasts the window.
     pub state_folder: Option<PathBuf>,
     /// Whether to try the system's file dialogs before our own path field.
     pub native_dialogs: bool,

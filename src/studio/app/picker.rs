@@ -63,7 +63,7 @@ pub(super) struct Picker {
 }
 
 impl App {
-    /// The folder of the open preset, or of the last one.
+    /// The folder of the open preset, or else of the most recent file.
     pub(super) fn near_folder(&self) -> PathBuf {
         let near = self.document.path().or(self.recent.paths().first().map(PathBuf::as_path)).and_then(Path::parent);
         near.map_or_else(|| absolute(Path::new(".")), Path::to_owned)
