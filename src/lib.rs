@@ -21,7 +21,13 @@ pub use glam;
 pub mod analysis;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
+pub mod assets;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod clips;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod document;
@@ -33,7 +39,10 @@ pub mod export;
 pub mod import;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
-pub mod play;
+pub mod playback;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod sections;
 #[cfg(feature = "studio")]
 #[doc(hidden)]
 pub mod studio;

@@ -2,11 +2,11 @@
 
 use crate::props::PENDULUM_LINKS;
 use animtune::{
-    analysis::to_places,
-    document,
+    assets::{Asset, RUNNER},
     glam::{Quat, Vec3},
-    play::character::{Character, RUNNER},
+    math::rounding::to_places,
     preset::{Air, Axis, BlendPose, Blendspace, CurrentShape, JointOffset, Preset, Take},
+    sections,
 };
 
 pub fn preset(name: &str) -> Preset {
@@ -21,11 +21,11 @@ pub fn take(columns: &[&str], rows: Vec<Vec<Option<f64>>>) -> Take {
     take
 }
 
-pub fn aim(runner: &Character) -> Preset {
-    let mut section = document::aim::for_model(RUNNER, runner);
+pub fn aim(runner: &Asset) -> Preset {
+    let mut section = sections::aim::edits::for_model(RUNNER, runner);
     (section.muzzle.offset, section.muzzle.direction) = (Vec3::new(0.0, 0.085, 0.52).into(), Vec3::Z.into());
     (section.gun_length, section.stride) = (0.75, 2.25);
-    document::aim::calibrate(&mut section, runner);
+    sections::aim::edits::calibrate(&mut section, runner);
     // Seconds, the target's angle from straight up (negative is behind), the speed, and whether a jump starts.
     let moments = [
         (0.0, 80.0, 3.0, false),
@@ -62,9 +62,9 @@ pub fn aim(runner: &Character) -> Preset {
     preset
 }
 
-pub fn surfer(runner: &Character) -> Preset {
+pub fn surfer(runner: &Asset) -> Preset {
     let mut preset = preset("Surfer");
-    preset.blendspace = Some(document::blendspace::for_model(RUNNER, runner));
+    preset.blendspace = Some(sections::blendspace::edits::for_model(RUNNER, runner));
     preset
 }
 
@@ -72,7 +72,7 @@ pub fn surfer(runner: &Character) -> Preset {
 pub fn pendulum() -> Preset {
     let mut section = Blendspace::default();
     section.authoring.model = "builtin:pendulum".to_owned();
-    document::blendspace::clear(&mut section);
+    sections::blendspace::edits::clear(&mut section);
     let mut rate = Axis::default();
     (rate.name, rate.rate_of, rate.gain) = ("delta_lean".to_owned(), "lean".to_owned(), 0.3);
     section.axes.push(rate);
@@ -139,7 +139,7 @@ pub fn air() -> Preset {
         ("hairpin", CurrentShape::Smooth, flat(2.5, &hairpin)),
         ("crossing", CurrentShape::Straight, flat(2.5, &[[7.5, -5.0], [14.0, 4.0], [7.5, 4.0], [14.0, -5.0]])),
     ] {
-        let index = document::air::add_current(&mut section, shape, &places);
+        let index = sections::air::edits::add_current(&mut section, shape, &places);
         section.currents[index].name = name.to_owned();
     }
     for (index, point) in section.currents[1].points.edit().iter_mut().enumerate() {

@@ -2,8 +2,8 @@
 
 use crate::examples::{preset, take};
 use animtune::{
-    document::easing::add_motion,
     preset::{Easing, Preset, PropKind},
+    sections::easing::edits::add_motion,
 };
 
 const COLUMNS: [&str; 11] = [

@@ -3,14 +3,14 @@
 use crate::examples::{preset, take};
 use ShapeKind::{Box, Cylinder, Sphere};
 use animtune::{
-    analysis::to_places,
     glam::{Quat, Vec3},
+    math::rounding::to_places,
     preset::{Aiming, Freedom, Hierarchy, PartKind, Preset, RigidPart, Shape, ShapeKind, Vector},
 };
 use std::f32::consts::TAU;
 
 fn vector(values: [f32; 3]) -> Vector {
-    animtune::document::tidy(values.into())
+    animtune::sections::editing::tidy(values.into())
 }
 
 /// A part with at most one axis, which is free where it has no limits.

@@ -15,9 +15,9 @@ mod rig;
 mod spline;
 
 use animtune::{
+    assets::Asset,
     export,
     import::{self, model::Model},
-    play::character::Character,
 };
 use std::{error::Error, path::Path};
 
@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(root.join("assets/runner.glb"), export::glb::write(&runner))?;
     std::fs::write(root.join("assets/board.glb"), export::glb::write(&props::board()?))?;
     std::fs::write(root.join("assets/pendulum.glb"), export::glb::write(&props::pendulum()?))?;
-    let runner = Character::new(import::read_model(&root.join("assets/runner.glb"))?);
+    let runner = Asset::new(import::read_model(&root.join("assets/runner.glb"))?);
     std::fs::write(root.join("presets/aim.json"), examples::aim(&runner).to_json())?;
     std::fs::write(root.join("presets/blendspace.json"), examples::surfer(&runner).to_json())?;
     std::fs::write(root.join("presets/pendulum.json"), examples::pendulum().to_json())?;

@@ -1,7 +1,7 @@
 //! Measures where a sweep really points, and makes the table that straightens it.
 
-use super::to_places;
 use crate::{
+    math::rounding::to_places,
     preset::{Aim, AimPoint},
     runtime::{AimController, AimOutput, AimRig},
 };

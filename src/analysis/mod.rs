@@ -8,9 +8,7 @@ pub mod extent;
 pub mod fit;
 pub mod gait;
 pub mod level;
-pub mod poser;
 pub mod reach;
-pub mod root_motion;
 pub mod zone;
 
 use crate::runtime::pose::{Clip, Pose, Skeleton};
@@ -23,18 +21,6 @@ pub fn posed(skeleton: &Skeleton, clip: Option<&Clip>, time: f32) -> Vec<Affine3
     let mut model_from_joint = Vec::new();
     pose.model_matrices(skeleton, &mut model_from_joint);
     model_from_joint
-}
-
-/// `value` to `digits` significant digits, for numbers that people will read in a file.
-pub fn rounded(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
-}
-
-/// `value` to `places` decimal places, likewise.
-pub fn to_places(value: impl Into<f64>, places: i32) -> f64 {
-    let scale = 10_f64.powi(places);
-    // Adding zero turns −0 into 0.
-    (value.into() * scale).round() / scale + 0.0
 }
 
 /// The few of some points, in rising order of x, whose straight lines keep within `tolerance` in y of them all.

@@ -2,10 +2,11 @@
 
 use super::{Failure, report};
 use crate::{
+    assets::Asset,
     document::file,
     import::{rig, text},
-    play::{character::Character, problems},
     preset::{Preset, PresetError, Problem},
+    sections::problems,
 };
 use serde_json::json;
 use std::{
@@ -26,7 +27,7 @@ pub(super) struct Args {
 
 /// Every problem of a preset, with its models read from disk.
 pub(super) fn problems_of(preset: &Preset) -> Vec<Problem> {
-    problems::all(preset, |reference| Some(Character::load(reference).map(Arc::new)))
+    problems::all(preset, |reference| Some(Asset::load(reference).map(Arc::new)))
 }
 
 /// A rig's errors, one to a line of the cause, each with its place apart.

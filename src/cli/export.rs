@@ -8,8 +8,8 @@ use crate::{
         plan::{Request, Target, plan},
     },
     import::FileError,
-    play::{problems, stage::Shelf},
     preset::{PresetError, Section},
+    sections::{problems, stage::ModelCache},
 };
 use std::{io::Write, path::PathBuf};
 
@@ -38,16 +38,16 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let mut sections = if args.section.is_empty() { whole.present_sections() } else { args.section.clone() };
     sections.retain(|&section| args.to != Target::Xml || section == Section::Hierarchy);
-    let (preset, shelf) = (whole.only(&sections), Shelf::default());
+    let (preset, cache) = (whole.only(&sections), ModelCache::default());
     let mut file_name = PathBuf::from(args.preset.file_name().unwrap_or_default());
     if file::is_rig(&args.preset) {
         file_name.set_extension("json");
     }
     if !sections.is_empty() {
-        report(&args.preset, &problems::all(&preset, |reference| Some(shelf.find(reference))))?;
+        report(&args.preset, &problems::all(&preset, |reference| Some(cache.find(reference))))?;
     }
     let request = Request { preset, file_name, target: args.to, folder: args.output.clone() };
-    let plan = plan(&request, &shelf).map_err(|cause| FileError::new(&args.preset, cause))?;
+    let plan = plan(&request, &cache).map_err(|cause| FileError::new(&args.preset, cause))?;
     plan.warnings.iter().for_each(|warning| warn(&args.preset, warning));
     let paths: Vec<PathBuf> = plan.files.iter().map(|file| args.output.join(&file.path)).collect();
     paths.iter().try_for_each(|path| keep_input(&args.preset, path))?;

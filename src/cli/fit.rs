@@ -3,7 +3,7 @@
 use super::{Failure, check::problems_of, choice, keep_input, keep_other_kinds, say, warn};
 use crate::{
     analysis::fit::{Fit, Piece, fit},
-    document::{file, locomotion},
+    document::file,
     export::{
         equation::{figure, formula},
         plot,
@@ -13,6 +13,7 @@ use crate::{
         log::{self, Log, LogError, LogOptions},
     },
     preset::{FitModel, Locomotion, Preset, RateUnit, SpeedUnit},
+    sections::locomotion::edits as locomotion,
 };
 use serde_json::json;
 use std::{

@@ -1,7 +1,7 @@
 //! `animtune inspect`
 
 use super::{Failure, warn};
-use crate::{import::model::Model, play::character};
+use crate::{assets as character, import::model::Model};
 use serde_json::json;
 use std::{
     io::Write,

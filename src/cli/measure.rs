@@ -2,11 +2,13 @@
 
 use super::{Failure, keep_input, number_in, say, warn};
 use crate::{
-    analysis::{gait::Gait, to_places},
-    document::{file, gaits, locomotion},
+    analysis::gait::Gait,
+    assets::{ATTACHED, Asset},
+    document::file,
     import::{FileError, stem},
-    play::character::{ATTACHED, Character},
+    math::rounding::to_places,
     preset::{Preset, Staging, problem::closest_hint},
+    sections::locomotion::{edits as locomotion, gaits},
 };
 use serde_json::{Value, json};
 use std::{io::Write, path::PathBuf};
@@ -49,7 +51,7 @@ impl Common {
 /// One clip's measurement.
 pub(super) struct Measured<'a> {
     pub file: &'a std::path::Path,
-    pub character: &'a Character,
+    pub character: &'a Asset,
     pub name: &'a str,
     pub gait: Gait,
 }
@@ -122,8 +124,8 @@ pub(super) fn print(measured: &[Measured<'_>], common: &Common, out: &mut dyn Wr
 }
 
 /// Reads a model, and says so if its unit is a guess.
-pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Character, FileError> {
-    let character = Character::load(&path.to_string_lossy())?;
+pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, FileError> {
+    let character = Asset::load(&path.to_string_lossy())?;
     character.model.warnings.iter().for_each(|warning| warn(path, warning));
     let staging = common.staging();
     if common.unit_scale.is_none() && character.unit(&staging) != 1.0 {
@@ -179,7 +181,7 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
     let mut preset =
         if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
     let reference = args.models.iter().map(|model| file::model_reference(model)).collect::<Vec<_>>().join(ATTACHED);
-    let (character, section) = (Character::load(&reference)?, preset.locomotion.get_or_insert_default());
+    let (character, section) = (Asset::load(&reference)?, preset.locomotion.get_or_insert_default());
     character
         .model
         .warnings

@@ -2,19 +2,17 @@
 
 use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, warn};
 use crate::{
+    assets::{StagedModel, files_of},
     document::file,
     export::{glb, rows},
     import::{self, FileError, FileKind},
-    play::{
-        Performer,
-        bake::bake,
-        character::{Cast, files_of},
-        player::Player,
-        problems,
-        stage::{self, Shelf, Staged, Visitor},
-    },
+    playback::{Performer, bake::bake, player::Player},
     preset::{Preset, PresetError, Section, Take},
     runtime::Controller,
+    sections::{
+        problems,
+        stage::{self, ModelCache, Staged, Visitor},
+    },
 };
 use std::{
     io::Write,
@@ -45,14 +43,14 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let preset = file::read_preset_or_rig(&args.preset)?;
     let section = pick_section(args, &preset)?;
-    let shelf = Shelf::default();
-    let mut problems = problems::all(&preset.only(&[section]), |reference| Some(shelf.find(reference)));
+    let cache = ModelCache::default();
+    let mut problems = problems::all(&preset.only(&[section]), |reference| Some(cache.find(reference)));
     problems.retain(|problem| args.input.is_none() || !problem.path.contains(".authoring.take"));
     if !preset.present_sections().contains(&section) {
         return Err(FileError::new(&args.preset, PresetError::NoSection(section)).into());
     }
     report(&args.preset, &problems)?;
-    stage::visit(&preset, section, &shelf, Simulation { args, out })
+    stage::visit(&preset, section, &cache, Simulation { args, out })
         .map_err(|error| FileError::new(&args.preset, error))?
 }
 
@@ -65,7 +63,7 @@ impl Visitor for Simulation<'_> {
     type Outcome = Result<(), Failure>;
 
     fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Self::Outcome {
-        write(self.args, player(self.args, staged.performer, staged.take)?, staged.model, staged.cast, self.out)
+        write(self.args, player(self.args, staged.performer, staged.take)?, staged.model, staged.staged, self.out)
     }
 }
 
@@ -103,7 +101,7 @@ fn write<P: Performer>(
     args: &Args,
     player: Player<P>,
     model: &str,
-    cast: impl FnOnce() -> Option<Cast>,
+    staged: impl FnOnce() -> Option<StagedModel>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     for file in files_of(model) {
@@ -119,7 +117,7 @@ fn write<P: Performer>(
                     "a .glb needs the section's model; set authoring.model to a file that opens",
                 )
             };
-            let Cast { character, staging } = &cast().ok_or_else(no_model)?;
+            let StagedModel { asset: character, staging } = &staged().ok_or_else(no_model)?;
             let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
             Ok(file::write_bytes(path, &glb::write_with_clips(&character.for_writing(staging), &[clip]))?)
         }

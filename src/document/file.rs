@@ -1,8 +1,8 @@
 //! Presets on disk: relative paths, and writes that are all or nothing.
 
 use crate::{
+    assets::{ATTACHED, BUILTIN_PREFIX, files_of, is_remote},
     import::{self, FileError, FileKind, rig, text},
-    play::character::{ATTACHED, BUILTIN_PREFIX, files_of, is_remote},
     preset::Preset,
 };
 use atomic_write_file::AtomicWriteFile;

@@ -1,46 +1,13 @@
-//! The open preset: its history, its file, and the changes that editors and commands share.
+//! The open preset: its history, its file, and recovery after a crash.
 
-pub mod aim;
-pub mod air;
-pub mod blendspace;
-pub mod curve;
-pub mod easing;
 pub mod file;
-pub mod gaits;
-pub mod hierarchy;
-pub mod locomotion;
 pub mod recovery;
 
-use crate::{
-    analysis::to_places,
-    import::FileError,
-    play::character::RUNNER,
-    preset::{Preset, Staging, Vector},
-};
+use crate::{import::FileError, preset::Preset};
 use file::Stamp;
-use glam::Vec3;
 use std::path::{Path, PathBuf};
 
 const MOST_UNDO_STEPS: usize = 1000;
-
-/// Hides the built-in runner's gun, for a section that does not aim.
-fn holster(staging: &mut Staging, model: &str) {
-    if model == RUNNER {
-        staging.hidden_parts = vec!["gun".to_owned()];
-    }
-}
-
-/// A place to the millimetre, which is all that a hand can mean.
-pub fn tidy(place: Vec3) -> Vector {
-    let [x, y, z] = place.to_array().map(|metres| to_places(metres, 3));
-    Vector { x, y, z, ..Vector::default() }
-}
-
-/// `wanted`, or that with the first number after it that makes it unlike all of `taken`.
-pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
-    let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}_{number}")));
-    names.find(|name| taken.clone().all(|other| other != name)).unwrap_or_default()
-}
 
 /// A preset being edited. Its model paths are absolute; they become relative in the file.
 pub struct Document {
@@ -150,9 +117,4 @@ impl Document {
         self.is_saved = self.settled == self.preset;
         Ok(())
     }
-}
-
-fn remove_column(take: &mut crate::preset::Take, column: usize) {
-    take.columns.remove(column);
-    take.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| _ = row.remove(column));
 }

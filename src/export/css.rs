@@ -1,7 +1,8 @@
 //! A curve as a CSS easing function.
 
 use crate::{
-    analysis::{thinned, to_places},
+    analysis::thinned,
+    math::rounding::to_places,
     preset::{Curve, CurveKind, PresetError},
     runtime::Ease,
 };

@@ -8,7 +8,7 @@ type Sources = &'static [(&'static str, &'static str)];
 macro_rules! sources {
     ($folder:literal: $($name:literal),+) => {&[$((
         concat!("Animtune/", $folder, "/", $name, ".cs"),
-        include_str!(concat!("../../assets/engines/", $folder, "/", $name, ".cs")),
+        include_str!(concat!("../../engines/unity/", $folder, "/", $name, ".cs")),
     )),+]};
 }
 
@@ -24,7 +24,7 @@ const COMPONENTS: Sources = sources!("Unity":
 const MENU: Sources = sources!("Editor": "AnimtuneMenu");
 
 const GODOT: Sources = &[
-    ("animtune_locomotion.gd", include_str!("../../assets/engines/godot/animtune_locomotion.gd")),
+    ("animtune_locomotion.gd", include_str!("../../engines/godot/animtune_locomotion.gd")),
     // Godot would import each CSV as a translation.
     ("vectors/.gdignore", "\n"),
 ];
@@ -41,13 +41,13 @@ pub(super) fn code(target: Target) -> impl Iterator<Item = OutFile> {
 /// It names no preset, so that any number of them can share a folder.
 pub(super) fn guide(target: Target) -> OutFile {
     let text = match target {
-        Target::Json => include_str!("../../assets/engines/guides/json.md"),
-        Target::Gltf => include_str!("../../assets/engines/guides/gltf.md"),
-        Target::Unity => include_str!("../../assets/engines/guides/unity.md"),
-        Target::Godot => include_str!("../../assets/engines/guides/godot.md"),
-        Target::Unreal => include_str!("../../assets/engines/guides/unreal.md"),
-        Target::Xml => include_str!("../../assets/engines/guides/xml.md"),
+        Target::Json => include_str!("../../engines/guides/json.md"),
+        Target::Gltf => include_str!("../../engines/guides/gltf.md"),
+        Target::Unity => include_str!("../../engines/guides/unity.md"),
+        Target::Godot => include_str!("../../engines/guides/godot.md"),
+        Target::Unreal => include_str!("../../engines/guides/unreal.md"),
+        Target::Xml => include_str!("../../engines/guides/xml.md"),
     };
-    let ending = include_str!("../../assets/engines/guides/every.md");
+    let ending = include_str!("../../engines/guides/every.md");
     OutFile::new(format!("README-animtune-{target}.md"), format!("{text}\n{ending}"))
 }

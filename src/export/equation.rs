@@ -5,7 +5,7 @@ use crate::preset::{Locomotion, Outside, Segment};
 /// `value` to `digits` significant digits, without an exponent or trailing zeros.
 pub fn figure(value: f64, digits: usize) -> String {
     // What is left of a zero after rounding errors is not worth printing.
-    if value.abs() < 1e-12 { "0".to_owned() } else { crate::analysis::rounded(value, digits).to_string() }
+    if value.abs() < 1e-12 { "0".to_owned() } else { crate::math::rounding::rounded(value, digits).to_string() }
 }
 
 /// `2.898 · velocity + 0.5659`

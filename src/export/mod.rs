@@ -17,9 +17,9 @@ pub mod vectors;
 pub mod xml;
 
 use crate::{
+    assets::files_of,
     document::file,
     import::{FileError, model::Model},
-    play::character::files_of,
     preset::Preset,
 };
 use std::path::Path;

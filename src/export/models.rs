@@ -5,25 +5,23 @@ use super::{
     plan::OutFile,
 };
 use crate::{
-    document::unused_name,
+    assets::{Asset, StagedModel},
     import::model::Model,
-    play::{
-        Performer,
-        authored::{self, FRAMES_PER_SECOND, Made},
-        bake::bake,
-        character::{Cast, Character},
-        player::Player,
-        stage::{self, Shelf, Staged, Visitor},
-    },
+    playback::{Performer, bake::bake, player::Player},
     preset::{Air, Preset, PresetError, Section, air::Node},
     runtime::pose::{Clip, Joint, Transform},
+    sections::{
+        authored::{self, FRAMES_PER_SECOND, Made},
+        editing::unused_name,
+        stage::{self, ModelCache, Staged, Visitor},
+    },
 };
 use serde_json::json;
 use std::sync::Arc;
 
 /// One GLB. Sections that pose the same character share it.
 struct Sheet {
-    cast: Cast,
+    staged: StagedModel,
     sections: Vec<Section>,
     clips: Vec<Clip>,
 }
@@ -31,16 +29,16 @@ struct Sheet {
 struct BakedTake;
 
 impl Visitor for BakedTake {
-    type Outcome = Option<(Cast, Option<Made>)>;
+    type Outcome = Option<(StagedModel, Option<Made>)>;
 
     fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Self::Outcome {
-        let (cast, player) = ((staged.cast)()?, Player::new(staged.performer, staged.take));
-        let take = (player.duration() > 0.0).then(|| bake(player, &cast.character, FRAMES_PER_SECOND));
-        Some((cast, take))
+        let (staged, player) = ((staged.staged)()?, Player::new(staged.performer, staged.take));
+        let take = (player.duration() > 0.0).then(|| bake(player, &staged.asset, FRAMES_PER_SECOND));
+        Some((staged, take))
     }
 }
 
-fn authored(preset: &Preset, section: Section, character: &Character) -> Vec<Made> {
+fn authored(preset: &Preset, section: Section, character: &Asset) -> Vec<Made> {
     let made = match section {
         Section::Locomotion => preset.locomotion.as_ref().map(|section| authored::locomotion(section, character)),
         Section::Aim => preset.aim.as_ref().map(|section| authored::aim(section, character)),
@@ -54,21 +52,21 @@ fn authored(preset: &Preset, section: Section, character: &Character) -> Vec<Mad
 pub(super) fn files(
     preset: &Preset,
     stem: &str,
-    shelf: &Shelf,
+    cache: &ModelCache,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<OutFile>, PresetError> {
     let mut sheets: Vec<Sheet> = Vec::new();
     for section in preset.present_sections() {
-        let Some((cast, take)) = stage::visit(preset, section, shelf, BakedTake)? else {
+        let Some((staged, take)) = stage::visit(preset, section, cache, BakedTake)? else {
             warnings.push(format!("{section} is left out, since it has no model that opens; set its authoring.model"));
             continue;
         };
-        let Cast { character, staging } = &cast;
-        let is_same = |other: &Cast| {
-            Arc::ptr_eq(&other.character, character) && character.unit(&other.staging) == character.unit(staging)
+        let StagedModel { asset: character, staging } = &staged;
+        let is_same = |other: &StagedModel| {
+            Arc::ptr_eq(&other.asset, character) && character.unit(&other.staging) == character.unit(staging)
         };
-        let index = sheets.iter().position(|sheet| is_same(&sheet.cast)).unwrap_or_else(|| {
-            sheets.push(Sheet { cast: cast.clone(), sections: Vec::new(), clips: character.model.clips.clone() });
+        let index = sheets.iter().position(|sheet| is_same(&sheet.staged)).unwrap_or_else(|| {
+            sheets.push(Sheet { staged: staged.clone(), sections: Vec::new(), clips: character.model.clips.clone() });
             sheets.len() - 1
         });
         let Sheet { sections, clips, .. } = &mut sheets[index];
@@ -81,8 +79,8 @@ pub(super) fn files(
             }
         }
     }
-    let file = |(index, Sheet { cast, sections, clips }): (usize, Sheet)| {
-        let mut model = cast.character.for_writing(&cast.staging);
+    let file = |(index, Sheet { staged, sections, clips }): (usize, Sheet)| {
+        let mut model = staged.asset.for_writing(&staged.staging);
         let air = preset.air.as_ref().filter(|_| sections.contains(&Section::Air));
         let lines = air.map(|air| add_paths(air, &mut model)).unwrap_or_default();
         let name = if index == 0 { format!("{stem}.glb") } else { format!("{stem}_{}.glb", sections[0]) };
@@ -98,7 +96,7 @@ fn add_paths(air: &Air, model: &mut Model) -> Vec<Line> {
         let path = current.path(air.tolerance);
         if path.len() > 1 {
             let each = |value: fn(&Node) -> f32| {
-                path.iter().map(|node| crate::analysis::rounded(value(node).into(), 6)).collect::<Vec<_>>()
+                path.iter().map(|node| crate::math::rounding::rounded(value(node).into(), 6)).collect::<Vec<_>>()
             };
             lines.push(Line {
                 node: model.skeleton.joints().len() + nodes.len(),

@@ -2,13 +2,10 @@
 
 use super::{engines, godot, models, names, unreal, vectors, xml};
 use crate::{
+    assets::{files_of, is_remote},
     document::file,
-    play::{
-        character::{files_of, is_remote},
-        problems,
-        stage::Shelf,
-    },
     preset::{Preset, PresetError, Section, record::choice},
+    sections::{problems, stage::ModelCache},
 };
 use std::{
     ffi::OsString,
@@ -69,7 +66,7 @@ pub struct Plan {
 }
 
 /// Refuses a preset that would not play.
-pub fn plan(Request { preset, file_name, target, folder }: &Request, shelf: &Shelf) -> Result<Plan, String> {
+pub fn plan(Request { preset, file_name, target, folder }: &Request, cache: &ModelCache) -> Result<Plan, String> {
     let preset = &if *target == Target::Xml { preset.only(&[Section::Hierarchy]) } else { preset.clone() };
     if preset.present_sections().is_empty() && *target != Target::Json {
         let cause = if *target == Target::Xml {
@@ -80,7 +77,7 @@ pub fn plan(Request { preset, file_name, target, folder }: &Request, shelf: &She
         return Err(cause.to_owned());
     }
     let refused = |error: PresetError| error.to_string();
-    PresetError::refuse_errors(problems::all(preset, |reference| Some(shelf.find(reference)))).map_err(refused)?;
+    PresetError::refuse_errors(problems::all(preset, |reference| Some(cache.find(reference)))).map_err(refused)?;
     let main = match (target, &preset.hierarchy) {
         (Target::Xml, Some(_)) => rig(preset, folder, file_name.with_extension("xml"))?,
         (Target::Json, _) => OutFile::new(file_name, preset.exported().to_json()),
@@ -89,7 +86,7 @@ pub fn plan(Request { preset, file_name, target, folder }: &Request, shelf: &She
     let own_stem = file_name.file_stem().unwrap_or_default();
     let (stem, mut warnings) = (&names::safe(&own_stem.to_string_lossy(), "preset"), Vec::new());
     let made = match target {
-        Target::Gltf => models::files(preset, stem, shelf, &mut warnings),
+        Target::Gltf => models::files(preset, stem, cache, &mut warnings),
         Target::Godot => godot::files(preset, stem),
         Target::Unreal => unreal::files(preset, stem),
         _ => Ok(Vec::new()),
@@ -103,7 +100,7 @@ pub fn plan(Request { preset, file_name, target, folder }: &Request, shelf: &She
         let name = [own_stem, format!(".{section}.csv").as_ref()].into_iter().collect::<OsString>();
         files.push(OutFile::new(
             Path::new("vectors").join(name),
-            vectors::csv(preset, section, shelf).map_err(refused)?,
+            vectors::csv(preset, section, cache).map_err(refused)?,
         ));
     }
     files.extend(engines::code(*target));

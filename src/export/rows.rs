@@ -1,7 +1,7 @@
 //! A take's inputs and outputs as CSV.
 
 use crate::{
-    play::{Performer, player::Player},
+    playback::{Performer, player::Player},
     runtime::{ChannelKind, Controller},
 };
 use std::io::{self, Write};

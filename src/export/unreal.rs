@@ -38,7 +38,7 @@ fn curve_table(table: &Table) -> Vec<u8> {
 /// The drawn points, with the tangents that a spline component takes. A loop ends with its first point again.
 fn data_table(current: &Current) -> Vec<u8> {
     let length =
-        |metres: f32| number(crate::analysis::to_places(f64::from(metres) * f64::from(CENTIMETRES_PER_METRE), 4));
+        |metres: f32| number(crate::math::rounding::to_places(f64::from(metres) * f64::from(CENTIMETRES_PER_METRE), 4));
     let vector = |Vec3 { x, y, z }| format!("(X={},Y={},Z={})", length(x), length(z), length(y));
     let row = |(index, (Node { position, radius, speed, .. }, [arriving, leaving])): (usize, (Node, [Vec3; 2]))| {
         vec![

@@ -1,18 +1,14 @@
 //! Test vectors: every step of a take, with what a bare controller answers.
 
 use crate::{
-    play::{
-        Performer,
-        character::Character,
-        player::Player,
-        script::Step,
-        stage::{self, Shelf, Staged, Visitor},
-    },
+    assets::Asset,
+    playback::{Performer, player::Player, script::Step},
     preset::{Preset, PresetError, Section, Staging},
     runtime::{
         AimController, AirController, BlendspaceController, Controller, EasingController, Ground, HierarchyController,
         LocomotionController, pose::Pose,
     },
+    sections::stage::{self, ModelCache, Staged, Visitor},
 };
 use glam::Vec3;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -56,7 +52,7 @@ impl<P: Performer> Performer for Noted<P> {
         }
     }
 
-    fn pose(&self, character: &Character) -> Pose {
+    fn pose(&self, character: &Asset) -> Pose {
         self.performer.pose(character)
     }
 }
@@ -75,8 +71,8 @@ impl Visitor for Steps {
 }
 
 /// The steps in which the preview plays a section's take at 60 frames a second.
-pub fn steps(preset: &Preset, section: Section, shelf: &Shelf) -> Result<Vec<Step>, PresetError> {
-    stage::visit(preset, section, shelf, Steps)
+pub fn steps(preset: &Preset, section: Section, cache: &ModelCache) -> Result<Vec<Step>, PresetError> {
+    stage::visit(preset, section, cache, Steps)
 }
 
 /// A level that notes its answers, so that a port can be checked without it.
@@ -103,8 +99,8 @@ impl NotedGround {
 }
 
 /// A section's vectors as CSV.
-pub fn csv(preset: &Preset, section: Section, shelf: &Shelf) -> Result<Vec<u8>, PresetError> {
-    let steps = &steps(preset, section, shelf)?;
+pub fn csv(preset: &Preset, section: Section, cache: &ModelCache) -> Result<Vec<u8>, PresetError> {
+    let steps = &steps(preset, section, cache)?;
     Ok(match section {
         Section::Locomotion => replay(LocomotionController::from_preset(preset)?, steps, None),
         Section::Aim => replay(AimController::from_preset(preset)?, steps, None),
@@ -113,10 +109,9 @@ pub fn csv(preset: &Preset, section: Section, shelf: &Shelf) -> Result<Vec<u8>, 
         Section::Easing => replay(EasingController::from_preset(preset)?, steps, None),
         Section::Air => {
             let mut controller = AirController::from_preset(preset)?;
-            let level = preset.air.as_ref().and_then(|air| shelf.cast(&air.authoring.model, &Staging::default()));
-            let ground = level.map(|level| {
-                Arc::new(NotedGround { level: level.character.level().clone(), answers: Mutex::default() })
-            });
+            let level = preset.air.as_ref().and_then(|air| cache.staged(&air.authoring.model, &Staging::default()));
+            let ground = level
+                .map(|level| Arc::new(NotedGround { level: level.asset.level().clone(), answers: Mutex::default() }));
             controller.set_ground(ground.clone().map(|ground| ground as Arc<dyn Ground>));
             replay(controller, steps, ground.as_deref())
         }

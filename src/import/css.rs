@@ -1,7 +1,9 @@
 //! A curve from a CSS easing function, alone or within a declaration.
 
-use crate::preset::{Bezier, Curve, CurveKey, CurveKind, curve::MOST_KEYS, record::Choice};
-use crate::runtime::Ease;
+use crate::{
+    preset::{Bezier, Curve, CurveKey, CurveKind, curve::MOST_KEYS, record::Choice},
+    runtime::Ease,
+};
 
 /// The keywords that stand for a `cubic-bezier`.
 const KEYWORDS: [(&str, [f64; 4]); 4] = [
@@ -34,7 +36,7 @@ fn straight(mut points: Vec<[f64; 2]>) -> Curve {
     points.push([1.0; 2]);
     points.dedup();
     let slope = |from: usize| match points.get(from..from + 2) {
-        Some(&[a, b]) if b[0] - a[0] > 1e-6 => crate::analysis::rounded((b[1] - a[1]) / (b[0] - a[0]), 8),
+        Some(&[a, b]) if b[0] - a[0] > 1e-6 => crate::math::rounding::rounded((b[1] - a[1]) / (b[0] - a[0]), 8),
         _ => 0.0,
     };
     let key = |(index, &[t, value]): (usize, &[f64; 2])| CurveKey {
@@ -73,8 +75,9 @@ fn linear(stops: &[&str]) -> Result<Curve, String> {
     for pair in timed.windows(2) {
         let from = placed[pair[0]][0];
         let span = (points[pair[1]].0.unwrap_or(1.0) - from).max(0.0) / (pair[1] - pair[0]) as f64;
-        let point =
-            |index: usize| [crate::analysis::to_places(from + span * (index - pair[0]) as f64, 9), points[index].1];
+        let point = |index: usize| {
+            [crate::math::rounding::to_places(from + span * (index - pair[0]) as f64, 9), points[index].1]
+        };
         placed.extend((pair[0] + 1..=pair[1]).map(point));
     }
     // Before the first stop and after the last, CSS goes on along the nearest line.

@@ -1,6 +1,5 @@
 //! Readers for what people bring: models, rigs, sample logs and takes.
 
-pub mod attach;
 mod bvh;
 pub mod css;
 mod delimited;

@@ -253,7 +253,7 @@ fn normal_matrix(m: Mat3A) -> Mat3A {
 }
 
 /// Names that presets can refer to: a missing one becomes `node_3`, and a repeat `Hand#2`.
-pub(super) fn unique_names<'a>(names: impl Iterator<Item = Option<&'a str>> + Clone, kind: &str) -> Vec<String> {
+pub(crate) fn unique_names<'a>(names: impl Iterator<Item = Option<&'a str>> + Clone, kind: &str) -> Vec<String> {
     let given: HashSet<&str> = names.clone().flatten().collect();
     let mut uses: std::collections::HashMap<String, usize> = std::collections::HashMap::new();
     let unique = |(index, name): (usize, Option<&str>)| {

@@ -1,7 +1,9 @@
 //! A hierarchy from its XML. Whatever it does not know is an error, so that nothing is dropped on the way back.
 
-use super::number::plain as number;
-use super::xml::{self, Element, at};
+use super::{
+    number::plain as number,
+    xml::{self, Element, at},
+};
 use crate::preset::{
     Freedom, Hierarchy, Inherited, PartAxis, Preset, Problem, Remark, RigidPart, Shape, ShapeKind, Take, Tip, Vector,
     hierarchy::AXIS_NAMES, problem::closest_hint, record::Choice,

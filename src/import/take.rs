@@ -1,8 +1,10 @@
 //! A take from CSV: a `time` column and any of a section's inputs.
 
 use super::{FileError, delimited, number, table::Table, text};
-use crate::preset::{Take, limits, problem::closest_hint};
-use crate::runtime::{Channel, ChannelKind};
+use crate::{
+    preset::{Take, limits, problem::closest_hint},
+    runtime::{Channel, ChannelKind},
+};
 use std::path::Path;
 
 /// A take, and warnings about the columns that it leaves out.

@@ -2,6 +2,9 @@
 
 pub(crate) mod closest;
 pub(crate) mod ease;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod rounding;
 pub(crate) mod spline;
 pub(crate) mod tree;
 pub(crate) mod weights;

@@ -2,7 +2,6 @@
 
 use super::pose::{Clip, Mask, Pose, Skeleton};
 use crate::preset::{ClipPose, JointOffset, JointWeight, Problem, problem::closest_hint};
-
 use glam::{Quat, Vec3};
 
 /// Joints, each with what is added to its translation and multiplied onto its rotation.

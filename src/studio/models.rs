@@ -2,13 +2,10 @@
 
 use super::{job::Job, notices::Notices};
 use crate::{
+    assets::{Asset, BUILTIN_PREFIX, files_of, is_remote, short_name},
     document::file::Stamp,
     import::FileError,
-    play::{
-        character::{BUILTIN_PREFIX, Character, files_of, is_remote, short_name},
-        problems::Found,
-        stage::Shelf,
-    },
+    sections::{problems::Found, stage::ModelCache},
 };
 use eframe::egui;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -24,7 +21,7 @@ const QUIET: Duration = Duration::from_millis(250);
 
 /// A read of a model, with the state that its files were in.
 pub struct Loaded {
-    pub character: Result<Arc<Character>, FileError>,
+    pub character: Result<Arc<Asset>, FileError>,
     stamps: Vec<(PathBuf, Option<Stamp>)>,
 }
 
@@ -35,7 +32,7 @@ impl Loaded {
             .then(|| stamped(files_of(reference)[0].into()))
             .into_iter()
             .collect();
-        let character = Character::load(reference).map(Arc::new);
+        let character = Asset::load(reference).map(Arc::new);
         stamps.extend(character.iter().flat_map(|character| character.model.side_files.clone()).map(stamped));
         Self { character, stamps }
     }
@@ -92,7 +89,7 @@ impl Models {
         self.entries.get(reference)?.character.clone()
     }
 
-    pub fn get(&mut self, reference: &str) -> Option<Arc<Character>> {
+    pub fn get(&mut self, reference: &str) -> Option<Arc<Asset>> {
         self.find(reference)?.ok()
     }
 
@@ -106,7 +103,7 @@ impl Models {
     }
 
     /// The models that have been read, for work on another thread.
-    pub fn shelf(&self) -> Shelf {
+    pub fn cache(&self) -> ModelCache {
         let read = |(reference, entry): (&String, &Entry)| Some((reference.clone(), entry.character.clone()?.ok()?));
         self.entries.iter().filter_map(read).collect()
     }

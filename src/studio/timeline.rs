@@ -3,7 +3,7 @@
 use super::theme::Palette;
 use crate::{
     export::equation::figure,
-    play::{Performer, deck::Deck},
+    playback::{Performer, deck::Deck},
     preset::{Shared, Take},
 };
 use eframe::egui::{self, Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};

@@ -2,8 +2,8 @@
 
 use super::theme::Palette;
 use crate::{
-    analysis::to_places,
     export::{equation::figure, plot::round_step},
+    math::rounding::to_places,
     preset::{
         Vector,
         record::{Choice, Setting, Unit},

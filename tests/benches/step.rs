@@ -4,19 +4,19 @@
 
 use animtune::{
     export::vectors,
-    play::stage::Shelf,
     preset::Preset,
     runtime::{
         AimController, AirController, BlendspaceController, Controller, EasingController, HierarchyController,
         LocomotionController,
     },
+    sections::stage::ModelCache,
 };
 use std::{error::Error, hint::black_box, time::Instant};
 
 fn report<C: Controller>(name: &str, json: &str) -> Result<(), Box<dyn Error>> {
     let preset = Preset::from_json(json)?;
     let (fresh, steps) =
-        (C::from_preset(&preset)?, vectors::steps(&preset, preset.present_sections()[0], &Shelf::default())?);
+        (C::from_preset(&preset)?, vectors::steps(&preset, preset.present_sections()[0], &ModelCache::default())?);
     let inputs: Vec<_> = steps.iter().map(|(dt, cells)| (fresh.input_from(cells), *dt)).collect();
     let (frames, mut best, mut allocations) =
         (60.0 * inputs.iter().map(|step| f64::from(step.1)).sum::<f64>(), f64::INFINITY, 0);

@@ -1,17 +1,17 @@
 use crate::support::*;
 use animtune::{
     analysis::calibration::Calibration,
-    document::aim as edits,
+    assets::{Asset, RUNNER, StagedModel, read_model},
     glam::{Quat, Vec2, Vec3},
-    play::{
-        Performer,
-        aim::{Aimer, barrel},
-        character::{Cast, Character, RUNNER, read_model},
-    },
+    playback::Performer,
     preset::{Aim, AimMapping, Preset},
     runtime::{
         AimController, AimInput, AimOutput, AimRig, Controller,
         pose::{Clip, Interpolation, Joint, Pose, Skeleton, Track},
+    },
+    sections::aim::{
+        edits,
+        preview::{Aimer, barrel},
     },
 };
 use proptest::prelude::*;
@@ -61,8 +61,8 @@ fn the_facing_flips_behind_and_does_not_flicker_overhead() {
 
 #[test]
 fn a_character_that_leans_over_a_target_at_its_feet_does_not_flicker() {
-    let cast = Cast { character: Arc::new(Character::load(RUNNER).unwrap()), staging: Default::default() };
-    let mut aimer = Aimer::new(&(example(), Some(cast))).unwrap();
+    let staged = StagedModel { asset: Arc::new(Asset::load(RUNNER).unwrap()), staging: Default::default() };
+    let mut aimer = Aimer::new(&(example(), Some(staged))).unwrap();
     for _ in 0..120 {
         let mut cells = [None; 11];
         cells[..3].copy_from_slice(&[Some(0.0), Some(0.0), Some(0.08)]);
@@ -156,7 +156,7 @@ fn the_example_agrees_at_30_60_and_144_frames_a_second() {
 }
 
 /// The barrel's largest pitch error from the posed joints: standing, and through the moving clip.
-fn pitch_errors(section: &Aim, character: &Character, arc: std::ops::RangeInclusive<u8>) -> [f32; 2] {
+fn pitch_errors(section: &Aim, character: &Asset, arc: std::ops::RangeInclusive<u8>) -> [f32; 2] {
     let skeleton = &character.model.skeleton;
     let mut rig = AimRig::new(section, skeleton, &character.model.clips).unwrap();
     [0.0, section.stride as f32].map(|speed| {
@@ -178,7 +178,7 @@ fn pitch_errors(section: &Aim, character: &Character, arc: std::ops::RangeInclus
 }
 
 /// The runner with its sweep retimed: `warp` takes a share of the new clip to a share of the old.
-fn retimed(warp: impl Fn(f32) -> f32) -> Character {
+fn retimed(warp: impl Fn(f32) -> f32) -> Asset {
     let mut model = read_model(RUNNER).unwrap();
     let index = model.clip_index("aim").unwrap();
     let times: Vec<f32> = (0..=360_u16).map(|frame| f32::from(frame) / 30.0).collect();
@@ -197,10 +197,10 @@ fn retimed(warp: impl Fn(f32) -> f32) -> Character {
         .unwrap()
     };
     model.clips[index] = Clip::new("aim", 12.0, (0..model.skeleton.joints().len()).map(track).collect()).unwrap();
-    Character::new(model)
+    Asset::new(model)
 }
 
-fn calibrated(character: &Character) -> (Aim, Vec<String>) {
+fn calibrated(character: &Asset) -> (Aim, Vec<String>) {
     let mut section = example();
     edits::calibrate(&mut section, character);
     let findings =
@@ -211,7 +211,7 @@ fn calibrated(character: &Character) -> (Aim, Vec<String>) {
 #[test]
 fn the_runners_calibrated_barrel_is_within_half_a_degree_with_even_or_eased_ends() {
     let eased = retimed(|share| share * share * (3.0 - 2.0 * share));
-    for (name, character) in [("even", &Character::load(RUNNER).unwrap()), ("eased", &eased)] {
+    for (name, character) in [("even", &Asset::load(RUNNER).unwrap()), ("eased", &eased)] {
         let (section, findings) = calibrated(character);
         let errors = pitch_errors(&section, character, 0..=180);
         println!(
@@ -317,7 +317,7 @@ fn the_body_is_found_from_its_shape_whatever_its_names() {
     model.skeleton =
         Skeleton::new(named.joints().iter().map(|joint| Joint::new("leg", joint.parent, joint.rest)).collect())
             .unwrap();
-    let anatomy = Character::new(model).anatomy(&Default::default());
+    let anatomy = Asset::new(model).anatomy(&Default::default());
     let name = |joint: usize| named.joints()[joint].name.as_str();
     assert_eq!(anatomy.spine.iter().copied().map(name).collect::<Vec<_>>(), ["spine", "chest", "upper_chest"]);
     assert_eq!(

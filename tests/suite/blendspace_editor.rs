@@ -2,8 +2,8 @@
 
 use crate::support::{ui::Ui, *};
 use animtune::{
+    assets::{RUNNER, read_model},
     glam::Vec3,
-    play::character::{RUNNER, read_model},
     preset::{BlendPose, Blendspace},
     runtime::{BlendspaceOutput, BlendspaceRig},
 };

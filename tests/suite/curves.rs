@@ -2,11 +2,11 @@
 
 use crate::support::*;
 use animtune::{
-    document::curve as edits,
     export,
     import::css,
     preset::{Curve, CurveKind},
     runtime::Ease,
+    sections::easing::curve as edits,
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};

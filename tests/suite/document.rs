@@ -1,10 +1,11 @@
 use crate::support::*;
 use animtune::{
     document::{
-        Document, file, locomotion,
+        Document, file,
         recovery::{Draft, Slot},
     },
     preset::{Preset, RateUnit, SpeedUnit},
+    sections::locomotion::edits as locomotion,
 };
 use serde_json::json;
 

@@ -2,10 +2,10 @@
 
 use crate::{hierarchy::xyz, support::*};
 use animtune::{
-    document::easing::classic,
     glam::{Quat, Vec2, Vec3},
     preset::{CurveKind, Easing, Property},
     runtime::{Controller, EasingController, EasingInput, EasingOutput, Hop, MotionState},
+    sections::easing::edits::classic,
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -209,7 +209,7 @@ fn channels_add_up_wait_for_their_delays_and_go_back_in_the_opposite_order() {
 #[test]
 fn progress_is_even_a_channel_that_never_set_off_keeps_its_delay_and_no_scale_goes_inside_out() {
     let mut settings = Easing::default();
-    animtune::document::easing::add_motion(&mut settings, animtune::preset::PropKind::Gem);
+    animtune::sections::easing::edits::add_motion(&mut settings, animtune::preset::PropKind::Gem);
     // The pickup takes 0.95 s, and shrinks to nothing from 0.55 s on.
     let mut tween = EasingController::new(&settings).unwrap().motion("pickup").unwrap().clone();
     tween.play();
@@ -352,8 +352,9 @@ proptest! {
 
 #[test]
 fn a_model_with_its_arms_out_fits_its_tile() {
-    let character = animtune::play::character::Character::load(animtune::play::character::RUNNER).unwrap();
-    let (model, fit) = (&character.model, animtune::play::props::piece_from_model(&character, &Default::default()));
+    let character = animtune::assets::Asset::load(animtune::assets::RUNNER).unwrap();
+    let (model, fit) =
+        (&character.model, animtune::sections::easing::props::piece_from_model(&character, &Default::default()));
     let (rest, mut widest) = (animtune::analysis::posed(&model.skeleton, None, 0.0), 0.0_f32);
     for part in &model.parts {
         model.deform(part, &rest, |place, _| {

@@ -7,16 +7,18 @@ use crate::support::{
 };
 use animtune::{
     analysis::posed,
+    assets::Asset,
     export::vectors,
     glam::{Affine3A, Mat4, Vec3},
     import::{model::Model, read_model},
-    play::{bake::Reel, character::Character, hierarchy::assemble, script::Step, stage::Shelf},
+    playback::{bake::PoseSequence, script::Step},
     preset::{Preset, SectionSettings},
     runtime::{
         AimController, AimInput, AimRig, AirController, BlendspaceController, BlendspaceRig, Controller,
         EasingController, HierarchyController, HierarchyInput, LocomotionController,
         pose::{Clip, Pose},
     },
+    sections::{hierarchy::preview::assemble, stage::ModelCache},
 };
 use serde_json::{Value, json};
 use std::process::Command;
@@ -125,12 +127,12 @@ fn scene(model: &Model, clips: &[Clip]) -> Value {
 /// A clip with keys only where the components sample it.
 fn at_sixty(model: &Model, clip: &Clip) -> Clip {
     let (seconds, spans) = (f64::from(clip.duration()), (clip.duration() * 60.0 - 0.01).ceil() as usize);
-    let reel = Reel::shoot(&model.skeleton, seconds, spans, |share| {
+    let sequence = PoseSequence::sample(&model.skeleton, seconds, spans, |share| {
         let mut pose = Pose::rest(&model.skeleton);
         clip.sample((share * seconds) as f32, &mut pose);
         pose
     });
-    reel.unwrap().lean_clip(clip.name(), &model.skeleton).unwrap()
+    sequence.unwrap().lean_clip(clip.name(), &model.skeleton).unwrap()
 }
 
 fn in_unity(points: impl IntoIterator<Item = Vec3>) -> Vec<f32> {
@@ -159,7 +161,7 @@ fn expected(preset: &Preset, steps: &[Step]) -> (Value, Vec<Vec<f32>>) {
             .collect()
     }
     let reference = preset.blendspace.as_ref().map_or("builtin:runner", |section| &section.authoring.model);
-    let character = Character::load(reference).unwrap();
+    let character = Asset::load(reference).unwrap();
     let (model, skeleton) = (&character.model, &character.model.skeleton);
     let clips: Vec<Clip> = (0..model.clips.len()).map(|clip| at_sixty(model, &character.motion(clip).clip)).collect();
     let shown = if let Some(section) = &preset.aim {
@@ -217,7 +219,7 @@ fn the_unity_components_show_what_the_rust_runtime_does_and_allocate_nothing() {
         let (preset, section) = (Preset::from_json(&json.to_string()).unwrap(), section_of(&json));
         let file = folder.export(name, &json, "unity").remove(0);
         let (scene, wanted) =
-            expected(&preset, &vectors::steps(&preset, preset.present_sections()[0], &Shelf::default()).unwrap());
+            expected(&preset, &vectors::steps(&preset, preset.present_sections()[0], &ModelCache::default()).unwrap());
         folder.write("scene.json", scene.to_string());
         let ran = run(&folder, "mono", &["harness.exe", "play", &file, section, "scene.json"]).ok();
         let shown = numbers(&ran.out);
@@ -236,7 +238,7 @@ fn the_unity_components_show_what_the_rust_runtime_does_and_allocate_nothing() {
 #[ignore = "needs Mono"]
 fn a_unity_component_offers_a_slot_for_a_lost_joint_and_reloads_only_a_good_preset() {
     let folder = harness();
-    let model = Character::load("builtin:runner").unwrap().model;
+    let model = Asset::load("builtin:runner").unwrap().model;
     folder.write("scene.json", scene(&model, &model.clips).to_string().replace("rig:NECK", "renamed"));
     let ran = run(&folder, "mono", &["harness.exe", "slots", "out/aim.json", "aim", "scene.json"]).ok();
     assert_eq!((ran.out.trim(), ran.err.as_str()), ("neck", ""));

@@ -4,9 +4,9 @@ use crate::support::{
 };
 use animtune::{
     analysis::posed,
+    assets::Asset,
     glam::Vec3,
     import::{model::Model, read_model},
-    play::character::Character,
     preset::{Preset, Staging},
     runtime::Ease,
 };
@@ -164,7 +164,7 @@ fn one_glb_has_the_characters_own_clips_and_all_that_was_authored_for_it() {
     let glbs: Vec<String> =
         folder.export("hero", &preset, "gltf").into_iter().filter(|path| path.ends_with(".glb")).collect();
     assert_eq!(glbs, ["out/hero.glb", "out/hero_hierarchy.glb"]);
-    let character = Character::new(read_model(&folder.path("out/hero.glb")).unwrap());
+    let character = Asset::new(read_model(&folder.path("out/hero.glb")).unwrap());
     let (model, names) = (&character.model, clip_names(&character.model));
     let exported = folder.json("out/hero.json")["blendspace"].clone();
     let named = |list: &Value, kind: &str| {
@@ -246,7 +246,7 @@ fn an_export_replaces_only_what_it_wrote_and_writes_nothing_if_a_file_is_in_the_
     let export = |target: &str| folder.run(&["export", "hero.json", "--to", target, "-o", "out"]);
     let files = folder.export("hero", &example("aim"), "unity");
     for kind in ["Runtime", "Unity", "Editor"] {
-        for source in in_repository("assets/engines").join(kind).read_dir().unwrap() {
+        for source in in_repository("engines/unity").join(kind).read_dir().unwrap() {
             assert!(files.contains(&format!("out/Animtune/{kind}/{}", source.unwrap().file_name().display())));
         }
     }

@@ -6,9 +6,9 @@ use crate::{
 };
 use animtune::{
     analysis::posed,
+    assets::Asset,
     glam::Vec3,
     import::{model::Model, model_from_bytes},
-    play::character::Character,
 };
 use proptest::prelude::*;
 use serde_json::json;
@@ -54,7 +54,7 @@ fn a_bvh_turns_in_the_order_of_its_channels_and_is_named_for_its_file() {
         assert_eq!((model.clips[0].name(), model.clips[0].duration(), model.warnings.len()), ("kick", 0.5, 0));
         // About Z and then its own X, the thigh goes from −Y to −Z. The knee undoes the X, and leaves the shin along +X.
         assert!(place(&model, 0, 0.5, "rig:Left Leg_end").distance(Vec3::new(130.0, 160.0, -20.0)) < 1e-3);
-        assert_eq!(Character::new(model).likely_unit(), 0.01);
+        assert_eq!(Asset::new(model).likely_unit(), 0.01);
     }
 }
 
@@ -93,7 +93,7 @@ fn clips_attach_by_joint_name_whatever_the_prefix_and_the_unit_and_what_does_not
         folder.write("odd.bvh", BVH.replace("Left Leg", "Tail")),
         folder.path("gone.bvh"),
     ];
-    let model = Character::load(&files.map(|file| file.to_str().unwrap().to_owned()).join(" | ")).unwrap().model;
+    let model = Asset::load(&files.map(|file| file.to_str().unwrap().to_owned()).join(" | ")).unwrap().model;
     assert_eq!(model.clips.iter().map(|clip| clip.name()).collect::<Vec<_>>(), ["kick", "odd"]);
     // The character's own bones are 0.5 and 1 m long.
     assert!(place(&model, 0, 0.5, "Foot").distance(Vec3::new(1.1, 1.6, -0.3)) < 1e-4);
@@ -117,7 +117,7 @@ fn a_compressed_model_is_its_plain_twin_and_its_copy_is_plain() {
         let [plain, packed] = [plain, packed].map(|name| load(&shared(&format!("corpus/gltf/{name}.glb"))));
         let copy = animtune::export::glb::write_with_clips(&packed.model, &packed.model.clips);
         assert!(!String::from_utf8_lossy(&copy).contains("_compression"));
-        for other in [packed, Character::new(model_from_bytes(&copy, "copy.glb".as_ref()).unwrap())] {
+        for other in [packed, Asset::new(model_from_bytes(&copy, "copy.glb".as_ref()).unwrap())] {
             assert_eq!(other.model.parts[0].mesh.indices.len(), plain.model.parts[0].mesh.indices.len());
             assert!(
                 other.extent.min.distance(plain.extent.min) + other.extent.max.distance(plain.extent.max)
@@ -131,15 +131,14 @@ fn a_compressed_model_is_its_plain_twin_and_its_copy_is_plain() {
 #[ignore = "needs ANIMTUNE_SHARED"]
 fn fbx_comes_in_metres_with_its_takes_named_and_its_clips_fit_its_character() {
     let path = |name: &str| shared(&format!("corpus/fbx/{name}.fbx")).to_str().unwrap().to_owned();
-    let names =
-        |character: &Character| character.model.clips.iter().map(|clip| clip.name().to_owned()).collect::<Vec<_>>();
-    let (alone, walk) = (Character::load(&path("pab_arnaud")).unwrap(), Character::load(&path("pab_walk")).unwrap());
+    let names = |character: &Asset| character.model.clips.iter().map(|clip| clip.name().to_owned()).collect::<Vec<_>>();
+    let (alone, walk) = (Asset::load(&path("pab_arnaud")).unwrap(), Asset::load(&path("pab_walk")).unwrap());
     assert!(names(&alone).is_empty() && (1.6..2.0).contains(&alone.extent.size().y), "{:?}", alone.extent);
     assert_eq!(
-        (names(&walk), names(&Character::load(&path("pab_locomotions")).unwrap()).len()),
+        (names(&walk), names(&Asset::load(&path("pab_locomotions")).unwrap()).len()),
         (vec!["pab_walk".to_owned()], 3)
     );
-    let dressed = Character::load(&format!("{} | {}", path("pab_arnaud"), path("pab_walk"))).unwrap();
+    let dressed = Asset::load(&format!("{} | {}", path("pab_arnaud"), path("pab_walk"))).unwrap();
     assert!(place(&dressed.model, 0, 0.7, "LeftFoot").distance(place(&walk.model, 0, 0.7, "LeftFoot")) < 0.01);
 
     let folder = Folder::new();
@@ -156,7 +155,7 @@ proptest! {
     #[test]
     fn a_mangled_bvh_is_read_and_measured_or_refused(at in 0..BVH.len(), cut in 0..30_usize, with in "[{} 0-9eE.\n-]{0,4}") {
         if let Ok(model) = bvh(&format!("{}{with}{}", &BVH[..at], &BVH[(at + cut).min(BVH.len())..])) {
-            let character = Character::new(model);
+            let character = Asset::new(model);
             for clip in &character.model.clips {
                 prop_assert!(character.measure(clip, &Default::default(), None).speed().is_none_or(f32::is_finite));
             }

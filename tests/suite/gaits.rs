@@ -7,7 +7,7 @@ use crate::{
 };
 use animtune::{
     analysis::posed,
-    play::character::RUNNER,
+    assets::RUNNER,
     preset::{LocomotionKind, Preset},
     runtime::{Controller, LocomotionController, LocomotionInput},
 };

@@ -2,13 +2,13 @@
 
 use crate::support::{gltf::Gltf, *};
 use animtune::{
-    document::hierarchy as edits,
     glam::{Quat, Vec3},
     preset::{Hierarchy, ShapeKind},
     runtime::{
         Controller, HierarchyController, HierarchyInput, HierarchyRig,
         pose::{Joint, Pose, Skeleton, Transform},
     },
+    sections::hierarchy::edits,
 };
 use serde_json::{Value, json};
 

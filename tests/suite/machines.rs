@@ -4,9 +4,9 @@ use crate::{hierarchy::xyz, support::*};
 use animtune::{
     analysis::reach::Reach,
     glam::{DVec3, Quat, Vec3},
-    play::hierarchy::{chin_gun, robot_arm},
     preset::{Freedom, Hierarchy},
     runtime::{Controller, HierarchyController, HierarchyInput},
+    sections::hierarchy::preview::{chin_gun, robot_arm},
 };
 use proptest::{
     prelude::*,

@@ -3,9 +3,9 @@
 use crate::{corpus::load, support::*};
 use animtune::{
     analysis::{gait::Gait, posed},
+    assets::{Asset, RUNNER},
     glam::{Quat, Vec2, Vec3, Vec3Swizzles},
     import::model::Model,
-    play::character::{Character, RUNNER},
     preset::Staging,
     runtime::pose::{Clip, Interpolation, Joint, Pose, Skeleton, Track, Transform},
 };
@@ -37,7 +37,7 @@ fn the_runners_speeds_are_those_that_it_was_made_with_and_its_idle_has_none() {
 
 /// The model with other names, under a root that turns and scales it, and with its clip played `pace` times as fast and
 /// carried along by `travel` each second.
-fn changed(model: &Model, clip: &str, degrees: f32, scale: f32, pace: f32, travel: Vec3) -> Character {
+fn changed(model: &Model, clip: &str, degrees: f32, scale: f32, pace: f32, travel: Vec3) -> Asset {
     let (count, clip) = (model.skeleton.joints().len(), &model.clips[model.clip_index(clip).unwrap()]);
     let renamed =
         |(index, joint): (usize, &Joint)| Joint::new(format!("n{index}"), joint.parent.or(Some(count)), joint.rest);
@@ -63,10 +63,10 @@ fn changed(model: &Model, clip: &str, degrees: f32, scale: f32, pace: f32, trave
     });
     let tracks = tracks.chain([Track::translation(count, how, &[0.0, seconds], &[Vec3::ZERO, travel * seconds])]);
     let clips = vec![Clip::new("other", seconds, tracks.map(Result::unwrap).collect()).unwrap()];
-    Character::new(Model { skeleton: Skeleton::new(joints).unwrap(), clips, ..model.clone() })
+    Asset::new(Model { skeleton: Skeleton::new(joints).unwrap(), clips, ..model.clone() })
 }
 
-fn first_gait(character: &Character, unit: f64) -> Gait {
+fn first_gait(character: &Asset, unit: f64) -> Gait {
     let mut staging = Staging::default();
     staging.unit_scale = unit;
     character.measure(&character.model.clips[0], &staging, None)
@@ -86,12 +86,12 @@ fn worst_change(model: &Model, clip: &str, unit: f64) -> f32 {
 
 #[test]
 fn renaming_turning_scaling_and_retiming_change_the_velocity_only_as_they_should() {
-    assert!(worst_change(&Character::load(RUNNER).unwrap().model, "jog", 1.0) < 0.005);
+    assert!(worst_change(&Asset::load(RUNNER).unwrap().model, "jog", 1.0) < 0.005);
 }
 
 #[test]
 fn with_root_motion_the_speed_is_the_roots_and_feet_that_disagree_with_it_are_told() {
-    let model = Character::load(RUNNER).unwrap().model;
+    let model = Asset::load(RUNNER).unwrap().model;
     for (speed, warnings) in [(1.4, 0), (2.0, 1)] {
         let gait = first_gait(&changed(&model, "walk", 0.0, 1.0, 1.0, Vec3::Z * speed), 1.0);
         near(gait.speed().unwrap(), speed.into(), 1e-3);
@@ -123,7 +123,7 @@ fn check_lock(path: &str, name: &str) -> f32 {
     let counts = |model: &Model| [model.parts.len(), model.skins.len(), model.materials.len(), model.clips.len()];
     assert_eq!(counts(&source), counts(&locked));
     let seconds = source.clips[source.clip_index(name).unwrap()].duration();
-    let film = |model: &Model| -> Vec<Vec<Vec3>> {
+    let sampled = |model: &Model| -> Vec<Vec<Vec3>> {
         let frame = |step: u16| {
             posed(
                 &model.skeleton,
@@ -133,7 +133,7 @@ fn check_lock(path: &str, name: &str) -> f32 {
         };
         (0..=400).map(|step| frame(step).iter().map(|joint| joint.translation.into()).collect()).collect()
     };
-    let (old, new, mut worst) = (film(&source), film(&locked), 0.0_f32);
+    let (old, new, mut worst) = (sampled(&source), sampled(&locked), 0.0_f32);
     for toe in
         before["feet"].as_array().unwrap().iter().map(|foot| source.skeleton.find(foot.as_str().unwrap()).unwrap())
     {
@@ -146,9 +146,11 @@ fn check_lock(path: &str, name: &str) -> f32 {
         }
         let leg: Vec<usize> =
             std::iter::successors(Some(toe), |&joint| source.skeleton.joints()[joint].parent).collect();
-        let jerk = |film: &[Vec<Vec3>]| {
+        let jerk = |sampled: &[Vec<Vec3>]| {
             (0..392)
-                .map(|step| (film[step][leg[2]] + film[step + 8][leg[2]] - 2.0 * film[step + 4][leg[2]]).length())
+                .map(|step| {
+                    (sampled[step][leg[2]] + sampled[step + 8][leg[2]] - 2.0 * sampled[step + 4][leg[2]]).length()
+                })
                 .fold(0.0, f32::max)
         };
         assert!(jerk(&new) < 1.5 * jerk(&old), "the knee pops: {} against {}", jerk(&new), jerk(&old));

@@ -3,10 +3,10 @@
 use crate::support::{gltf::Gltf, *};
 use animtune::{
     analysis::posed,
+    assets::{Asset, read_model},
     export::glb,
     glam::{Affine3A, Quat, Vec3},
     import::{model::Model, model_from_bytes},
-    play::character::{Character, read_model},
     preset::Staging,
     runtime::pose::{Joint, Skeleton, Transform},
 };
@@ -57,7 +57,7 @@ fn time_counts_from_the_first_key_and_clamps() {
 fn a_clip_with_one_key_or_no_length_is_a_pose() {
     for (times, values) in [(&[3.0][..], &[0.0, 2.0, 0.0][..]), (&[1.0, 1.0], &[0.0, 2.0, 0.0, 0.0, 2.0, 0.0])] {
         let character =
-            Character::new(one_node().clip("c", &[(0, "translation", "LINEAR", times, values)]).read().unwrap());
+            Asset::new(one_node().clip("c", &[(0, "translation", "LINEAR", times, values)]).read().unwrap());
         assert_eq!(character.motion(0).clip.duration(), 0.0);
         same(point(&character.model, 0.7, 0, Vec3::ZERO), [0.0, 2.0, 0.0]);
     }
@@ -163,9 +163,8 @@ fn a_missing_or_remote_texture_is_a_warning() {
 
 #[test]
 fn a_model_with_no_mesh_is_measured_by_its_joints_and_stood_on_the_ground() {
-    let character = Character::new(
-        Gltf::new(json!([{ "translation": [0, -90, 0] }, { "translation": [0, 90, 0] }])).read().unwrap(),
-    );
+    let character =
+        Asset::new(Gltf::new(json!([{ "translation": [0, -90, 0] }, { "translation": [0, 90, 0] }])).read().unwrap());
     let stage = character.stage_from_model(&Staging::default(), 0.0);
     same(stage.transform_point3(Vec3::Y * -90.0), [0.0; 3]);
     same(stage.transform_point3(Vec3::Y * 90.0), [0.0, 1.8, 0.0]);
@@ -179,7 +178,7 @@ fn a_character_that_faces_another_way_is_turned_to_face_along_z() {
         joints[0].rest =
             Transform { rotation: Quat::from_rotation_y(angle), scale: Vec3::splat(100.0), ..joints[0].rest };
         model.skeleton = Skeleton::new(joints).unwrap();
-        let (character, staging) = (Character::new(model), Staging::default());
+        let (character, staging) = (Asset::new(model), Staging::default());
         let stage_from_root = character.stage_from_model(&staging, character.facing(&staging))
             * posed(&character.model.skeleton, None, 0.0)[0];
         assert!(stage_from_root.abs_diff_eq(Affine3A::IDENTITY, 1e-4), "{angle}: {stage_from_root}");
@@ -200,7 +199,7 @@ fn root_motion_is_taken_out_wherever_it_sits_and_the_sway_stays() {
     let on_hips: Vec<f32> = on_root.iter().zip(sway).map(|(travel, sway)| travel + sway).collect();
     let channel = |node, values| (node, "translation", "LINEAR", times, values);
     for channels in [vec![channel(1, &on_root[..]), channel(2, &sway[..])], vec![channel(2, &on_hips[..])]] {
-        let character = Character::new(Gltf::new(nodes.clone()).clip("go", &channels).read().unwrap());
+        let character = Asset::new(Gltf::new(nodes.clone()).clip("go", &channels).read().unwrap());
         let motion = character.motion(0);
         same(motion.root_velocity, [0.0, 0.0, 1.5]);
         let hips = |time| posed(&character.model.skeleton, Some(&motion.clip), time)[2].translation.into();
@@ -242,7 +241,7 @@ proptest! {
         let digits: Vec<usize> = (20..20 + json_length).filter(|&at| bytes[at].is_ascii_digit()).collect();
         changes.iter().for_each(|(at, digit)| bytes[*at.get(&digits)] = *digit);
         match model_from_bytes(&bytes, "hero.glb".as_ref()) {
-            Ok(model) => prop_assert!(Character::new(model).extent.size().is_finite()),
+            Ok(model) => prop_assert!(Asset::new(model).extent.size().is_finite()),
             Err(error) => prop_assert!(!error.cause.is_empty()),
         }
     }

@@ -7,20 +7,19 @@ use crate::support::{
 };
 use animtune::{
     analysis::{fit::fit, posed},
+    assets::Asset,
     export::{
         glb,
         plan::{Request, Target, plan},
     },
     import::{self, log},
-    play::{
-        Performer,
-        character::Character,
-        player::Player,
-        problems,
-        stage::{self, Shelf, Staged, Visitor},
-    },
+    playback::{Performer, player::Player},
     preset::{FitModel, Preset, Staging},
     runtime::{Controller, LocomotionController},
+    sections::{
+        problems,
+        stage::{self, ModelCache, Staged, Visitor},
+    },
 };
 use proptest::{
     prelude::*,
@@ -130,11 +129,11 @@ impl Visitor for StaysFinite {
 
 /// As `check` and then `simulate` do.
 fn check_and_play(preset: &Preset) {
-    let shelf = Shelf::default();
+    let cache = ModelCache::default();
     assert_eq!(Preset::from_json(&preset.to_json()).as_ref(), Ok(preset));
-    if problems::all(preset, |reference| Some(shelf.find(reference))).iter().all(|problem| !problem.is_error()) {
+    if problems::all(preset, |reference| Some(cache.find(reference))).iter().all(|problem| !problem.is_error()) {
         for section in preset.present_sections() {
-            let played = stage::visit(preset, section, &shelf, StaysFinite).unwrap();
+            let played = stage::visit(preset, section, &cache, StaysFinite).unwrap();
             assert_eq!(played, Ok(()), "{}", preset.to_json().chars().take(6000).collect::<String>());
         }
         let request = Request {
@@ -143,7 +142,7 @@ fn check_and_play(preset: &Preset) {
             target: Target::Godot,
             folder: "a".into(),
         };
-        plan(&request, &shelf).unwrap();
+        plan(&request, &cache).unwrap();
     }
 }
 
@@ -235,7 +234,7 @@ fn open_damaged((name, mut bytes): (&'static str, Vec<u8>), changes: Vec<Change>
         _ => bytes = damaged(bytes, &changes),
     }
     let Ok(model) = import::model_from_bytes(&bytes, name.as_ref()) else { return };
-    let character = Character::new(model);
+    let character = Asset::new(model);
     let (model, staging) = (&character.model, Staging::default());
     let matrices = posed(&model.skeleton, model.clips.first(), 0.3);
     model.parts.iter().for_each(|part| model.deform(part, &matrices, |_, _| {}));

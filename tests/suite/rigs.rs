@@ -152,7 +152,7 @@ proptest! {
     fn any_name_and_number_come_back_as_they_went(name in "[ -~\t\n\ré雪]{1,12}", number in -1e5..1e5) {
         let mut preset: Preset = rig::parse(RIG).unwrap();
         let section = preset.hierarchy.as_mut().unwrap();
-        animtune::document::hierarchy::rename(section, 1, &name);
+        animtune::sections::hierarchy::edits::rename(section, 1, &name);
         (section.parts[1].node, section.parts[1].frame.y, section.parts[2].z.min) = (name.clone(), number, number);
         preset.name = name;
         prop_assert_eq!(rig::parse(&xml::text(&preset.name, section).unwrap()).unwrap(), preset);

@@ -2,14 +2,14 @@
 
 use crate::support::*;
 use animtune::{
-    document::blendspace as edits,
+    assets::{Asset, RUNNER, read_model},
     glam::{Quat, Vec3},
-    play::character::{Character, RUNNER, read_model},
     preset::{Blendspace, Preset},
     runtime::{
         BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig, Controller,
         pose::{Joint, Pose, Skeleton},
     },
+    sections::blendspace::edits,
 };
 
 fn example() -> Blendspace {
@@ -18,13 +18,13 @@ fn example() -> Blendspace {
 
 /// Poses a space anywhere, by making every axis an unsmoothed input.
 struct Probe<'a> {
-    character: &'a Character,
+    character: &'a Asset,
     controller: BlendspaceController,
     rig: BlendspaceRig,
 }
 
 impl<'a> Probe<'a> {
-    fn new(character: &'a Character, section: &Blendspace) -> Self {
+    fn new(character: &'a Asset, section: &Blendspace) -> Self {
         let (mut section, model) = (section.clone(), &character.model);
         section.pin_feet = false;
         let rig = BlendspaceRig::new(&section, &model.skeleton, &model.clips).unwrap();
@@ -102,7 +102,7 @@ fn a_held_lean_lets_the_delta_poses_go_within_a_second() {
 
 #[test]
 fn at_full_slope_and_full_delta_nine_tenths_of_each_shows() {
-    let runner = Character::load(RUNNER).unwrap();
+    let runner = Asset::load(RUNNER).unwrap();
     let (mut probe, mut least) = (Probe::new(&runner, &example()), f32::INFINITY);
     for index in 0..24_u8 {
         let (lean, [slope, delta], speed) = (
@@ -132,7 +132,7 @@ fn at_full_slope_and_full_delta_nine_tenths_of_each_shows() {
 
 #[test]
 fn the_feet_stay_within_two_centimetres_everywhere_even_unpinned() {
-    let runner = Character::load(RUNNER).unwrap();
+    let runner = Asset::load(RUNNER).unwrap();
     let mut probe = Probe::new(&runner, &example());
     let drift = probe.drift(&["foot.L", "foot.R", "toe.L", "toe.R"]);
     println!("the surfer's ankles and toes drift {:.2} cm at most, unpinned", 100.0 * drift);
@@ -201,7 +201,7 @@ fn mirroring_a_walk_gives_its_other_step_whatever_the_names_and_the_armature() {
     (joints[0].rest.rotation, joints[0].rest.scale) =
         (Quat::from_rotation_y(90_f32.to_radians()), Vec3::new(-100.0, 100.0, 100.0));
     model.skeleton = Skeleton::new(joints).unwrap();
-    let runner = Character::new(model);
+    let runner = Asset::new(model);
     let [mut first, second] = [0.1, 0.625].map(|time| {
         let mut poser = runner.poser(&Default::default(), None);
         runner.motion_named("walk").unwrap().clip.sample(time, &mut poser.pose);

@@ -1,14 +1,13 @@
 //! Reads a clip's ground speed from its feet, with no set-up.
 
 mod feet;
-pub mod film;
-pub mod lock;
+pub mod sampled;
 mod sole;
 
 use crate::runtime::pose::Skeleton;
 use feet::Heights;
-use film::Film;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use sampled::SampledClip;
 use sole::{PLANTED_HEIGHT, Sole, WINDOW, mode};
 use std::ops::Range;
 
@@ -29,8 +28,16 @@ pub struct Subject<'a> {
     pub ground: f32,
     /// Empty to find them.
     pub feet: &'a [usize],
-    /// A foot, and the seconds from and to which it is down. A foot with none has its own found.
-    pub contacts: &'a [(usize, [f32; 2])],
+    /// A foot with none has its own found.
+    pub contacts: &'a [GivenContact],
+}
+
+/// The seconds from and to which the user says that a foot is down.
+#[derive(Clone, Copy)]
+pub struct GivenContact {
+    pub foot: usize,
+    pub from: f32,
+    pub to: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,18 +87,18 @@ pub fn hips(skeleton: &Skeleton, feet: impl Iterator<Item = usize> + Clone) -> O
 }
 
 /// The hips' velocity from the first frame to the last, and how it is not steady if it is not.
-fn root_motion(film: &Film, hips: usize, height: f32) -> Option<(Vec2, Option<&'static str>)> {
+fn root_motion(sampled: &SampledClip, hips: usize, height: f32) -> Option<(Vec2, Option<&'static str>)> {
     let between = |from: usize, to: usize| {
-        (film.place(to, hips) - film.place(from, hips)).xz() / ((to - from) as f32 * film.step_seconds())
+        (sampled.place(to, hips) - sampled.place(from, hips)).xz() / ((to - from) as f32 * sampled.step_seconds())
     };
-    let (whole, third) = (between(0, film.steps), film.steps / 3);
-    let [early, late] = [between(0, third), between(film.steps - third, film.steps)];
+    let (whole, third) = (between(0, sampled.steps), sampled.steps / 3);
+    let [early, late] = [between(0, third), between(sampled.steps - third, sampled.steps)];
     let unsteady = match () {
         () if (early.length() - late.length()).abs() > 0.45 * whole.length() => Some("speeds up or slows down"),
         () if early.angle_to(late).abs() > 35_f32.to_radians() => Some("turns"),
         () => None,
     };
-    (whole.length() * film.seconds > SHORTEST_TRAVEL * height).then_some((whole, unsteady))
+    (whole.length() * sampled.seconds > SHORTEST_TRAVEL * height).then_some((whole, unsteady))
 }
 
 /// Leaves out the limbs that bear no weight: those that do not push back along `way` as the others do, and arms, which
@@ -115,14 +122,15 @@ fn keep_legs(soles: &mut Vec<Sole>, way: Vec2, height: f32, top: impl Fn(feet::F
 }
 
 /// Whether the body ends as it began, but for its `travel`.
-fn loops(film: &Film, body: &[usize], travel: Vec3, height: f32) -> bool {
+fn loops(sampled: &SampledClip, body: &[usize], travel: Vec3, height: f32) -> bool {
     body.iter().all(|&joint| {
         // Some loops leave out the key that would repeat their first.
         let moved = |from: usize, to: usize| {
-            film.place(to, joint) - film.place(from, joint) - travel * ((to - from) as f32 / film.steps as f32)
+            sampled.place(to, joint) - sampled.place(from, joint) - travel * ((to - from) as f32 / sampled.steps as f32)
         };
-        let per_key = moved(0, film.key_steps).length().max(moved(film.steps - film.key_steps, film.steps).length());
-        moved(0, film.steps).length() < 0.03 * height + 1.5 * per_key
+        let per_key =
+            moved(0, sampled.key_steps).length().max(moved(sampled.steps - sampled.key_steps, sampled.steps).length());
+        moved(0, sampled.steps).length() < 0.03 * height + 1.5 * per_key
     })
 }
 
@@ -130,61 +138,61 @@ fn loops(film: &Film, body: &[usize], travel: Vec3, height: f32) -> bool {
 type Stepping = (Vec<Range<usize>>, Sole);
 
 /// In a gait, every leg carries the body a good way, and goes mostly that way for as long as it is low.
-fn strides((contacts, sole): &Stepping, fit: Vec2, film: &Film, height: f32) -> bool {
+fn strides((contacts, sole): &Stepping, fit: Vec2, sampled: &SampledClip, height: f32) -> bool {
     let longest = contacts.iter().map(Range::len).max().unwrap_or(0);
     let is_led = sole.drift().dot(fit) > 0.2 * fit.length_squared();
-    longest < film.steps && fit.length() * longest as f32 * film.step_seconds() > SHORTEST_STEP * height && is_led
+    longest < sampled.steps && fit.length() * longest as f32 * sampled.step_seconds() > SHORTEST_STEP * height && is_led
 }
 
 /// A swimmer's feet are not at the ground; or they tread through it, with long spells on nothing.
-fn swims(legs: &[Stepping], film: &Film, ground: f32, height: f32) -> bool {
+fn swims(legs: &[Stepping], sampled: &SampledClip, ground: f32, height: f32) -> bool {
     let lowest = (legs.iter().map(|leg| leg.1.foot.lowest).fold(f32::INFINITY, f32::min) - ground) / height;
     let borne: usize = legs.iter().flat_map(|leg| &leg.0).map(Range::len).sum();
-    lowest.abs() > 0.15 || (lowest < -0.035 && 5 * borne < 3 * film.steps)
+    lowest.abs() > 0.15 || (lowest < -0.035 && 5 * borne < 3 * sampled.steps)
 }
 
 impl Gait {
-    pub fn measure(film: &Film, subject: Subject<'_>) -> Self {
-        let (skeleton, mut gait) = (subject.skeleton, Self { seconds: film.seconds, ..Self::default() });
-        let heights = Heights::of(film, skeleton, subject.body);
+    pub fn measure(sampled: &SampledClip, subject: Subject<'_>) -> Self {
+        let (skeleton, mut gait) = (subject.skeleton, Self { seconds: sampled.seconds, ..Self::default() });
+        let heights = Heights::of(sampled, skeleton, subject.body);
         let height = heights.body;
-        if !(film.seconds > 0.0 && height.is_normal() && height > 0.0) {
+        if !(sampled.seconds > 0.0 && height.is_normal() && height > 0.0) {
             return gait;
         }
         let is_named = !subject.feet.is_empty();
         let feet = if is_named {
-            feet::named(film, skeleton, subject.feet, height)
+            feet::named(sampled, skeleton, subject.feet, height)
         } else {
-            feet::find(film, skeleton, &heights)
+            feet::find(sampled, skeleton, &heights)
         };
         let hips = hips(skeleton, feet.iter().map(|foot| foot.joint)).or(subject.body.first().copied()).unwrap_or(0);
-        let root = root_motion(film, hips, height);
+        let root = root_motion(sampled, hips, height);
         let carried = root.map_or(Vec2::ZERO, |root| root.0);
-        let travel = Vec3::new(carried.x, 0.0, carried.y) * film.seconds;
-        gait.loops = loops(film, subject.body, travel, height);
-        let mut soles: Vec<Sole> = feet.into_iter().map(|foot| Sole::of(film, foot, height)).collect();
+        let travel = Vec3::new(carried.x, 0.0, carried.y) * sampled.seconds;
+        gait.loops = loops(sampled, subject.body, travel, height);
+        let mut soles: Vec<Sole> = feet.into_iter().map(|foot| Sole::of(sampled, foot, height)).collect();
         for sole in &mut soles {
             // From here on it is as if the clip were in place.
             sole.pushes.iter_mut().chain(&mut sole.ankle_pushes).for_each(|push| *push += carried);
             sole.path
                 .iter_mut()
                 .enumerate()
-                .for_each(|(frame, place)| *place -= travel * (frame as f32 / film.steps as f32));
-            let given = gait.steps_of(subject.contacts, sole.foot.joint, film);
+                .for_each(|(frame, place)| *place -= travel * (frame as f32 / sampled.steps as f32));
+            let given = gait.steps_of(subject.contacts, sole.foot.joint, sampled);
             if !given.is_empty() {
                 sole.lowness.fill(0.0);
-                given.into_iter().flatten().for_each(|step| sole.lowness[step % film.steps] = 1.0);
+                given.into_iter().flatten().for_each(|step| sole.lowness[step % sampled.steps] = 1.0);
             }
         }
         let way = soles.iter().map(Sole::drift).sum::<Vec2>().normalize_or_zero();
         if !is_named {
-            keep_legs(&mut soles, way, height, |foot| feet::limb_top(film, skeleton, foot, hips), film.seconds);
+            keep_legs(&mut soles, way, height, |foot| feet::limb_top(sampled, skeleton, foot, hips), sampled.seconds);
         }
-        let least = 0.02 * height / (film.step_seconds() * 100.0);
+        let least = 0.02 * height / (sampled.step_seconds() * 100.0);
         let with_contacts = |sole: Sole| {
             let rough =
                 mode(sole.votes().filter(|vote| vote.0.dot(way) >= 0.0), 2.0 * WINDOW, least).unwrap_or_default();
-            match gait.steps_of(subject.contacts, sole.foot.joint, film) {
+            match gait.steps_of(subject.contacts, sole.foot.joint, sampled) {
                 given if given.is_empty() => {
                     (sole.contacts(rough, (0.4 * rough.length()).max(4.0 * least), height, gait.loops), sole)
                 }
@@ -193,12 +201,12 @@ impl Gait {
         };
         let legs: Vec<Stepping> = soles.into_iter().map(with_contacts).collect();
         let velocities: Vec<Option<Vec2>> =
-            legs.iter().map(|(contacts, sole)| sole.velocity(contacts, film.step_seconds(), 0.1 * least)).collect();
+            legs.iter().map(|(contacts, sole)| sole.velocity(contacts, sampled.step_seconds(), 0.1 * least)).collect();
         let known = velocities.iter().flatten();
         let fit = known.clone().sum::<Vec2>() / known.count().max(1) as f32;
-        let swims = !is_named && root.is_none() && swims(&legs, film, subject.ground, height);
+        let swims = !is_named && root.is_none() && swims(&legs, sampled, subject.ground, height);
         let walks =
-            legs.iter().all(|leg| strides(leg, fit, film, height)) && legs.len() > usize::from(!is_named) && !swims;
+            legs.iter().all(|leg| strides(leg, fit, sampled, height)) && legs.len() > usize::from(!is_named) && !swims;
         (gait.feet_velocity, gait.root_velocity) = (walks.then_some(fit), root.map(|root| root.0));
         gait.velocity = root.map_or(gait.feet_velocity, |(velocity, unsteady)| {
             (unsteady.is_none()
@@ -207,8 +215,10 @@ impl Gait {
         });
         let ground = gait.root_velocity.or(gait.feet_velocity).unwrap_or_default();
         for ((contacts, sole), velocity) in legs.into_iter().zip(velocities) {
-            let contacts =
-                contacts.into_iter().map(|steps| contact(&sole, steps, ground, height, film.step_seconds())).collect();
+            let contacts = contacts
+                .into_iter()
+                .map(|steps| contact(&sole, steps, ground, height, sampled.step_seconds()))
+                .collect();
             gait.legs.push(Leg {
                 foot: sole.foot.joint,
                 speed: velocity.map_or(0.0, Vec2::length),
@@ -221,14 +231,14 @@ impl Gait {
         gait
     }
 
-    /// The contacts that the user gave a foot, as steps of the film.
-    fn steps_of(&self, contacts: &[(usize, [f32; 2])], foot: usize, film: &Film) -> Vec<Range<usize>> {
-        let steps = |&(_, times): &(usize, [f32; 2])| {
-            let [from, to] = times.map(|seconds| (seconds / film.step_seconds()).round() as usize);
-            let from = from.min(film.steps - 1);
-            from..to.clamp(from + 1, if self.loops { from + film.steps } else { film.steps })
+    /// The contacts that the user gave a foot, as steps of the sampled.
+    fn steps_of(&self, contacts: &[GivenContact], foot: usize, sampled: &SampledClip) -> Vec<Range<usize>> {
+        let steps = |given: &GivenContact| {
+            let [from, to] = [given.from, given.to].map(|seconds| (seconds / sampled.step_seconds()).round() as usize);
+            let from = from.min(sampled.steps - 1);
+            from..to.clamp(from + 1, if self.loops { from + sampled.steps } else { sampled.steps })
         };
-        contacts.iter().filter(|contact| contact.0 == foot).map(steps).collect()
+        contacts.iter().filter(|contact| contact.foot == foot).map(steps).collect()
     }
 
     /// The times at which a leg lands. A contact that a clip starts in is no landing, unless the clip loops.

@@ -1,6 +1,6 @@
 //! How fast the ground passes under one foot, and when the foot is on it.
 
-use super::{feet::Foot, film::Film};
+use super::{feet::Foot, sampled::SampledClip};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ const CLEAR_SHARE: f32 = 0.35;
 /// A joint within this of its lowest in a contact is planted.
 pub const PLANTED_HEIGHT: f32 = 0.009;
 
-/// A foot's steps through a film.
+/// A foot's steps through a sampled.
 pub struct Sole {
     pub foot: Foot,
     /// The foot's joint at each frame.
@@ -36,16 +36,16 @@ pub struct Sole {
 impl Sole {
     /// A planted foot rolls, so its joints go on moving. The point of the foot that lies on the floor does not, and that
     /// point's velocity follows from the joint's own and from its turn.
-    pub fn of(film: &Film, foot: Foot, height: f32) -> Self {
-        let (path, floor) = (film.path(foot.joint).collect::<Vec<_>>(), foot.lowest - SOLE_DEPTH * height);
+    pub fn of(sampled: &SampledClip, foot: Foot, height: f32) -> Self {
+        let (path, floor) = (sampled.path(foot.joint).collect::<Vec<_>>(), foot.lowest - SOLE_DEPTH * height);
         let push = |step: usize, bone: usize| {
-            let [before, after] = [step, step + 1].map(|frame| film.matrix(frame, bone));
-            let under = film.place(step, bone).with_y(floor);
+            let [before, after] = [step, step + 1].map(|frame| sampled.matrix(frame, bone));
+            let under = sampled.place(step, bone).with_y(floor);
             let moved = after.transform_point3(before.inverse().transform_point3(under)) - under;
-            Some(-moved.xz() / film.step_seconds()).filter(|push| push.is_finite()).unwrap_or_default()
+            Some(-moved.xz() / sampled.step_seconds()).filter(|push| push.is_finite()).unwrap_or_default()
         };
         let [pushes, ankle_pushes] =
-            [foot.joint, foot.ankle].map(|bone| (0..film.steps).map(|step| push(step, bone)).collect());
+            [foot.joint, foot.ankle].map(|bone| (0..sampled.steps).map(|step| push(step, bone)).collect());
         let [least, most] = path
             .iter()
             .fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], place| [least.min(place.y), most.max(place.y)]);

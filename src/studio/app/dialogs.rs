@@ -2,12 +2,12 @@
 
 use super::{Action, App, Purpose, keys, menu::tab_name, picker::Picker};
 use crate::{
+    assets::Asset,
     document::{Document, recovery::Slot},
     import::{
         Decimal,
         log::{LogError, LogOptions},
     },
-    play::character::Character,
     studio::{
         editors::locomotion::{Arrival, Source},
         widgets,
@@ -31,7 +31,7 @@ pub(super) enum Dialog {
     /// With why the log cannot replace the samples, if it cannot.
     ReplaceOrAdd(Arrival, Option<String>),
     /// A model that lacks something that the section names, and what.
-    KeepOrRestart(String, Arc<Character>, String),
+    KeepOrRestart(String, Arc<Asset>, String),
     Export,
     Shortcuts,
 }

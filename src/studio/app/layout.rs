@@ -2,8 +2,8 @@
 
 use super::{Action, App, menu::tab_name};
 use crate::{
+    assets::short_name,
     document::file::model_references,
-    play::{self, character::short_name},
     preset::{Problem, Section, record::Choice},
     studio::{job::Job, theme::Palette, widgets},
 };
@@ -108,7 +108,7 @@ impl App {
                 self.document.preset.hierarchy = Some(Default::default());
             }
             if ui.add(button("Use the example")).clicked() {
-                play::use_example(&mut self.document.preset, self.section);
+                crate::sections::use_example(&mut self.document.preset, self.section);
             }
         });
     }

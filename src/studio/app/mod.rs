@@ -30,7 +30,6 @@ use super::{
 use crate::{
     document::Document,
     export::plan::Target,
-    play,
     preset::{Preset, Problem, Section, record::Choice},
 };
 use autosave::Autosave;
@@ -122,7 +121,7 @@ pub struct App {
 /// Every section's example in one preset.
 fn examples() -> Preset {
     let mut preset = Preset { name: "Examples".to_owned(), ..Preset::default() };
-    Section::ALL.iter().for_each(|entry| play::use_example(&mut preset, entry.0));
+    Section::ALL.iter().for_each(|entry| crate::sections::use_example(&mut preset, entry.0));
     preset
 }
 
@@ -251,7 +250,7 @@ impl App {
     fn refresh_problems(&mut self) {
         let (preset, models) = (&self.document.preset, &mut self.models);
         if self.checked.as_ref().is_none_or(|(seen, revision)| seen != preset || *revision != models.revision) {
-            self.problems = play::problems::all(preset, |reference| models.find(reference));
+            self.problems = crate::sections::problems::all(preset, |reference| models.find(reference));
             self.checked = Some((preset.clone(), models.revision));
             // Whatever derives from this frame's edits is drawn in the next.
             self.ctx.request_repaint();

@@ -3,16 +3,14 @@
 use super::{Action, App, dialogs::Dialog, examples};
 use crate::{
     analysis::fit::fit,
+    assets::{ATTACHED, Asset, BUILTIN_PREFIX, files_of, short_name},
     document::{Document, file},
     import::{
         self, FileKind,
         log::{Log, LogError, LogOptions},
     },
-    play::{
-        character::{ATTACHED, BUILTIN_PREFIX, Character, files_of, short_name},
-        problems,
-    },
     preset::{FitModel, Preset, Problem, Section},
+    sections::problems,
     studio::{
         editors::{
             Cause,
@@ -202,7 +200,7 @@ impl App {
     }
 
     /// The first thing that the shown section would name and `character` lacks.
-    fn misfit(&mut self, reference: &str, character: &Arc<Character>) -> Option<String> {
+    fn misfit(&mut self, reference: &str, character: &Arc<Asset>) -> Option<String> {
         let mut trial = self.document.preset.only(&[self.section]);
         self.editors.get(self.section).use_model(&mut trial, reference, character, false);
         let problems = problems::all(&trial, |_| Some(Ok(character.clone())));
@@ -210,7 +208,7 @@ impl App {
         problems.into_iter().find(is_misfit).map(|problem| problem.message)
     }
 
-    pub(super) fn accept_model(&mut self, reference: &str, character: &Character, afresh: bool) {
+    pub(super) fn accept_model(&mut self, reference: &str, character: &Asset, afresh: bool) {
         self.leave_examples(&short_name(reference), |app| {
             let editor = app.editors.get(app.section);
             let afresh = afresh || !app.document.preset.present_sections().contains(&app.section);

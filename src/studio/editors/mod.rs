@@ -17,7 +17,7 @@ use super::{
     timeline::Transport,
     viewport::{Camera, Scene, View},
 };
-use crate::{play::character::Character, preset::Preset};
+use crate::{assets::Asset, preset::Preset};
 use eframe::egui::{self, Key, Modifiers, Response, Ui};
 
 /// What an editor may read and change. It changes the preset directly; the window keeps the history.
@@ -68,7 +68,7 @@ impl Keys {
 pub trait Editor {
     /// Makes `character` the model of this section, which is started anew if `afresh`. Otherwise the section keeps its
     /// settings, and the editor stays as it is.
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool);
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool);
 
     /// Catches up with the document. It is called for every editor, whether or not it is shown.
     fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause);

@@ -2,9 +2,9 @@
 
 use super::Shell;
 use crate::{
+    assets::{ATTACHED, Asset, files_of, short_name},
     export::equation::figure,
     import::{FileError, model::Model},
-    play::character::{ATTACHED, Character, files_of, short_name},
     preset::{ClipPose, Facing, Staging, record::Setting},
     runtime::pose::Pose,
     studio::{
@@ -26,7 +26,7 @@ pub fn heading(
     actions: &mut Vec<Action>,
     reference: &str,
     none: &str,
-) -> Option<Arc<Character>> {
+) -> Option<Arc<Asset>> {
     let found = models.find(reference);
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -79,7 +79,7 @@ fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &str) {
     }
 }
 
-fn corrections(ui: &mut Ui, character: &Character, staging: &mut Staging) {
+fn corrections(ui: &mut Ui, character: &Asset, staging: &mut Staging) {
     let guess = character.file_unit(&Staging::default());
     let mut unit = if staging.unit_scale > 0.0 { staging.unit_scale } else { guess };
     let tooltip = "The length of one unit of the model's file. Reset goes back to the guess.";
@@ -105,7 +105,7 @@ fn corrections(ui: &mut Ui, character: &Character, staging: &mut Staging) {
 
 /// A posed character for a scene.
 pub fn figure_of(
-    character: &Arc<Character>,
+    character: &Arc<Asset>,
     staging: &Staging,
     pose: &Pose,
     world_from_model: Affine3A,
@@ -116,7 +116,7 @@ pub fn figure_of(
     pose.model_matrices(skeleton, &mut world_from_joint);
     world_from_joint.iter_mut().for_each(|matrix| *matrix = world_from_model * *matrix);
     let hidden = staging.hidden_parts.iter().filter_map(|name| skeleton.find(name)).collect();
-    Figure { character: character.clone(), world_from_joint, hidden, ghost, joint_colours: None }
+    Figure { asset: character.clone(), world_from_joint, hidden, ghost, joint_colours: None }
 }
 
 /// What stands in the middle of a viewport that has no model to show.
@@ -135,7 +135,7 @@ pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &str, area: egui::R
             shell.actions.push(Action::Pick(Purpose::Model));
         }
         if ui.button("Use the built-in runner").clicked() {
-            shell.actions.push(Action::OpenModel(crate::play::character::RUNNER.into()));
+            shell.actions.push(Action::OpenModel(crate::assets::RUNNER.into()));
         }
     });
 }

@@ -14,7 +14,7 @@ const LONG_LENS: f32 = 0.42;
 /// A point of view relative to a scene's focus.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// About Y: at 0 the camera is at +Z, in front of a character.
+    /// About Y: at 0 the camera is at +Z, in front of a asset.
     yaw: f32,
     pitch: f32,
     /// The field of view from top to bottom, in radians.

@@ -2,8 +2,8 @@
 
 use super::scene::Figure;
 use crate::{
+    assets::Asset,
     import::model::{Material, Mesh, Model, Part, Texture},
-    play::character::Character,
 };
 use eframe::egui::{Color32, Rgba};
 use glam::Vec4;
@@ -15,7 +15,7 @@ use three_d::{
 
 /// One figure's buffers, kept for as long as it shows the same model.
 pub(super) struct GpuFigure {
-    pub character: Arc<Character>,
+    pub asset: Arc<Asset>,
     pub parts: Vec<GpuPart>,
 }
 
@@ -34,8 +34,8 @@ pub(super) struct GpuPart {
 }
 
 impl GpuFigure {
-    pub fn new(context: &Context, character: &Arc<Character>) -> Self {
-        let (model, plain) = (&character.model, Material::default());
+    pub fn new(context: &Context, asset: &Arc<Asset>) -> Self {
+        let (model, plain) = (&asset.model, Material::default());
         let mut textures = HashMap::new();
         let part = |Part { mesh, .. }: &Part| {
             let material = mesh.material.map_or(&plain, |index| &model.materials[index]);
@@ -56,11 +56,11 @@ impl GpuFigure {
                 is_painted: false,
             }
         };
-        Self { character: character.clone(), parts: model.parts.iter().map(part).collect() }
+        Self { asset: asset.clone(), parts: model.parts.iter().map(part).collect() }
     }
 
     pub fn pose(&mut self, figure: &Figure) {
-        let model = &self.character.model;
+        let model = &self.asset.model;
         let (mut positions, mut normals) = (Vec::new(), Vec::new());
         for (part, gpu) in model.parts.iter().zip(&mut self.parts) {
             gpu.shown = !figure.hidden.contains(&part.node);

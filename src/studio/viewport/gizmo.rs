@@ -143,7 +143,7 @@ pub fn pick<T>(view: &View, at: Pos2, points: impl Iterator<Item = (T, Vec3)>) -
 
 /// The nearest of a figure's meshes under a place on the screen, as an index into its model's parts, and its distance.
 pub fn pick_mesh(view: &View, at: Pos2, figure: &Figure) -> Option<(usize, f32)> {
-    let (model, ray) = (&figure.character.model, view.ray(at));
+    let (model, ray) = (&figure.asset.model, view.ray(at));
     let hit = |(index, part): (usize, &crate::import::model::Part)| {
         let mut positions = Vec::new();
         model.deform(part, &figure.world_from_joint, |position, _| positions.push(position));

@@ -97,7 +97,7 @@ impl Viewport {
             }
         }
         for figure in &scene.figures {
-            if self.show_joints || self.renderer.is_err() || figure.character.model.parts.is_empty() {
+            if self.show_joints || self.renderer.is_err() || figure.asset.model.parts.is_empty() {
                 draw_joints(&painter, figure, &view, figure.ghost.unwrap_or(palette.accent));
             }
         }
@@ -137,7 +137,7 @@ fn draw_annotations(painter: &egui::Painter, scene: &Scene, view: &View) {
 
 fn draw_joints(painter: &egui::Painter, figure: &Figure, view: &View, colour: egui::Color32) {
     let place = |joint: usize| view.project(figure.world_from_joint[joint].translation.into());
-    let (skeleton, body) = (&figure.character.model.skeleton, &figure.character.body);
+    let (skeleton, body) = (&figure.asset.model.skeleton, &figure.asset.body);
     for &joint in body {
         let Some(at) = place(joint) else { continue };
         if let Some(parent) = skeleton.parent(joint).filter(|parent| body.binary_search(parent).is_ok()).and_then(place)

@@ -140,8 +140,8 @@ impl Renderer {
         }
         let mut old = std::mem::take(&mut self.figures);
         for figure in &scene.figures {
-            let kept = old.iter().position(|gpu| Arc::ptr_eq(&gpu.character, &figure.character));
-            let mut gpu = kept.map_or_else(|| GpuFigure::new(context, &figure.character), |index| old.remove(index));
+            let kept = old.iter().position(|gpu| Arc::ptr_eq(&gpu.asset, &figure.asset));
+            let mut gpu = kept.map_or_else(|| GpuFigure::new(context, &figure.asset), |index| old.remove(index));
             gpu.pose(figure);
             self.figures.push(gpu);
         }

@@ -1,6 +1,6 @@
 //! What an editor asks the viewport to draw. Lengths are in metres.
 
-use crate::play::character::Character;
+use crate::assets::Asset;
 use eframe::egui::Color32;
 use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 use std::{f32::consts::TAU, sync::Arc};
@@ -34,7 +34,7 @@ pub struct Terrain {
 /// A posed model.
 #[derive(Clone)]
 pub struct Figure {
-    pub character: Arc<Character>,
+    pub asset: Arc<Asset>,
     pub world_from_joint: Vec<Affine3A>,
     /// Nodes whose meshes are not drawn.
     pub hidden: Vec<usize>,

@@ -6,8 +6,8 @@ use crate::{
         folder::{Fate, Replacing},
         plan::{Target, plan},
     },
-    play::stage::Shelf,
     preset::{Section, record::Choice},
+    sections::stage::ModelCache,
     studio::{
         app::{App, Purpose, dialogs::Dialog, menu::tab_name},
         job::Job,
@@ -40,10 +40,10 @@ impl App {
             exporter.listing = None;
         }
         if exporter.listing.is_none() && exporter.planning.is_none() {
-            let shelf: Shelf = self.models.shelf();
+            let cache: ModelCache = self.models.cache();
             exporter.asked = Some(request.clone());
             let list = move || {
-                plan(&request, &shelf)
+                plan(&request, &cache)
                     .map(|plan| (plan.fates(Replacing::OwnOnly), plan))
                     .map(|(fates, plan)| (plan, fates))
             };

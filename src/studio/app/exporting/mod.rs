@@ -177,8 +177,8 @@ impl App {
         }
         let is_free = self.exporter.writing.is_none();
         if let Some(request) = self.exporter.queued.pop_if(|_| is_free) {
-            let shelf = self.models.shelf();
-            self.exporter.writing = Some(Job::spawn(&self.ctx, "Exporting", move || write(&plan(&request, &shelf)?)));
+            let cache = self.models.cache();
+            self.exporter.writing = Some(Job::spawn(&self.ctx, "Exporting", move || write(&plan(&request, &cache)?)));
         }
     }
 

@@ -2,13 +2,13 @@
 
 use super::{AimEditor, Goal, Tool};
 use crate::{
-    analysis::to_places,
-    document::aim as edits,
-    play::character::Character,
+    assets::Asset,
+    math::rounding::to_places,
     preset::{
         Aim, AimMapping, AimPoint, ClipPose, SweepKind,
         record::{Setting, Unit},
     },
+    sections::aim::edits,
     studio::{
         editors::model_panel::{clip_row, joint_row, pose_rows},
         theme::Palette,
@@ -28,7 +28,7 @@ impl AimEditor {
             (Tool::Muzzle, "Muzzle", "Place the muzzle (3)"),
         ];
         widgets::tabs(ui, self.tool, &tools).inspect(|&tool| self.choose_tool(tool));
-        let character = self.cast.as_ref().map(|cast| cast.character.clone());
+        let character = self.staged.as_ref().map(|staged| staged.asset.clone());
         let (character, revealed) = (character.as_deref(), self.revealed.take().unwrap_or_default());
         let names = |fields: &[&str]| fields.iter().any(|field| revealed.contains(field));
         match self.tool {
@@ -122,7 +122,7 @@ impl AimEditor {
         });
     }
 
-    fn muzzle(&mut self, ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
+    fn muzzle(&mut self, ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
         let model = character.map(|character| &character.model);
         let mut moved =
             joint_row(ui, "Muzzle joint", "The joint that carries the gun.", &mut section.muzzle.joint, model);
@@ -168,7 +168,7 @@ impl AimEditor {
         widgets::setting(ui, &Aim::GUN_LENGTH, &mut section.gun_length);
     }
 
-    fn calibration(&mut self, ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
+    fn calibration(&mut self, ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
         let (palette, survey) = (Palette::of(ui), &self.surveyor.answer);
         widgets::choice(ui, "Mapping", "How an angle becomes a frame.", &mut section.mapping);
         let Some(character) = character.filter(|_| section.has_sweep()) else {
@@ -206,7 +206,7 @@ impl AimEditor {
     }
 }
 
-fn sweep(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
+fn sweep(ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
     let model = character.map(|character| &character.model);
     let mut is_new = widgets::choice(ui, "Made of", "One clip, or three or more single poses.", &mut section.kind);
     if section.kind == SweepKind::Clip {
@@ -274,7 +274,7 @@ fn cursor(ui: &mut Ui, section: &mut Aim) {
     );
 }
 
-fn base(ui: &mut Ui, section: &mut Aim, character: Option<&Character>) {
+fn base(ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
     let model = character.map(|character| &character.model);
     clip_row(ui, "Idle clip", "The base clip while standing.", &mut section.idle_clip, "none", model);
     if clip_row(ui, "Moving clip", "The base clip while moving.", &mut section.move_clip, "none", model) {

@@ -2,11 +2,11 @@
 
 use super::{AimEditor, Tool};
 use crate::{
-    document::aim as edits,
+    assets::StagedModel,
     export::equation::figure,
     import::model::Model,
-    play::character::Cast,
     preset::{Aim, JointWeight, Layer, LayerMode, record::Setting},
+    sections::aim::edits,
     studio::{
         editors::{
             Shell,
@@ -23,8 +23,8 @@ impl AimEditor {
         let authoring = &mut section.authoring;
         model_panel::show(ui, shell.models, shell.actions, &authoring.model, &mut authoring.staging);
         widgets::group(ui, "Layers", true, false, |ui| self.layer_list(ui, &mut section.layers));
-        let Some(cast) = self.cast.clone() else { return };
-        let skeleton = &cast.character.model.skeleton;
+        let Some(staged) = self.staged.clone() else { return };
+        let skeleton = &staged.asset.model.skeleton;
         let weights = edits::weights_of(section.layers.get(self.layer).map_or(&[], |layer| &layer.mask), skeleton);
         let detail = |joint: usize| if weights[joint] > 0.0 { figure(weights[joint], 2) } else { String::new() };
         if self.tree.show(ui, skeleton, detail) && self.tool == Tool::Shoot {
@@ -53,9 +53,9 @@ impl AimEditor {
             if widgets::button(ui, "Add", "Lay another clip over these") {
                 // A copy of the last mask is the likeliest start, and the sweep is not wanted twice.
                 let clip = self
-                    .cast
+                    .staged
                     .as_ref()
-                    .and_then(|cast| cast.character.model.clips.first())
+                    .and_then(|staged| staged.asset.model.clips.first())
                     .filter(|_| !layers.is_empty());
                 let (clip, mask) = (
                     clip.map_or("", |clip| clip.name()).to_owned(),
@@ -88,8 +88,8 @@ impl AimEditor {
     }
 
     pub(super) fn mask_inspector(&mut self, ui: &mut Ui, section: &mut Aim) {
-        let cast = self.cast.clone();
-        let model = cast.as_ref().map(|cast| &cast.character.model);
+        let staged = self.staged.clone();
+        let model = staged.as_ref().map(|staged| &staged.asset.model);
         let clips = [&section.move_clip, &section.clip].map(String::clone);
         let sweep_clips: Vec<String> = if section.kind == crate::preset::SweepKind::Clip {
             vec![clips[1].clone()]
@@ -119,16 +119,16 @@ impl AimEditor {
                 &mut layer.model_space,
             );
         });
-        let Some(cast) = &cast else {
+        let Some(staged) = &staged else {
             return widgets::note(ui, None, "The mask can be edited once the model is found.");
         };
-        widgets::group(ui, "Mask", true, false, |ui| self.mask(ui, layer, cast));
+        widgets::group(ui, "Mask", true, false, |ui| self.mask(ui, layer, staged));
         let own = if layer.clip.is_empty() { sweep_clips } else { vec![layer.clip.clone()] };
-        shared_tracks(ui, &cast.character.model, layer, &own, &clips[0]);
+        shared_tracks(ui, &staged.asset.model, layer, &own, &clips[0]);
     }
 
-    fn mask(&mut self, ui: &mut Ui, layer: &mut Layer, cast: &Cast) {
-        let (skeleton, anatomy) = (&cast.character.model.skeleton, cast.character.anatomy(&cast.staging));
+    fn mask(&mut self, ui: &mut Ui, layer: &mut Layer, staged: &StagedModel) {
+        let (skeleton, anatomy) = (&staged.asset.model.skeleton, staged.asset.anatomy(&staged.staging));
         let before = edits::weights_of(&layer.mask, skeleton);
         let mut weights = before.clone();
         ui.horizontal_wrapped(|ui| {

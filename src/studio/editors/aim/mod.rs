@@ -9,15 +9,11 @@ mod survey;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
-    document::aim as edits,
-    play::{
-        Performer,
-        aim::{self, Aimer},
-        character::{Cast, Character},
-        deck::Deck,
-    },
+    assets::{Asset, StagedModel},
+    playback::{Performer, deck::Deck},
     preset::{Aim, Preset},
     runtime::{AimOutput, Controller},
+    sections::aim::{edits, preview as aim, preview::Aimer},
     studio::{
         job::Latest,
         viewport::{Scene, View},
@@ -48,8 +44,8 @@ enum Goal {
 
 pub struct AimEditor {
     deck: Option<Deck<Aimer>>,
-    cast: Option<Cast>,
-    surveyor: Latest<(Aim, Option<Cast>), Survey>,
+    staged: Option<StagedModel>,
+    surveyor: Latest<(Aim, Option<StagedModel>), Survey>,
     range: Range,
     tool: Tool,
     goal: Goal,
@@ -71,7 +67,7 @@ impl Default for AimEditor {
     fn default() -> Self {
         Self {
             deck: None,
-            cast: None,
+            staged: None,
             surveyor: Latest::default(),
             range: Range::default(),
             tool: Tool::default(),
@@ -100,8 +96,8 @@ impl AimEditor {
 
     /// The speed at which the moving clip plays as it was made.
     fn natural_speed(&self, section: &Aim) -> f64 {
-        let motion = self.cast.as_ref().and_then(|cast| cast.character.motion_named(&section.move_clip));
-        crate::analysis::rounded(
+        let motion = self.staged.as_ref().and_then(|staged| staged.asset.motion_named(&section.move_clip));
+        crate::math::rounding::rounded(
             section.stride / motion.map_or(1.0, |motion| f64::from(motion.clip.duration()).max(0.1)),
             3,
         )
@@ -189,7 +185,7 @@ impl AimEditor {
 }
 
 impl Editor for AimEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
         if afresh {
             (preset.aim, *self) = (Some(edits::for_model(reference, character)), Self::default());
         } else if let Some(section) = &mut preset.aim {
@@ -202,9 +198,10 @@ impl Editor for AimEditor {
             return *self = Self::default();
         };
         let staging = section.authoring.staging.clone();
-        self.cast = shell.models.get(&section.authoring.model).map(|character| Cast { character, staging });
+        self.staged =
+            shell.models.get(&section.authoring.model).map(|character| StagedModel { asset: character, staging });
         self.layer = self.layer.min(section.layers.len().saturating_sub(1));
-        let setup = (section.without_authoring(), self.cast.clone());
+        let setup = (section.without_authoring(), self.staged.clone());
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
         self.surveyor.follow(shell.ctx, setup, Survey::of);
     }
@@ -227,7 +224,7 @@ impl Editor for AimEditor {
             // A direction is taken from the head, which the new aim has just moved.
             shell.ctx.request_repaint();
         }
-        let height = self.cast.as_ref().map_or(1.8, |cast| cast.character.size_in_metres(&cast.staging).y);
+        let height = self.staged.as_ref().map_or(1.8, |staged| staged.asset.size_in_metres(&staged.staging).y);
         self.range.advance(aimer, self.from_muzzle, height, seconds as f32);
     }
 

@@ -1,10 +1,8 @@
 //! The shooting range: targets in the play plane, and the shots in flight.
 
 use crate::{
-    play::{
-        Performer,
-        aim::{Aimer, Shot},
-    },
+    playback::Performer,
+    sections::aim::preview::{Aimer, Shot},
     studio::{
         theme::Palette,
         viewport::{Dot, Line, Scene},

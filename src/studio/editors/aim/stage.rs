@@ -2,9 +2,10 @@
 
 use super::{AimEditor, Goal, Tool};
 use crate::{
-    document::aim::weights_of,
-    play::{Performer, aim::Aimer, character::Cast, deck::Deck},
+    assets::StagedModel,
+    playback::{Performer, deck::Deck},
     preset::Aim,
+    sections::aim::{edits::weights_of, preview::Aimer},
     studio::{
         editors::{Shell, corner, model_panel},
         theme::Palette,
@@ -22,11 +23,11 @@ pub(super) fn weight_colour(weight: f64) -> Color32 {
     Color32::from_rgb(0x46, 0x55, 0x78).lerp_to_gamma(Color32::from_rgb(0xff, 0xb3, 0x2e), weight as f32)
 }
 
-fn figure(aimer: &Aimer, cast: &Cast, offset: Vec3, ghost: Option<Color32>) -> Option<Figure> {
+fn figure(aimer: &Aimer, staged: &StagedModel, offset: Vec3, ghost: Option<Color32>) -> Option<Figure> {
     let (rig, world_from_model) = aimer.posed()?;
     Some(model_panel::figure_of(
-        &cast.character,
-        &cast.staging,
+        &staged.asset,
+        &staged.staging,
         rig.pose(),
         Affine3A::from_translation(offset) * world_from_model,
         ghost,
@@ -38,7 +39,7 @@ impl AimEditor {
         let (deck, palette) = (self.deck.as_ref()?, Palette::of(ui));
         let aimer = deck.performer();
         let (forward, origin) = (aimer.controller().forward(), aimer.controller().onto_plane(Vec3::ZERO));
-        let size = self.cast.as_ref().map_or(Vec3::splat(1.8), |cast| cast.character.size_in_metres(&cast.staging));
+        let size = self.staged.as_ref().map_or(Vec3::splat(1.8), |staged| staged.asset.size_in_metres(&staged.staging));
         let (height, is_close) = (size.y, self.tool != Tool::Shoot);
         let half_size = if is_close { [0.7 * height, 0.66 * height] } else { [1.7 * height, 0.93 * height] };
         let mut scene = Scene {
@@ -54,15 +55,15 @@ impl AimEditor {
             scene.focus.centre += (0.3 * self.output().direction + 0.1 * Vec3::Y) * height;
             scene.focus.half_size[1] *= 1.15;
         }
-        if let Some(cast) = &self.cast {
-            scene.figures.extend(figure(aimer, cast, Vec3::ZERO, None));
+        if let Some(staged) = &self.staged {
+            scene.figures.extend(figure(aimer, staged, Vec3::ZERO, None));
             scene.figures.extend(deck.pinned().and_then(|(setup, pinned)| {
                 figure(pinned, setup.1.as_ref()?, forward * -0.6 * height, Some(palette.ghost))
             }));
             if let (Tool::Mask, Some(layer), Some(figure)) =
                 (self.tool, section.layers.get(self.layer), scene.figures.first_mut())
             {
-                let skeleton = &cast.character.model.skeleton;
+                let skeleton = &staged.asset.model.skeleton;
                 figure.joint_colours = Some(weights_of(&layer.mask, skeleton).into_iter().map(weight_colour).collect());
                 let dot = |joint: usize, radius: f32, filled| Dot {
                     centre: figure.world_from_joint[joint].translation.into(),
@@ -70,13 +71,13 @@ impl AimEditor {
                     colour: palette.ink,
                     filled,
                 };
-                scene.dots.extend(cast.character.body.iter().map(|&joint| dot(joint, 0.003, true)));
+                scene.dots.extend(staged.asset.body.iter().map(|&joint| dot(joint, 0.003, true)));
                 scene.dots.extend(self.tree.selected(skeleton).map(|joint| dot(joint, 0.022, false)));
             }
         }
         // A model with no gun of its own is shown holding a line.
-        if let (Some(cast), Some(figure), Some(shot)) = (&self.cast, scene.figures.first(), aimer.muzzle_shot()) {
-            let model = &cast.character.model;
+        if let (Some(staged), Some(figure), Some(shot)) = (&self.staged, scene.figures.first(), aimer.muzzle_shot()) {
+            let model = &staged.asset.model;
             let is_bare = |&joint: &usize| {
                 model.skeleton.subtree(joint).all(|below| model.parts.iter().all(|part| part.node != below))
             };
@@ -159,18 +160,18 @@ impl AimEditor {
     }
 
     fn pick_joint(&mut self, view: &View, response: &Response) -> Option<()> {
-        let (at, cast) = (response.interact_pointer_pos().filter(|_| response.clicked())?, self.cast.as_ref()?);
-        let posed = figure(self.aimer()?, cast, Vec3::ZERO, None)?.world_from_joint;
+        let (at, staged) = (response.interact_pointer_pos().filter(|_| response.clicked())?, self.staged.as_ref()?);
+        let posed = figure(self.aimer()?, staged, Vec3::ZERO, None)?.world_from_joint;
         let joint =
-            gizmo::pick(view, at, cast.character.body.iter().map(|&joint| (joint, posed[joint].translation.into())))?;
-        self.tree.select(&cast.character.model.skeleton, joint);
+            gizmo::pick(view, at, staged.asset.body.iter().map(|&joint| (joint, posed[joint].translation.into())))?;
+        self.tree.select(&staged.asset.model.skeleton, joint);
         Some(())
     }
 
     fn muzzle_handles(&self, ui: &Ui, view: &View, section: &mut Aim) -> Option<()> {
-        let (aimer, cast) = (self.aimer()?, self.cast.as_ref()?);
+        let (aimer, staged) = (self.aimer()?, self.staged.as_ref()?);
         let (skeleton, (rig, world_from_model), shot) =
-            (&cast.character.model.skeleton, aimer.posed()?, aimer.muzzle_shot()?);
+            (&staged.asset.model.skeleton, aimer.posed()?, aimer.muzzle_shot()?);
         let joint_from_world =
             (world_from_model * rig.pose().model_matrix(skeleton, skeleton.find(&section.muzzle.joint)?)).inverse();
         let muzzle = &mut section.muzzle;

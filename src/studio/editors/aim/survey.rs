@@ -2,9 +2,10 @@
 
 use crate::{
     analysis::calibration::Calibration,
-    play::{aim, character::Cast},
+    assets::StagedModel,
     preset::Aim,
     runtime::{AimController, Controller},
+    sections::aim::preview as aim,
 };
 
 #[derive(Default)]
@@ -15,10 +16,10 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn of((section, cast): &(Aim, Option<Cast>)) -> Option<Self> {
-        let cast = cast.as_ref()?;
+    pub fn of((section, staged): &(Aim, Option<StagedModel>)) -> Option<Self> {
+        let staged = staged.as_ref()?;
         let controller = AimController::new(section).ok().filter(|_| section.has_sweep())?;
-        let mut barrel = aim::barrel(section, &cast.character, &cast.staging).0;
+        let mut barrel = aim::barrel(section, &staged.asset, &staged.staging).0;
         let calibration = Calibration::measure(&mut barrel, section);
         let errors = barrel.errors(&controller, calibration.reachable_angles(section));
         Some(Self { calibration, errors })

@@ -2,8 +2,8 @@
 
 use super::{AirEditor, Tool};
 use crate::{
-    document::{air as edits, tidy},
     preset::{Air, CurrentShape},
+    sections::{air::edits, editing::tidy},
     studio::viewport::{View, gizmo},
 };
 use eframe::egui::{self, Pos2, Response, Sense, Ui};

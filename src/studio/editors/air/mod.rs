@@ -8,14 +8,11 @@ mod stage;
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};
 use crate::{
     analysis::{currents::DropTest, level::Level},
-    play::{
-        Performer,
-        air::Glider,
-        character::{Cast, Character},
-        deck::Deck,
-    },
+    assets::{Asset, StagedModel},
+    playback::{Performer, deck::Deck},
     preset::{Air, Preset, air::Node},
     runtime::{AirOutput, Controller},
+    sections::air::preview::Glider,
     studio::{
         job::Job,
         viewport::{Camera, Focus, Scene, View},
@@ -52,7 +49,7 @@ struct Asked {
 #[derive(Default)]
 pub struct AirEditor {
     deck: Option<Deck<Glider>>,
-    level: Option<Cast>,
+    level: Option<StagedModel>,
     /// Each current's path, with the section that they were made from.
     paths: (Air, Vec<Vec<Node>>),
     tool: Tool,
@@ -77,7 +74,7 @@ impl AirEditor {
     }
 
     fn surfaces(&self) -> Option<&Level> {
-        self.level.as_ref().map(|level| &**level.character.level())
+        self.level.as_ref().map(|level| &**level.asset.level())
     }
 
     fn select(&mut self, current: Option<usize>, point: Option<usize>) {
@@ -116,7 +113,7 @@ impl AirEditor {
             .level
             .iter()
             .filter(|_| selected.is_none())
-            .flat_map(|level| [level.character.extent.min, level.character.extent.max]);
+            .flat_map(|level| [level.asset.extent.min, level.asset.extent.max]);
         let start = selected.is_none().then(|| section.start.to_vec3());
         let places = nodes
             .iter()
@@ -135,16 +132,17 @@ impl AirEditor {
 }
 
 impl Editor for AirEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
         let section = preset.air.get_or_insert_default();
         if afresh {
             (*section, *self) = (Air::default(), Self { tool: Tool::Draw, ..Self::default() });
         }
         // A built-in character is no level.
-        if !reference.starts_with(crate::play::character::BUILTIN_PREFIX) {
+        if !reference.starts_with(crate::assets::BUILTIN_PREFIX) {
             section.authoring.model = reference.to_owned();
             if afresh {
-                section.start = crate::document::tidy(character.extent.centre().with_y(character.extent.max.y + 1.0));
+                section.start =
+                    crate::sections::editing::tidy(character.extent.centre().with_y(character.extent.max.y + 1.0));
             }
         }
         self.focus = None;
@@ -154,8 +152,10 @@ impl Editor for AirEditor {
         let Some(section) = &shell.preset.air else {
             return *self = Self::default();
         };
-        let level =
-            shell.models.get(&section.authoring.model).map(|character| Cast { character, staging: Default::default() });
+        let level = shell
+            .models
+            .get(&section.authoring.model)
+            .map(|character| StagedModel { asset: character, staging: Default::default() });
         let setup = (section.without_authoring(), level);
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
         if self.level.is_some() != setup.1.is_some() {

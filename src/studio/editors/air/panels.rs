@@ -5,10 +5,10 @@ use super::{
     drawing::{USUAL_HEIGHT, USUAL_SNAP},
 };
 use crate::{
-    document::{air as edits, tidy},
+    assets::short_name,
     export::equation::figure,
-    play::character::short_name,
     preset::{Air, CurrentPoint, record::Setting},
+    sections::{air::edits, editing::tidy},
     studio::{
         app::{Action, Purpose},
         editors::Shell,
@@ -30,7 +30,7 @@ impl AirEditor {
                 _ => drop(ui.add(egui::Label::new(short_name(model)).truncate())),
             }
             if let Some(level) = &self.level {
-                let [x, y, z] = level.character.extent.size().to_array().map(|side| figure(side.into(), 3));
+                let [x, y, z] = level.asset.extent.size().to_array().map(|side| figure(side.into(), 3));
                 widgets::note(ui, None, format!("{x} by {z} m, and {y} m tall, as its file has it."));
             }
             ui.horizontal(|ui| {

@@ -89,7 +89,7 @@ impl AirEditor {
             ) {
                 self.select(Some(current), None);
                 let (section, level) =
-                    (section.without_authoring(), self.level.as_ref().map(|level| level.character.level().clone()));
+                    (section.without_authoring(), self.level.as_ref().map(|level| level.asset.level().clone()));
                 self.drop_job =
                     Some(Job::spawn(ui.ctx(), "", move || DropTest::run(&section, current, level.as_deref())));
             }

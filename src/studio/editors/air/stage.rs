@@ -3,9 +3,10 @@
 use super::{AirEditor, Tool};
 use crate::{
     analysis::currents::Fate,
-    play::{Performer, air::Glider},
+    playback::Performer,
     preset::{Air, air::Node},
     runtime::{Controller, Ground, pose::Pose},
+    sections::air::preview::Glider,
     studio::{
         editors::model_panel,
         theme::Palette,
@@ -50,14 +51,8 @@ impl AirEditor {
         let (palette, focus) = (Palette::of(ui), self.focus.unwrap_or_default());
         let (mut scene, size) = (Scene { focus, ..Scene::default() }, 0.016 * focus.half_size[1]);
         if let Some(level) = &self.level {
-            let rest = Pose::rest(&level.character.model.skeleton);
-            scene.figures.push(model_panel::figure_of(
-                &level.character,
-                &level.staging,
-                &rest,
-                Affine3A::IDENTITY,
-                None,
-            ));
+            let rest = Pose::rest(&level.asset.model.skeleton);
+            scene.figures.push(model_panel::figure_of(&level.asset, &level.staging, &rest, Affine3A::IDENTITY, None));
         }
         let all_seconds: f32 = self.paths.1.iter().flat_map(|path| path.windows(2)).map(seconds_along).sum();
         let interval = (section.ring_interval as f32).max(all_seconds / MOST_RINGS).max(0.02);

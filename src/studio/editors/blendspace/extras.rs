@@ -2,15 +2,16 @@
 
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
-    analysis::rounded,
-    document::{blendspace as edits, unused_name},
+    assets::{BOARD, short_name},
     import::model::Model,
-    play::{
-        Performer,
-        character::{BOARD, short_name},
-    },
+    math::rounding::rounded,
+    playback::Performer,
     preset::{Blendspace, Board, Boost, Fidget, Fidgets, record::Setting},
     runtime::Controller,
+    sections::{
+        blendspace::{edits, template},
+        editing::unused_name,
+    },
     studio::{
         app::{Action, Purpose},
         editors::model_panel::{clip_row, joint_row, pose_rows},
@@ -22,8 +23,8 @@ use eframe::egui::Ui;
 
 impl BlendspaceEditor {
     pub(super) fn extras_inspector(&mut self, ui: &mut Ui, section: &mut Blendspace, actions: &mut Vec<Action>) {
-        let cast = self.cast.clone();
-        let model = cast.as_ref().map(|cast| &cast.character.model);
+        let staged = self.staged.clone();
+        let model = staged.as_ref().map(|staged| &staged.asset.model);
         let axes: Vec<String> = section.axes.iter().map(|axis| axis.name.clone()).collect();
         let axis_row = |ui: &mut Ui, label: &str, tooltip: &str, name: &mut String| {
             widgets::name(ui, label, tooltip, name, "none", axes.iter().map(String::as_str))
@@ -164,8 +165,11 @@ impl BlendspaceEditor {
         joint_row(ui, "Board joint", "The joint that carries the board.", &mut section.board_joint, model);
         ui.horizontal(|ui| {
             if widgets::button_if(ui, model.is_some(), "Find the legs", "From the skeleton's shape") {
-                section.legs =
-                    self.cast.as_ref().map(|cast| edits::legs(&cast.character, &cast.staging)).unwrap_or_default();
+                section.legs = self
+                    .staged
+                    .as_ref()
+                    .map(|staged| template::legs(&staged.asset, &staged.staging))
+                    .unwrap_or_default();
             }
             let tooltip = "Bend the legs after blending, to put the feet back in their places";
             ui.add_enabled_ui(!section.legs.is_empty(), |ui| {

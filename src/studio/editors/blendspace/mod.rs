@@ -11,19 +11,15 @@ mod surf;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
-    document::blendspace as edits,
+    assets::{Asset, StagedModel},
     math::weights::{Place, Weigher, grid_lines},
-    play::{
-        Performer,
-        blendspace::Surfer,
-        character::{Cast, Character},
-        deck::Deck,
-    },
+    playback::{Performer, deck::Deck},
     preset::{
         BlendPose, Blendspace, Preset,
         cells::{Cell, Source},
     },
     runtime::Controller,
+    sections::blendspace::{edits, preview::Surfer},
     studio::{
         job::Latest,
         viewport::{Camera, Scene, View},
@@ -75,7 +71,7 @@ impl Layout {
 #[derive(Default)]
 pub struct BlendspaceEditor {
     deck: Option<Deck<Surfer>>,
-    cast: Option<Cast>,
+    staged: Option<StagedModel>,
     layout: Option<Layout>,
     has_dunes: bool,
     tool: Tool,
@@ -167,7 +163,7 @@ impl BlendspaceEditor {
 }
 
 impl Editor for BlendspaceEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
         if afresh {
             (preset.blendspace, *self) = (Some(edits::for_model(reference, character)), Self::default());
         } else if let Some(section) = &mut preset.blendspace {
@@ -180,9 +176,10 @@ impl Editor for BlendspaceEditor {
             return *self = Self::default();
         };
         let staging = section.authoring.staging.clone();
-        self.cast = shell.models.get(&section.authoring.model).map(|character| Cast { character, staging });
+        self.staged =
+            shell.models.get(&section.authoring.model).map(|character| StagedModel { asset: character, staging });
         self.has_dunes = section.authoring.dunes;
-        let setup = (section.without_authoring(), self.cast.clone());
+        let setup = (section.without_authoring(), self.staged.clone());
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
         if self.layout.as_ref().is_none_or(|layout| layout.section != setup.0) {
             let is_first = self.layout.is_none();

@@ -2,7 +2,7 @@
 
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
-    play::Performer,
+    playback::Performer,
     preset::Blendspace,
     runtime::Controller,
     studio::{
@@ -28,15 +28,15 @@ impl BlendspaceEditor {
         let Some(section) = &mut shell.preset.blendspace else { return };
         let authoring = &mut section.authoring;
         model_panel::show(ui, shell.models, shell.actions, &authoring.model, &mut authoring.staging);
-        let cast = self.cast.clone().filter(|_| self.tool == Tool::Pose);
-        let height = if cast.is_some() { 0.4 * ui.available_height() } else { ui.available_height() - 30.0 };
+        let staged = self.staged.clone().filter(|_| self.tool == Tool::Pose);
+        let height = if staged.is_some() { 0.4 * ui.available_height() } else { ui.available_height() - 30.0 };
         self.pose_list(ui, height, !section.boost.axis.is_empty());
         if self.layout.is_none() {
             self.plain_list(ui, height, section);
         }
-        if let Some(cast) = cast {
+        if let Some(staged) = staged {
             ui.separator();
-            let (skeleton, posed) = (&cast.character.model.skeleton, self.selected_joints(section).unwrap_or_default());
+            let (skeleton, posed) = (&staged.asset.model.skeleton, self.selected_joints(section).unwrap_or_default());
             let is_posed = |joint: usize| posed.iter().any(|offset| offset.joint == skeleton.joints()[joint].name);
             self.tree.show(ui, skeleton, |joint| if is_posed(joint) { "posed" } else { "" }.to_owned());
         }

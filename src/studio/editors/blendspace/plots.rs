@@ -5,14 +5,11 @@ use super::{
     pad::{Heat, Pad, Slice, every_slice},
 };
 use crate::{
-    analysis::{drift::Drift, to_places},
-    document::blendspace as edits,
-    math::weights::Place,
-    play::{
-        blendspace::{self, HISTORY_SECONDS},
-        character::Cast,
-    },
+    analysis::drift::Drift,
+    assets::StagedModel,
+    math::{rounding::to_places, weights::Place},
     preset::{Blendspace, cells::Source},
+    sections::blendspace::{edits, preview as blendspace, preview::HISTORY_SECONDS},
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{self, Rect, Sense, Stroke, Ui, vec2};
@@ -38,7 +35,7 @@ pub(super) struct State {
     dragged: Option<usize>,
 }
 
-pub(super) type DriftQuestion = (Blendspace, Option<Cast>, [usize; 2], Vec<Place>);
+pub(super) type DriftQuestion = (Blendspace, Option<StagedModel>, [usize; 2], Vec<Place>);
 
 #[derive(Default)]
 pub(super) struct DriftMap {
@@ -48,8 +45,8 @@ pub(super) struct DriftMap {
 }
 
 impl DriftMap {
-    fn of((section, cast, axes, slices): &DriftQuestion) -> Option<Self> {
-        let Cast { character, staging } = cast.as_ref().filter(|_| !section.legs.is_empty())?;
+    fn of((section, staged, axes, slices): &DriftQuestion) -> Option<Self> {
+        let StagedModel { asset: character, staging } = staged.as_ref().filter(|_| !section.legs.is_empty())?;
         let mut drift = Drift::new(section, blendspace::rig(section, character).0?, character.unit(staging));
         let heat = |&through: &Place| {
             Heat::of(&Slice { section, axes: *axes, through }, 9, |place| drift.at(place) / FULL_DRIFT)
@@ -62,7 +59,7 @@ impl BlendspaceEditor {
     pub(super) fn follow_drift(&mut self, ctx: &egui::Context) {
         if let Some(layout) = &self.layout {
             let slices = if self.plots.page == Page::Drift { every_slice(layout, self.pad_axes) } else { Vec::new() };
-            self.drift.follow(ctx, (layout.section.clone(), self.cast.clone(), self.pad_axes, slices), DriftMap::of);
+            self.drift.follow(ctx, (layout.section.clone(), self.staged.clone(), self.pad_axes, slices), DriftMap::of);
         }
     }
 

@@ -2,17 +2,15 @@
 
 use super::{BlendspaceEditor, Selection};
 use crate::{
-    analysis::{
-        poser::{self, Poser},
-        rounded,
-    },
-    document::{blendspace as edits, unused_name},
-    play::character::Cast,
+    assets::StagedModel,
+    clips::poser::{self, Poser},
+    math::rounding::rounded,
     preset::{BlendPose, Blendspace, ClipPose, JointOffset, Shared, Vector},
     runtime::{
         binding::Binder,
         pose::{Pose, TwoBoneChain},
     },
+    sections::{blendspace::edits, editing::unused_name},
     studio::{
         editors::model_panel::{clip_row, pose_rows},
         theme::Palette,
@@ -36,8 +34,8 @@ pub(super) struct State {
 }
 
 /// A moment of a clip, or the rest pose, with offsets over it.
-fn posed(cast: &Cast, clip: &str, time: f32, joints: &[JointOffset]) -> Pose {
-    let (skeleton, motion) = (&cast.character.model.skeleton, cast.character.motion_named(clip));
+fn posed(staged: &StagedModel, clip: &str, time: f32, joints: &[JointOffset]) -> Pose {
+    let (skeleton, motion) = (&staged.asset.model.skeleton, staged.asset.motion_named(clip));
     let mut pose = Pose::rest(skeleton);
     Binder::for_joints(skeleton, "the model").offsets("", joints).over(
         motion.map(|motion| &motion.clip),
@@ -77,20 +75,22 @@ impl BlendspaceEditor {
     /// What the viewport shows while posing.
     pub(super) fn shown_pose(&self, section: &Blendspace) -> Option<Pose> {
         match self.selection {
-            Some(Selection::Boost) => Some(posed(self.cast.as_ref()?, &section.boost.clip, 0.0, &section.boost.joints)),
+            Some(Selection::Boost) => {
+                Some(posed(self.staged.as_ref()?, &section.boost.clip, 0.0, &section.boost.joints))
+            }
             _ => self.blend(&self.layout.as_ref()?.weights(&self.cursor)),
         }
     }
 
     /// Changes the selected pose in stage space, and shows it.
     fn edit(&mut self, section: &mut Blendspace, change: impl FnOnce(&mut Poser<'_>)) -> Option<()> {
-        let cast = self.cast.clone()?;
+        let staged = self.staged.clone()?;
         let (clip, joints) = self.editable(section)?;
-        let mut poser = cast.character.poser(&cast.staging, Some(posed(&cast, clip, 0.0, joints)));
+        let mut poser = staged.asset.poser(&staged.staging, Some(posed(&staged, clip, 0.0, joints)));
         change(&mut poser);
         // Joints that this model lacks are kept, since they may be another model's.
         let foreign = joints.iter().filter(|offset| poser.skeleton.find(&offset.joint).is_none()).cloned();
-        *joints = poser::offsets(poser.skeleton, &poser.pose, &posed(&cast, clip, 0.0, &[]))
+        *joints = poser::offsets(poser.skeleton, &poser.pose, &posed(&staged, clip, 0.0, &[]))
             .into_iter()
             .chain(foreign)
             .collect::<Vec<_>>()
@@ -99,11 +99,12 @@ impl BlendspaceEditor {
     }
 
     /// The legs that stay put when `joint` moves, which are those that it carries.
-    fn pinned_legs(&self, cast: &Cast, joint: usize) -> Vec<TwoBoneChain> {
+    fn pinned_legs(&self, staged: &StagedModel, joint: usize) -> Vec<TwoBoneChain> {
         let is_carried =
-            |leg: &TwoBoneChain| leg.upper != joint && cast.character.model.skeleton.carries(joint, leg.upper);
-        cast.character
-            .anatomy(&cast.staging)
+            |leg: &TwoBoneChain| leg.upper != joint && staged.asset.model.skeleton.carries(joint, leg.upper);
+        staged
+            .asset
+            .anatomy(&staged.staging)
             .legs
             .into_iter()
             .flatten()
@@ -119,14 +120,14 @@ impl BlendspaceEditor {
         response: &Response,
         section: &mut Blendspace,
     ) -> Option<()> {
-        let cast = self.cast.clone()?;
-        let shown = cast.character.poser(&cast.staging, self.shown_pose(section));
+        let staged = self.staged.clone()?;
+        let shown = staged.asset.poser(&staged.staging, self.shown_pose(section));
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let joint = gizmo::pick(view, at, cast.character.body.iter().map(|&joint| (joint, shown.position(joint))));
+            let joint = gizmo::pick(view, at, staged.asset.body.iter().map(|&joint| (joint, shown.position(joint))));
             joint.inspect(|&joint| self.tree.select(shown.skeleton, joint));
         }
         self.editable(section).filter(|_| self.is_at_selection())?;
-        let (anatomy, palette) = (cast.character.anatomy(&cast.staging), Palette::of(ui));
+        let (anatomy, palette) = (staged.asset.anatomy(&staged.staging), Palette::of(ui));
         let limbs = ["Left hand", "Right hand", "Left foot", "Right foot"]
             .into_iter()
             .zip(anatomy.arms.into_iter().chain(anatomy.legs));
@@ -143,12 +144,12 @@ impl BlendspaceEditor {
             if self.posing.moves {
                 shifted = gizmo::translate(ui, view, "Move", at, Quat::IDENTITY).map(|by| (joint, by)).or(shifted);
             } else if let Some(turn) = gizmo::rotate(ui, view, "Turn", at, Quat::IDENTITY) {
-                let legs = self.pinned_legs(&cast, joint);
+                let legs = self.pinned_legs(&staged, joint);
                 self.edit(section, |poser| poser.with_feet_pinned(&legs, |poser| poser.turn(joint, turn)));
             }
         }
         let (joint, by) = shifted?;
-        let legs = self.pinned_legs(&cast, joint);
+        let legs = self.pinned_legs(&staged, joint);
         self.edit(section, |poser| poser.with_feet_pinned(&legs, |poser| poser.shift(joint, by)))
     }
 
@@ -181,7 +182,7 @@ impl BlendspaceEditor {
             "Add a pose at the cursor, starting as the blend that is there",
         ) {
             let blend = self.layout.as_ref().and_then(|layout| self.blend(&layout.weights(&self.cursor)));
-            let skeleton = self.cast.as_ref().map(|cast| &cast.character.model.skeleton);
+            let skeleton = self.staged.as_ref().map(|staged| &staged.asset.model.skeleton);
             let joints =
                 skeleton.zip(blend).map(|(skeleton, blend)| poser::offsets(skeleton, &blend, &Pose::rest(skeleton)));
             let index = edits::add_pose(section, &self.cursor, joints.unwrap_or_default());
@@ -196,10 +197,10 @@ impl BlendspaceEditor {
             widgets::unless(ui, "Pin feet", "Keep the feet in place when the hips move", &mut self.posing.free_feet);
             widgets::switch(ui, "Ghosts", "Show the neighbouring poses", &mut self.posing.shows_neighbours);
         });
-        let Some((cast, joint)) = self
-            .cast
+        let Some((staged, joint)) = self
+            .staged
             .clone()
-            .and_then(|cast| Some((cast.clone(), self.tree.selected(&cast.character.model.skeleton)?)))
+            .and_then(|staged| Some((staged.clone(), self.tree.selected(&staged.asset.model.skeleton)?)))
         else {
             return widgets::note(
                 ui,
@@ -207,7 +208,7 @@ impl BlendspaceEditor {
                 "Pick a joint in the viewport or the tree, or drag an amber dot to move a hand, a foot or the hips.",
             );
         };
-        let name = &cast.character.model.skeleton.joints()[joint].name;
+        let name = &staged.asset.model.skeleton.joints()[joint].name;
         let offset = self
             .selected_joints(section)
             .and_then(|joints| joints.iter().rfind(|offset| offset.joint == *name).cloned())
@@ -234,7 +235,7 @@ impl BlendspaceEditor {
             } else {
                 offset.rotation.to_quat()
             };
-            let legs = self.pinned_legs(&cast, joint);
+            let legs = self.pinned_legs(&staged, joint);
             let change = |poser: &mut Poser<'_>| {
                 let mut local = poser.pose.local(joint);
                 local.rotation = local.rotation * offset.rotation.to_quat().inverse() * rotation;
@@ -246,8 +247,8 @@ impl BlendspaceEditor {
     }
 
     fn whole_pose(&mut self, ui: &mut Ui, section: &mut Blendspace) {
-        let cast = self.cast.clone();
-        let (model, index) = (cast.as_ref().map(|cast| &cast.character.model), self.selected_pose(section));
+        let staged = self.staged.clone();
+        let (model, index) = (staged.as_ref().map(|staged| &staged.asset.model), self.selected_pose(section));
         if let Some(index) = index
             && let Some(name) =
                 widgets::text(ui, "Name", "Its weight's channel is named after it.", &section.poses[index].name)
@@ -284,8 +285,9 @@ impl BlendspaceEditor {
         });
         pose_rows(ui, "From a clip", "A frame to take this pose from.", &mut self.posing.frame, model);
         if widgets::button(ui, "Take that frame", "Replace this pose with the chosen frame") {
-            becomes =
-                cast.as_ref().map(|cast| posed(cast, &self.posing.frame.clip, self.posing.frame.time as f32, &[]));
+            becomes = staged
+                .as_ref()
+                .map(|staged| posed(staged, &self.posing.frame.clip, self.posing.frame.time as f32, &[]));
         }
         if let Some(pose) = becomes {
             self.edit(section, |poser| {

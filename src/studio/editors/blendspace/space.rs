@@ -2,13 +2,13 @@
 
 use super::BlendspaceEditor;
 use crate::{
-    document::{
-        blendspace::{self as edits, template},
-        unused_name,
-    },
     export::equation::figure,
     math::weights::MOST_AXES,
     preset::{Axis, Blendspace, record::Setting},
+    sections::{
+        blendspace::{edits, template},
+        editing::unused_name,
+    },
     studio::{theme::Palette, widgets},
 };
 use eframe::egui::Ui;
@@ -17,14 +17,14 @@ impl BlendspaceEditor {
     pub(super) fn space_inspector(&mut self, ui: &mut Ui, section: &mut Blendspace) {
         widgets::group(ui, "Start over", true, false, |ui| {
             ui.horizontal(|ui| {
-                let biped = self.cast.clone().filter(|cast| template::fits(&cast.character, &cast.staging));
+                let biped = self.staged.clone().filter(|staged| template::fits(&staged.asset, &staged.staging));
                 if widgets::button_if(
                     ui,
                     biped.is_some(),
                     "Surfer template",
                     "Pose the leans, the boost and the fidgets on this biped",
                 ) {
-                    biped.inspect(|cast| template::apply(section, &cast.character));
+                    biped.inspect(|staged| template::apply(section, &staged.asset));
                     self.selection = None;
                 }
                 if widgets::button(ui, "Empty space", "One axis, with the rest pose in its middle") {

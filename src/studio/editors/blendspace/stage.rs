@@ -2,14 +2,14 @@
 
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
-    document::blendspace::template,
-    play::{
-        Performer,
-        blendspace::{Surfer, dune_height},
-        character::{Cast, Character},
-    },
+    assets::{Asset, StagedModel},
+    playback::Performer,
     preset::{Board, Staging},
     runtime::{BlendspaceOutput, Controller, pose::Pose},
+    sections::blendspace::{
+        preview::{Surfer, dune_height},
+        template,
+    },
     studio::{
         editors::{Shell, corner, model_panel},
         theme::Palette,
@@ -27,13 +27,13 @@ const MOST_NEIGHBOURS: usize = 4;
 
 /// A character with its board.
 struct Rider<'a> {
-    cast: &'a Cast,
-    board: Option<(Arc<Character>, &'a Board)>,
+    staged: &'a StagedModel,
+    board: Option<(Arc<Asset>, &'a Board)>,
 }
 
 impl Rider<'_> {
     fn figures(&self, surfer: &Surfer, pose: &Pose, scene_from_stage: Affine3A, ghost: Option<Color32>) -> Vec<Figure> {
-        let Cast { character, staging } = self.cast;
+        let StagedModel { asset: character, staging } = self.staged;
         let stage_from_model = character.standing(staging);
         let mut figures =
             vec![model_panel::figure_of(character, staging, pose, scene_from_stage * stage_from_model, ghost)];
@@ -86,12 +86,12 @@ impl BlendspaceEditor {
     }
 
     pub(super) fn describe_scene(&self, ui: &Ui, shell: &mut Shell<'_>) -> Option<Scene> {
-        let (section, deck, cast, palette) =
-            (shell.preset.blendspace.as_ref()?, self.deck.as_ref()?, self.cast.as_ref()?, Palette::of(ui));
+        let (section, deck, staged, palette) =
+            (shell.preset.blendspace.as_ref()?, self.deck.as_ref()?, self.staged.as_ref()?, Palette::of(ui));
         let board = &section.authoring.board;
         let (rider, surfer) =
-            (Rider { cast, board: shell.models.get(&board.model).map(|model| (model, board)) }, deck.performer());
-        let size = cast.character.size_in_metres(&cast.staging);
+            (Rider { staged, board: shell.models.get(&board.model).map(|model| (model, board)) }, deck.performer());
+        let size = staged.asset.size_in_metres(&staged.staging);
         let height = size.y.max(0.5 * size.max_element());
         let focus = Focus {
             centre: Vec3::Y * if section.legs.is_empty() { 0.5 } else { 0.43 } * size.y,
@@ -108,7 +108,7 @@ impl BlendspaceEditor {
                 colour: palette.accent,
                 filled: true,
             };
-            scene.dots = cast.character.body.iter().filter(|_| self.tool == Tool::Pose).map(joint_dot).collect();
+            scene.dots = staged.asset.body.iter().filter(|_| self.tool == Tool::Pose).map(joint_dot).collect();
             for pose in self.neighbours().unwrap_or_default() {
                 scene.figures.push(
                     Rider { board: None, ..rider }
@@ -181,8 +181,8 @@ impl BlendspaceEditor {
         if self.tool == Tool::Pose {
             self.pose_handles(ui, view, response, section);
         }
-        if let Some(cast) = self.cast.as_ref().filter(|_| self.compares()) {
-            let size = cast.character.size_in_metres(&cast.staging);
+        if let Some(staged) = self.staged.as_ref().filter(|_| self.compares()) {
+            let size = staged.asset.size_in_metres(&staged.staging);
             for (across, words) in
                 self.lanes(size.y.max(0.5 * size.max_element())).into_iter().zip(["with delta leans", "without"])
             {
@@ -200,10 +200,11 @@ impl BlendspaceEditor {
                 });
             }
         }
-        let is_bare = |cast: &Cast| section.poses.len() == 1 && !template::fits(&cast.character, &cast.staging);
+        let is_bare =
+            |staged: &StagedModel| section.poses.len() == 1 && !template::fits(&staged.asset, &staged.staging);
         let heading = match &self.selection {
             _ if self.layout.is_none() => Some("The space has an error. Click it in the list of problems.".to_owned()),
-            _ if !self.is_posing() && self.cast.as_ref().is_some_and(is_bare) => {
+            _ if !self.is_posing() && self.staged.as_ref().is_some_and(is_bare) => {
                 Some("The surfer needs a biped. Press 2 to pose this model.".to_owned())
             }
             _ if !self.is_posing() => {

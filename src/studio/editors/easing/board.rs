@@ -2,15 +2,14 @@
 
 use super::{EasingEditor, item::Item};
 use crate::{
-    document::tidy,
     math::closest,
-    play::{
-        Performer,
-        deck::Deck,
-        easing::{RIVAL_RATES, Table},
-    },
+    playback::{Performer, deck::Deck},
     preset::{Easing, Property},
     runtime::Controller,
+    sections::{
+        easing::preview::{BoardGame, RIVAL_RATES},
+        editing::tidy,
+    },
     studio::{
         editors::{Editor, corner},
         theme::Palette,
@@ -22,7 +21,7 @@ use eframe::egui::{Align2, Pos2, Response, RichText, Ui};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 /// The tile of a piece that can be picked and stands under the pointer; or else the tile that lies there.
-fn tile_under(table: &Table, view: &View, at: Pos2) -> Option<Vec2> {
+fn tile_under(table: &BoardGame, view: &View, at: Pos2) -> Option<Vec2> {
     let ray = view.ray(at);
     let sight = [view.eye, view.eye + ray * 4.0 * view.distance];
     let is_hit = |tile: &Vec2| {
@@ -98,7 +97,7 @@ impl EasingEditor {
     }
 
     /// The game whose cursor is shown at two frame rates: the pinned one, or this one.
-    pub(super) fn rivals(&self) -> Option<&Table> {
+    pub(super) fn rivals(&self) -> Option<&BoardGame> {
         let deck = self.deck.as_ref().filter(|_| self.item == Item::Cursor)?;
         Some(deck.pinned().map_or(deck.performer(), |pinned| pinned.1))
     }

@@ -2,10 +2,10 @@
 
 use super::{curve_plot::State, gallery};
 use crate::{
-    document::curve as edits,
     export, import,
     math::ease::Family,
     preset::{Bezier, Curve, CurveKey, CurveKind},
+    sections::easing::curve as edits,
     studio::{notices::Notices, widgets},
 };
 use eframe::egui::Ui;

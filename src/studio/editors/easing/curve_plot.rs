@@ -2,9 +2,9 @@
 
 use super::item::Graph;
 use crate::{
-    analysis::to_places,
-    document::curve as edits,
+    math::rounding::to_places,
     preset::{Bezier, Curve, CurveKind},
+    sections::easing::curve as edits,
     studio::theme::Palette,
 };
 use eframe::egui::{self, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2};

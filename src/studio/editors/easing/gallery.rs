@@ -1,9 +1,9 @@
 //! Every kind of curve as a moving thumbnail.
 
 use crate::{
-    document::curve as edits,
     preset::{Curve, CurveKind, record::Choice},
     runtime::Ease,
+    sections::easing::curve as edits,
     studio::theme::Palette,
 };
 use eframe::egui::{self, Align2, FontId, Sense, Stroke, Ui, pos2, vec2};

@@ -2,9 +2,8 @@
 
 use super::{EasingEditor, curve_panel, item::Item};
 use crate::{
-    document::easing as edits,
-    play::easing::width_of,
     preset::{CameraMotion, CursorMotion, Easing, HighlightMotion, HopMotion, MotionChannel, Property, record::Choice},
+    sections::easing::{edits, preview::width_of},
     studio::{notices::Notices, widgets},
 };
 use eframe::egui::Ui;

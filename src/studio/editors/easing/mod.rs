@@ -12,15 +12,14 @@ mod stage;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts};
 use crate::{
-    document::easing as edits,
-    play::{
-        Performer,
-        character::Character,
-        deck::Deck,
-        easing::{Table, width_of},
-    },
+    assets::Asset,
+    playback::{Performer, deck::Deck},
     preset::{Easing, Preset},
     runtime::{Controller, Tween, easing::cell},
+    sections::easing::{
+        edits,
+        preview::{BoardGame, width_of},
+    },
     studio::viewport::{Camera, Focus, Scene, View},
 };
 use eframe::egui::{Key, Response, Ui};
@@ -44,9 +43,9 @@ struct Asked {
 
 #[derive(Default)]
 pub struct EasingEditor {
-    deck: Option<Deck<Table>>,
+    deck: Option<Deck<BoardGame>>,
     item: Item,
-    piece: Option<Arc<Character>>,
+    piece: Option<Arc<Asset>>,
     things: stage::Things,
     asked: Asked,
     /// The pointer's tile, once it has been over the board.
@@ -66,7 +65,7 @@ pub struct EasingEditor {
 }
 
 impl EasingEditor {
-    fn table(&self) -> Option<&Table> {
+    fn table(&self) -> Option<&BoardGame> {
         self.deck.as_ref().map(Deck::performer)
     }
 
@@ -133,10 +132,10 @@ impl EasingEditor {
 }
 
 impl Editor for EasingEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, _: &Character, afresh: bool) {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, _: &Asset, afresh: bool) {
         // The example's take shows any piece off.
         if afresh {
-            crate::play::use_example(preset, crate::preset::Section::Easing);
+            crate::sections::use_example(preset, crate::preset::Section::Easing);
             *self = Self::default();
         }
         preset.easing.get_or_insert_default().authoring.model = reference.to_owned();

@@ -5,9 +5,9 @@ use super::{
     item::{BOARD, Item},
 };
 use crate::{
-    document::easing as edits,
     export::equation::figure,
     preset::{Easing, EasingAuthoring, PropKind},
+    sections::easing::edits,
     studio::{
         editors::{Shell, model_panel},
         widgets,

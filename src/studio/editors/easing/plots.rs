@@ -5,12 +5,10 @@ use super::{
     item::{Graph, Item},
 };
 use crate::{
-    play::{
-        Performer,
-        easing::{RIVAL_RATES, Table},
-    },
+    playback::Performer,
     preset::{CursorMotion, CurveKind, Easing},
     runtime::{Controller, Ease, easing::board::Cursor},
+    sections::easing::preview::{BoardGame, RIVAL_RATES},
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{Color32, Ui};
@@ -110,7 +108,7 @@ impl Chart<'_> {
 }
 
 impl EasingEditor {
-    fn playhead(&self, section: &Easing, table: &Table) -> Option<f64> {
+    fn playhead(&self, section: &Easing, table: &BoardGame) -> Option<f64> {
         let output = table.controller().output();
         let progress = match self.item {
             Item::Cursor => return Some(table.seconds_on_tile),

@@ -2,14 +2,14 @@
 
 use super::{EasingEditor, item::Item};
 use crate::{
-    play::{
-        Performer,
-        character::Character,
-        easing::Table,
-        props::{BOARD_DEPTH, SIDE_COLOURS, Thing, piece_from_model},
-    },
+    assets::Asset,
+    playback::Performer,
     preset::{Easing, PropKind, Staging},
     runtime::{Controller, Ease, EasingController, MotionState, pose::Pose},
+    sections::easing::{
+        preview::BoardGame,
+        props::{BOARD_DEPTH, SIDE_COLOURS, Thing, piece_from_model},
+    },
     studio::{
         editors::model_panel,
         theme::Palette,
@@ -38,13 +38,13 @@ enum Kind {
 
 /// The built-in models, each made when it is first shown.
 #[derive(Default)]
-pub(super) struct Things(HashMap<Kind, Arc<Character>>);
+pub(super) struct Things(HashMap<Kind, Arc<Asset>>);
 
 /// Puts things in a scene.
 struct Dresser<'a> {
     things: &'a mut Things,
     /// The user's own piece.
-    piece: Option<(&'a Arc<Character>, Affine3A)>,
+    piece: Option<(&'a Arc<Asset>, Affine3A)>,
     scene: Scene,
 }
 
@@ -203,7 +203,7 @@ impl EasingEditor {
         &self,
         dresser: &mut Dresser<'_>,
         section: &Easing,
-        table: &Table,
+        table: &BoardGame,
         colour: Color32,
         has_ghosts: bool,
     ) {

@@ -2,23 +2,23 @@
 
 use crate::{
     analysis::{extent::Extent, posed},
-    document::hierarchy as edits,
+    assets::Asset,
     import::model::Model,
-    play::{character::Character, hierarchy::assemble},
     preset::Hierarchy,
     runtime::{
         Controller, HierarchyController, HierarchyRig,
         pose::{Joint, Skeleton, Transform},
     },
+    sections::hierarchy::{edits, preview::assemble},
 };
 use glam::Vec3;
 use std::sync::Arc;
 
 pub(super) struct Built {
     pub section: Hierarchy,
-    pub model: Option<Arc<Character>>,
+    pub model: Option<Arc<Asset>>,
     /// The model and the shapes, each with the rig that moves it. The shapes come last.
-    pub figures: Vec<(Arc<Character>, HierarchyRig)>,
+    pub figures: Vec<(Arc<Asset>, HierarchyRig)>,
     /// The parts as a tree, which is flat while the links have a cycle.
     pub tree: Skeleton,
     /// The machine as the sliders pose it, unless the section has an error.
@@ -32,10 +32,10 @@ pub(super) struct Built {
 }
 
 impl Built {
-    fn new(section: &Hierarchy, model: Option<Arc<Character>>) -> Self {
+    fn new(section: &Hierarchy, model: Option<Arc<Asset>>) -> Self {
         let (shapes, shapes_rig) = assemble(section, &Model::empty());
-        let bound = |model: &Arc<Character>| (model.clone(), HierarchyRig::bind(section, &model.model.skeleton, "").0);
-        let figures: Vec<_> = model.iter().map(bound).chain([(Arc::new(Character::new(shapes)), shapes_rig)]).collect();
+        let bound = |model: &Arc<Asset>| (model.clone(), HierarchyRig::bind(section, &model.model.skeleton, "").0);
+        let figures: Vec<_> = model.iter().map(bound).chain([(Arc::new(Asset::new(shapes)), shapes_rig)]).collect();
         let solid = figures.iter().map(|figure| &figure.0).filter(|figure| !figure.model.parts.is_empty());
         // A character's own extent covers its clips, which a machine does not play.
         let extents = solid.map(|figure| Extent::of(&figure.model, [posed(&figure.model.skeleton, None, 0.0)]));
@@ -70,7 +70,7 @@ impl Built {
     pub fn follow<'a>(
         slot: &'a mut Option<Self>,
         section: &Hierarchy,
-        model: Option<Arc<Character>>,
+        model: Option<Arc<Asset>>,
         selected: Option<usize>,
     ) -> &'a mut Self {
         slot.take_if(|built| {

@@ -2,8 +2,8 @@
 
 use super::{HierarchyEditor, built::Built};
 use crate::{
-    document::{hierarchy as edits, tidy},
     preset::{Aiming, Hierarchy, Shape, ShapeKind, record::Choice},
+    sections::{editing::tidy, hierarchy::edits},
     studio::{editors::model_panel, widgets},
 };
 use eframe::egui::Ui;
@@ -66,7 +66,7 @@ impl HierarchyEditor {
                     let size = self
                         .built
                         .as_ref()
-                        .map_or(0.25, |built| crate::analysis::rounded((0.15 * built.size()).into(), 1) as f32);
+                        .map_or(0.25, |built| crate::math::rounding::rounded((0.15 * built.size()).into(), 1) as f32);
                     edits::add_shape(section, part, kind, foot, size);
                     self.shape = Some(section.authoring.shapes.len() - 1);
                 }

@@ -2,10 +2,10 @@
 
 use super::{HierarchyEditor, Tool, unit_of, world_from_rest};
 use crate::{
-    analysis::to_places,
-    document::{hierarchy as edits, tidy},
+    math::rounding::to_places,
     preset::{Aiming, Freedom, Hierarchy, PartAxis, PartKind, Vector, hierarchy::turned_by},
     runtime::Controller,
+    sections::{editing::tidy, hierarchy::edits},
     studio::viewport::{
         View, gizmo,
         limits::{Range, Track},

@@ -2,14 +2,14 @@
 
 use super::{HierarchyEditor, Tool, unit_of};
 use crate::{
-    analysis::to_places,
-    document::{hierarchy as edits, tidy},
+    math::rounding::to_places,
     preset::{
         Freedom, Hierarchy, Inherited, PartAxis, PartKind, RigidPart,
         hierarchy::AXIS_NAMES,
         record::{Choice, Setting, Unit},
     },
     runtime::Controller,
+    sections::{editing::tidy, hierarchy::edits},
     studio::widgets,
 };
 use eframe::egui::{self, Ui};

@@ -11,15 +11,14 @@ mod stage;
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
     analysis::reach::Reach,
-    document::hierarchy as edits,
-    play::{
-        Performer,
-        character::Character,
-        deck::Deck,
-        hierarchy::{Machine, Setup},
-    },
+    assets::Asset,
+    playback::{Performer, deck::Deck},
     preset::{Hierarchy, Preset},
     runtime::{Controller, HierarchyController, HierarchyInput},
+    sections::hierarchy::{
+        edits,
+        preview::{Machine, Setup},
+    },
     studio::{
         job::Latest,
         viewport::{Camera, Focus, Scene, View},
@@ -142,10 +141,10 @@ impl HierarchyEditor {
 }
 
 impl Editor for HierarchyEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
         let section = preset.hierarchy.get_or_insert_default();
         if afresh {
-            let metres_per_unit = crate::analysis::rounded(character.likely_unit().into(), 6);
+            let metres_per_unit = crate::math::rounding::rounded(character.likely_unit().into(), 6);
             *section = Hierarchy { metres_per_unit, ..Hierarchy::default() };
             *self = Self { tool: Tool::Part, shows_nodes: true, ..Self::default() };
         }

@@ -2,11 +2,10 @@
 
 use super::{HierarchyEditor, Tool};
 use crate::{
-    document::hierarchy as edits,
     export::plan::Target,
     import::model::Model,
-    play,
     preset::{Hierarchy, PartKind, RigidPart, ShapeKind, hierarchy::AXIS_NAMES},
+    sections::hierarchy::{self, edits},
     studio::{
         app::Action,
         editors::{Shell, model_panel},
@@ -41,8 +40,8 @@ impl HierarchyEditor {
             ui.menu_button("Start over", |ui| {
                 let starts = [
                     ("Empty", Hierarchy::default as fn() -> Hierarchy),
-                    ("Chin gun example", play::hierarchy::chin_gun),
-                    ("Robot arm example", play::hierarchy::robot_arm),
+                    ("Chin gun example", hierarchy::preview::chin_gun),
+                    ("Robot arm example", hierarchy::preview::robot_arm),
                 ];
                 start = starts.into_iter().filter(|(name, _)| ui.button(*name).clicked()).last();
             });

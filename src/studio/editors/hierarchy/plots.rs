@@ -2,8 +2,8 @@
 
 use super::{HierarchyEditor, unit_of};
 use crate::{
-    play::hierarchy::{HISTORY_SECONDS, Machine, Reading},
     preset::{Aiming, Freedom, Hierarchy, PartKind, hierarchy::AXIS_NAMES},
+    sections::hierarchy::preview::{HISTORY_SECONDS, Machine, Reading},
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{Color32, Ui};

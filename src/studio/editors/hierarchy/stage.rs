@@ -3,10 +3,10 @@
 use super::{HierarchyEditor, Tool, built::Built, world_from_rest};
 use crate::{
     analysis::reach::BEARINGS,
-    document::hierarchy as edits,
-    play::Performer,
+    playback::Performer,
     preset::{Aiming, Hierarchy, Staging},
     runtime::{Controller, HierarchyOutput, pose::Pose},
+    sections::hierarchy::edits,
     studio::{
         editors::{corner, model_panel},
         theme::Palette,
@@ -88,13 +88,13 @@ impl HierarchyEditor {
         // Until they are rigged, nodes with no mesh would not show at all.
         if let Some(figure) = scene.figures.first().filter(|_| section.parts.is_empty()) {
             let (skeleton, place) =
-                (&figure.character.model.skeleton, |node: usize| figure.world_from_joint[node].translation.into());
+                (&figure.asset.model.skeleton, |node: usize| figure.world_from_joint[node].translation.into());
             let link = |node: usize| Some(vec![place(skeleton.parent(node)?), place(node)]);
             scene
                 .lines
                 .extend((0..skeleton.joints().len()).filter_map(link).map(|ends| Line::dashed(ends, 1.2, palette.ink)));
         }
-        scene.figures.retain(|figure| !figure.character.model.parts.is_empty());
+        scene.figures.retain(|figure| !figure.asset.model.parts.is_empty());
         if let Some(output) = output.filter(|_| self.tool == Tool::Aim) {
             self.draw_aim(&mut scene, section, output, &palette, size);
         }

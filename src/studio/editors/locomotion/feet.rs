@@ -2,15 +2,14 @@
 
 use super::Lab;
 use crate::{
-    analysis::{gait::Gait, to_places},
-    document::locomotion as edits,
+    analysis::gait::Gait,
+    assets::{Asset, StagedModel},
     export::equation::figure,
-    play::{
-        Performer,
-        character::{Cast, Character},
-    },
+    math::rounding::to_places,
+    playback::Performer,
     preset::{Correction, FootContact, Locomotion, record::Setting},
     runtime::Controller,
+    sections::locomotion::edits,
     studio::{
         app::{Action, Purpose},
         editors::model_panel,
@@ -25,27 +24,30 @@ use std::{collections::HashMap, sync::Arc};
 /// The measurements of one model's clips, each made when it is first asked for.
 #[derive(Default)]
 pub(super) struct Feet {
-    of: Option<(Cast, Vec<Correction>)>,
+    of: Option<(StagedModel, Vec<Correction>)>,
     gaits: HashMap<String, Option<Arc<Gait>>>,
     /// A clip, and the model with that clip locked, while the two are compared.
-    pub locked: Option<(String, Arc<Character>)>,
+    pub locked: Option<(String, Arc<Asset>)>,
     /// What is left of that clip's slide.
     locked_slide_cm: f32,
 }
 
 impl Feet {
-    pub fn follow(&mut self, section: &Locomotion, character: Option<Arc<Character>>, shown: &str) {
+    pub fn follow(&mut self, section: &Locomotion, character: Option<Arc<Asset>>, shown: &str) {
         let of = character.map(|character| {
-            (Cast { character, staging: section.authoring.staging.clone() }, section.authoring.corrections.clone())
+            (
+                StagedModel { asset: character, staging: section.authoring.staging.clone() },
+                section.authoring.corrections.clone(),
+            )
         });
         if self.of != of {
             *self = Self { of, ..Self::default() };
         }
         self.locked.take_if(|locked| locked.0 != shown);
-        let Some((cast, _)) = &self.of else { return };
+        let Some((staged, _)) = &self.of else { return };
         for name in edits::named_clips(section).map(String::as_str).chain([shown]) {
             if !self.gaits.contains_key(name) {
-                self.gaits.insert(name.to_owned(), edits::measure(section, &cast.character, name).map(Arc::new));
+                self.gaits.insert(name.to_owned(), edits::measure(section, &staged.asset, name).map(Arc::new));
             }
         }
     }
@@ -62,7 +64,7 @@ impl Feet {
 
 impl Lab {
     /// The model with the locked clip, while that is shown.
-    pub fn locked_model(&self) -> Option<&Character> {
+    pub fn locked_model(&self) -> Option<&Asset> {
         self.feet.locked.as_ref().map(|locked| &*locked.1)
     }
 
@@ -70,7 +72,7 @@ impl Lab {
         &mut self,
         ui: &mut Ui,
         section: &mut Locomotion,
-        character: &Character,
+        character: &Asset,
         actions: &mut Vec<Action>,
         notices: &mut Notices,
     ) {
@@ -188,7 +190,7 @@ impl Lab {
 }
 
 /// The first change writes down what was found, and from then on that is what is measured.
-fn correct(ui: &mut Ui, section: &mut Locomotion, character: &Character, clip: &str, gait: &Gait) {
+fn correct(ui: &mut Ui, section: &mut Locomotion, character: &Asset, clip: &str, gait: &Gait) {
     let name = |foot: usize| character.model.skeleton.joints()[foot].name.clone();
     let contacts = gait.legs.iter().flat_map(|leg| leg.contacts.iter().map(move |contact| (leg.foot, contact)));
     let found = Correction {

@@ -2,8 +2,8 @@
 
 use crate::{
     analysis::fit::{Fit, FitError, QUICK_SAMPLES, fit},
-    document::locomotion as edits,
     preset::{FitModel, Locomotion, Sample, Shared},
+    sections::locomotion::edits,
     studio::{editors::Cause, job::Job},
 };
 use eframe::egui;

@@ -2,10 +2,10 @@
 
 use super::Lab;
 use crate::{
-    document::gaits as edits,
+    assets::Asset,
     export::equation::figure,
-    play::character::Character,
     preset::{GaitRow, Locomotion, LocomotionKind},
+    sections::locomotion::gaits as edits,
     studio::{dashes::Styled, editors::model_panel, notices::Notices, theme::Palette, widgets},
 };
 use eframe::egui::{Align2, RichText, Ui};
@@ -41,7 +41,7 @@ impl Lab {
         &mut self,
         ui: &mut Ui,
         section: &mut Locomotion,
-        character: Option<&Character>,
+        character: Option<&Asset>,
         notices: &mut Notices,
     ) {
         let kinds = [
@@ -65,7 +65,7 @@ impl Lab {
         &mut self,
         ui: &mut Ui,
         section: &mut Locomotion,
-        character: Option<&Character>,
+        character: Option<&Asset>,
         notices: &mut Notices,
     ) {
         let model = character.map(|character| &character.model);

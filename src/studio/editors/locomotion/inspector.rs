@@ -2,17 +2,15 @@
 
 use super::{FIRST_SPEED, Lab, Selection, rate_symbol};
 use crate::{
-    analysis::{
-        fit::{FitError, Piece},
-        rounded,
-    },
-    document::locomotion as edits,
+    analysis::fit::{FitError, Piece},
     export::equation::{Language, code, figure, formula},
     import::model::Model,
+    math::rounding::rounded,
     preset::{
         Locomotion, LocomotionAuthoring, RateUnit, Sample, Segment, SpeedUnit,
         record::{Setting, Unit},
     },
+    sections::locomotion::edits,
     studio::{
         editors::{Shell, model_panel::clip_row},
         notices::Notices,

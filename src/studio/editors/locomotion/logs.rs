@@ -1,14 +1,15 @@
 //! Samples that come from a log or the clipboard, and following a log as a game appends to it.
 
 use crate::{
-    document::{file::Stamp, locomotion as edits},
+    assets::{BUILTIN_PREFIX, RUNNER},
+    document::file::Stamp,
     import::{
         self,
         log::{self, Log, LogError, LogOptions},
         text,
     },
-    play::character::{BUILTIN_PREFIX, RUNNER},
     preset::Locomotion,
+    sections::locomotion::edits,
     studio::{editors::Shell, job::Job, notices::Notices},
 };
 use eframe::egui;

@@ -13,11 +13,12 @@ pub use logs::{Arrival, Source};
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};
 use crate::{
-    analysis::rounded,
-    document::locomotion as edits,
-    play::{Performer, character::Character, deck::Deck, locomotion::Walker},
+    assets::Asset,
+    math::rounding::rounded,
+    playback::{Performer, deck::Deck},
     preset::{Locomotion, Outside, Preset, RateUnit, Sample, Segment, record::HUGE},
     runtime::{Controller, LocomotionController},
+    sections::locomotion::{edits, preview::Walker},
     studio::viewport::{Scene, View},
 };
 use eframe::egui::{Key, Response, Ui};
@@ -297,7 +298,7 @@ impl Lab {
 }
 
 impl Editor for Lab {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Character, afresh: bool) {
+    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
         if afresh {
             preset.locomotion = Some(edits::for_model(reference, character));
             *self = Self::default();

@@ -2,9 +2,9 @@
 
 use super::{Lab, Selection, rate_symbol};
 use crate::{
-    document::locomotion as edits,
-    play::character::Character,
+    assets::Asset,
     preset::{Locomotion, Sample},
+    sections::locomotion::edits,
     studio::{
         app::{Action, Purpose},
         editors::{Shell, model_panel},
@@ -37,7 +37,7 @@ impl Lab {
         self.sample_table(ui, section);
     }
 
-    fn clips(&mut self, ui: &mut Ui, section: &mut Locomotion, character: &Character) {
+    fn clips(&mut self, ui: &mut Ui, section: &mut Locomotion, character: &Asset) {
         let clips = &character.model.clips;
         if clips.is_empty() {
             return widgets::note(ui, None, "This model has no clips. Export it with its animations.");

@@ -2,9 +2,9 @@
 
 use super::{Lab, Selection, rate_symbol};
 use crate::{
-    analysis::rounded,
     export::equation::figure,
-    play::Performer,
+    math::rounding::rounded,
+    playback::Performer,
     preset::{Locomotion, Sample, record::HUGE},
     runtime::LocomotionController,
     studio::{dashes::Styled, theme::Palette, widgets},

@@ -3,9 +3,11 @@
 use super::{Lab, rate_symbol};
 use crate::{
     analysis::zone::{Verdict, judge},
+    assets::Asset,
     export::equation::figure,
-    play::{Performer, character::Character, locomotion::Walker},
+    playback::Performer,
     runtime::{Controller, gaits},
+    sections::locomotion::preview::Walker,
     studio::{
         editors::{Shell, corner, model_panel},
         theme::Palette,
@@ -27,7 +29,7 @@ impl Lab {
         let (height, length) = (size.y, size.z.max(0.6 * size.y));
         let walker = &deck.player().performer;
         let mut scene = Scene { travelled: [0.0, walker.distance], ..Scene::default() };
-        let mut add = |character: &Arc<Character>, walker: &Walker, offset: Vec3, ghost: Option<Color32>| {
+        let mut add = |character: &Arc<Asset>, walker: &Walker, offset: Vec3, ghost: Option<Color32>| {
             let world_from_model = Affine3A::from_translation(offset) * walker.world_from_model(character, staging);
             scene.figures.push(model_panel::figure_of(
                 character,

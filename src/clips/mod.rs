@@ -1,0 +1,6 @@
+//! Changes to clips: each takes clips or poses, and gives new ones.
+
+pub mod attach;
+pub mod lock;
+pub mod poser;
+pub mod root_motion;

@@ -1,0 +1,135 @@
+//! Changes a pose in stage space, where any character stands in metres and faces +Z, whatever its joints' own axes.
+
+use crate::{
+    analysis::posed,
+    preset::JointOffset,
+    runtime::pose::{Pose, Skeleton, Transform, TwoBoneChain},
+};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+
+pub struct Poser<'a> {
+    pub skeleton: &'a Skeleton,
+    pub stage_from_model: Affine3A,
+    pub pose: Pose,
+}
+
+impl Poser<'_> {
+    pub fn matrix(&self, joint: usize) -> Affine3A {
+        self.stage_from_model * self.pose.model_matrix(self.skeleton, joint)
+    }
+
+    pub fn position(&self, joint: usize) -> Vec3 {
+        self.matrix(joint).translation.into()
+    }
+
+    /// Turns a joint about its own place.
+    pub fn turn(&mut self, joint: usize, turn: Quat) {
+        self.orient(joint, Mat3A::from_quat(turn) * self.matrix(joint).matrix3);
+    }
+
+    /// Turns a joint so that its axes are `axes`.
+    pub fn orient(&mut self, joint: usize, axes: Mat3A) {
+        self.pose.orient(self.skeleton, joint, self.stage_from_model.matrix3.inverse() * axes);
+    }
+
+    pub fn shift(&mut self, joint: usize, by: Vec3) {
+        let by =
+            (self.stage_from_model * self.pose.parent_matrix(self.skeleton, joint)).inverse().transform_vector3(by);
+        let local = self.pose.local(joint);
+        if by.is_finite() {
+            self.pose.set_local(joint, Transform { translation: local.translation + by, ..local });
+        }
+    }
+
+    /// As [`TwoBoneChain::reach`].
+    pub fn reach(&mut self, limb: TwoBoneChain, target: Vec3, bend: Vec3) {
+        let model_from_stage = self.stage_from_model.inverse();
+        limb.reach(
+            self.skeleton,
+            &mut self.pose,
+            model_from_stage.transform_point3(target),
+            model_from_stage.transform_vector3(bend),
+        );
+    }
+
+    /// Moves a hand or a foot with its limb, which goes on bending the way that it does. The end does not turn.
+    pub fn pull(&mut self, limb: TwoBoneChain, by: Vec3) {
+        let goal = self.stage_from_model.inverse() * Affine3A::from_translation(by) * self.matrix(limb.end);
+        limb.plant(self.skeleton, &mut self.pose, goal);
+    }
+
+    /// Makes a change, then puts back the feet of `legs`.
+    pub fn with_feet_pinned(&mut self, legs: &[TwoBoneChain], change: impl FnOnce(&mut Self)) {
+        let places: Vec<Affine3A> = legs.iter().map(|leg| self.pose.model_matrix(self.skeleton, leg.end)).collect();
+        change(self);
+        for (leg, place) in legs.iter().zip(places) {
+            if !self.pose.model_matrix(self.skeleton, leg.end).abs_diff_eq(place, 1e-6) {
+                leg.plant(self.skeleton, &mut self.pose, place);
+            }
+        }
+    }
+
+    /// Swaps left and right. A joint with no twin, such as a prop in one hand, keeps its own transform.
+    pub fn mirror(&mut self) {
+        let rest: Vec<Affine3A> =
+            posed(self.skeleton, None, 0.0).into_iter().map(|joint| self.stage_from_model * joint).collect();
+        let (joints, flip) = (self.skeleton.joints(), Mat3A::from_diagonal(Vec3::new(-1.0, 1.0, 1.0)));
+        let parent_axes =
+            |joint: usize| joints[joint].parent.map_or(self.stage_from_model, |parent| rest[parent]).matrix3;
+        let goal = |joint: usize, twin: usize| {
+            let turned = self.matrix(twin).matrix3 * rest[twin].matrix3.inverse();
+            let moved = parent_axes(twin) * (self.pose.local(twin).translation - joints[twin].rest.translation);
+            (
+                joint,
+                flip * turned * flip * rest[joint].matrix3,
+                joints[joint].rest.translation + parent_axes(joint).inverse() * (flip * moved),
+            )
+        };
+        let twins = twins(self.skeleton, &rest);
+        let goals: Vec<_> =
+            self.skeleton.parents_first().iter().filter_map(|&joint| Some(goal(joint, twins[joint]?))).collect();
+        for (joint, axes, translation) in goals.into_iter().filter(|goal| goal.2.is_finite()) {
+            self.pose.set_local(joint, Transform { translation, ..self.pose.local(joint) });
+            self.orient(joint, axes);
+        }
+    }
+}
+
+/// Each joint's opposite number, by its place at rest: itself in the middle, and none where nothing mirrors it.
+fn twins(skeleton: &Skeleton, rest: &[Affine3A]) -> Vec<Option<usize>> {
+    // A joint is known by the middle of all that hangs from it, since two collar bones may start at one point.
+    let mut sums: Vec<glam::Vec4> = rest.iter().map(|joint| Vec3::from(joint.translation).extend(1.0)).collect();
+    for &joint in skeleton.parents_first().iter().rev() {
+        let sum = sums[joint];
+        skeleton.parent(joint).inspect(|&parent| sums[parent] += sum);
+    }
+    let (centre, height) = (
+        |joint: usize| sums[joint].truncate() / sums[joint].w,
+        rest.iter().map(|joint| joint.translation.y).fold(0.0, f32::max),
+    );
+    let flipped = |point: Vec3| point * Vec3::new(-1.0, 1.0, 1.0);
+    let place_gap = |a: usize, b: usize| flipped(rest[a].translation.into()).distance(rest[b].translation.into());
+    let gap = |a: usize, b: usize| place_gap(a, b) + flipped(centre(a)).distance(centre(b));
+    let mut twins: Vec<Option<usize>> = vec![None; rest.len()];
+    for &joint in skeleton.parents_first() {
+        let wanted_parent = skeleton.parent(joint).map(|parent| twins[parent]);
+        let candidates = (0..rest.len()).filter(|&other| skeleton.parent(other).map(Some) == wanted_parent);
+        let nearest =
+            candidates.min_by(|&a, &b| gap(joint, a).total_cmp(&gap(joint, b)).then((a != joint).cmp(&(b != joint))));
+        twins[joint] = nearest.filter(|&twin| place_gap(joint, twin) < 0.08 * height);
+    }
+    twins
+}
+
+/// How `pose` differs from `base`, joint by joint. Scale is not kept.
+pub fn offsets(skeleton: &Skeleton, pose: &Pose, base: &Pose) -> Vec<JointOffset> {
+    let offset = |&joint: &usize| {
+        let (own, base) = (pose.local(joint), base.local(joint));
+        JointOffset::of(
+            &skeleton.joints()[joint].name,
+            own.translation - base.translation,
+            base.rotation.inverse() * own.rotation,
+        )
+    };
+    skeleton.parents_first().iter().filter_map(offset).collect()
+}

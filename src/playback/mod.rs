@@ -1,0 +1,38 @@
+//! Takes: recording, replaying, scrubbing and baking them. It knows no section.
+
+pub mod bake;
+pub mod deck;
+pub mod player;
+pub mod script;
+
+use crate::{
+    assets::Asset,
+    preset::PresetError,
+    runtime::{Controller, pose::Pose},
+};
+use script::Step;
+
+/// A controller, with whatever else moves along with it in a preview.
+pub trait Performer: Clone {
+    type Controller: Controller;
+    /// Everything that it is built from.
+    type Setup: Clone + PartialEq;
+
+    fn new(setup: &Self::Setup) -> Result<Self, PresetError>;
+
+    /// Takes a new setup and keeps the state.
+    fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError>;
+
+    fn controller(&self) -> &Self::Controller;
+
+    /// Steps the controller with one cell per input channel. It may fill in cells that a take left empty.
+    fn advance(&mut self, cells: &mut [Option<f32>], dt: f32);
+
+    /// The controller's own steps in the last advance, where that was cut up in a way that changes its results.
+    fn pieces(&self) -> &[Step] {
+        &[]
+    }
+
+    /// The character as it now stands, in its own space and without travel over the ground.
+    fn pose(&self, character: &Asset) -> Pose;
+}

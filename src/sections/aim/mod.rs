@@ -1,0 +1,4 @@
+//! The `aim` section.
+
+pub mod edits;
+pub mod preview;

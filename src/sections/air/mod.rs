@@ -1,0 +1,4 @@
+//! The `air` section.
+
+pub mod edits;
+pub mod preview;

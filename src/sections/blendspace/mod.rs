@@ -1,0 +1,5 @@
+//! The `blendspace` section.
+
+pub mod edits;
+pub mod preview;
+pub mod template;

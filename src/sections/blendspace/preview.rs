@@ -1,0 +1,204 @@
+//! A character that rides over dunes, steered by its blendspace's axes.
+
+use crate::{
+    assets::{Asset, StagedModel, short_name},
+    math::weights::Place,
+    playback::Performer,
+    preset::{BlendPose, Blendspace, PresetError, Problem},
+    runtime::{BlendspaceController, BlendspaceRig, Controller, binding::Binder, pose::Pose},
+};
+use glam::{DVec2, Quat, Vec2, Vec3};
+use std::collections::VecDeque;
+
+/// The ground's tilt at a slope of 1, the turn a second at a lean of 1, and the board's bank then.
+pub const FULL_SLOPE_DEGREES: f32 = 25.0;
+const FULL_TURN_DEGREES: f32 = 50.0;
+const FULL_BANK_DEGREES: f32 = 13.0;
+
+/// In metres a second, for a space with no speed axis.
+const USUAL_SPEED: f32 = 7.0;
+
+pub const HISTORY_SECONDS: f64 = 5.0;
+const HISTORY_STEP_SECONDS: f32 = 1.0 / 60.0;
+
+/// The section bound to a character's in-place clips, with whatever could not be bound.
+pub fn rig(section: &Blendspace, character: &Asset) -> (Option<BlendspaceRig>, Vec<Problem>) {
+    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), short_name(&section.authoring.model));
+    let mut binder = Binder::new(&character.model.skeleton, &character.model.clips, &in_place, &name);
+    (BlendspaceRig::bind(section, &mut binder).ok(), binder.problems)
+}
+
+/// Warns of a leg that is no chain, and of the pose whose foot is furthest from its place, if that is far.
+pub fn check_feet(section: &Blendspace, character: &Asset, mut rig: BlendspaceRig, problems: &mut Vec<Problem>) {
+    const FAR_IN_LEGS: f32 = 0.25;
+    let (skeleton, mut leg_length) = (&character.model.skeleton, 0.0_f32);
+    let rest = Pose::rest(skeleton);
+    for (index, leg) in section.legs.iter().enumerate() {
+        let [Some(hip), Some(knee), Some(ankle)] = [&leg.hip, &leg.knee, &leg.ankle].map(|name| skeleton.find(name))
+        else {
+            continue;
+        };
+        if hip == knee || knee == ankle || !(skeleton.carries(hip, knee) && skeleton.carries(knee, ankle)) {
+            let message = "the ankle must be below the knee, and the knee below the hip; choose them again";
+            return problems.push(Problem::warning(format!("blendspace.legs[{index}]"), message));
+        }
+        let [hip, knee, ankle] = [hip, knee, ankle].map(|joint| rest.model_matrix(skeleton, joint).translation);
+        leg_length = leg_length.max(hip.distance(knee) + knee.distance(ankle));
+    }
+    if !section.pin_feet || leg_length == 0.0 {
+        return;
+    }
+    let cells = section.cells();
+    let mut weights = vec![0.0; cells.len()];
+    let drift = |(index, pose): (usize, &BlendPose)| {
+        let cell = cells.iter().position(|cell| cell.name == pose.name)?;
+        weights.fill(0.0);
+        weights[cell] = 1.0;
+        rig.blend(&weights, 0.0);
+        Some((index, rig.foot_drift() / leg_length))
+    };
+    let worst = section.authored().filter_map(drift).max_by(|a, b| a.1.total_cmp(&b.1));
+    if let Some((index, legs)) = worst.filter(|worst| worst.1 > FAR_IN_LEGS) {
+        let message =
+            format!("a foot is {:.0}% of a leg from where it is pinned; move it back, or unpin the feet", 100.0 * legs);
+        problems.push(Problem::warning(format!("blendspace.poses[{index}]"), message));
+    }
+}
+
+/// The dunes' height at a place on the ground, in metres. Their steepest face is about a full slope.
+pub fn dune_height(at: DVec2) -> f32 {
+    (2.3 * (at.y / 6.5 + 0.9 * (at.x / 17.0).sin()).sin() + 0.8 * (at.x / 9.0 + at.y / 13.0).sin()) as f32
+}
+
+#[derive(Clone)]
+pub struct Surfer {
+    controller: BlendspaceController,
+    pub rig: Option<BlendspaceRig>,
+    /// The axes named lean, slope and speed, each with the size of its range from zero.
+    steering: [Option<(usize, f32)>; 3],
+    cells: Vec<Option<f32>>,
+    /// On the ground, as X and Z.
+    pub place: DVec2,
+    /// About Y from +Z, in radians.
+    pub heading: f64,
+    /// The axes over the last few seconds, oldest first.
+    pub history: VecDeque<(f64, Place)>,
+}
+
+impl Performer for Surfer {
+    type Controller = BlendspaceController;
+    type Setup = (Blendspace, Option<StagedModel>);
+
+    fn new(setup: &Self::Setup) -> Result<Self, PresetError> {
+        let controller = BlendspaceController::new(&setup.0)?;
+        let mut surfer = Self {
+            controller,
+            rig: None,
+            steering: [None; 3],
+            cells: Vec::new(),
+            place: DVec2::ZERO,
+            heading: 0.0,
+            history: VecDeque::new(),
+        };
+        surfer.bind(setup);
+        Ok(surfer)
+    }
+
+    fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError> {
+        self.controller.retune(&setup.0).map(|()| self.bind(setup))
+    }
+
+    fn controller(&self) -> &BlendspaceController {
+        &self.controller
+    }
+
+    /// A long frame is cut up, so that the path and the history do not depend on the frame rate.
+    fn advance(&mut self, cells: &mut [Option<f32>], dt: f32) {
+        let start = std::mem::replace(&mut self.cells, cells.to_vec());
+        let pieces = (dt / HISTORY_STEP_SECONDS - 1e-3).ceil().max(1.0);
+        for piece in 1..=pieces as usize {
+            let share = piece as f32 / pieces;
+            let on_the_way = |(slot, end): (usize, &Option<f32>)| {
+                end.map(|end| start.get(slot).copied().flatten().unwrap_or(end) * (1.0 - share) + end * share)
+            };
+            let (before, input) = (
+                self.motion(),
+                self.controller.input_from(&cells.iter().enumerate().map(on_the_way).collect::<Vec<_>>()),
+            );
+            self.controller.step(&input, dt / pieces);
+            let [turn, travel] = (before.midpoint(self.motion()) * dt / pieces).as_dvec2().to_array();
+            let (sin, cos) = (self.heading + turn / 2.0).sin_cos();
+            (self.place, self.heading) = (self.place + DVec2::new(sin, cos) * travel, self.heading + turn);
+            self.remember();
+        }
+    }
+
+    fn pose(&self, character: &Asset) -> Pose {
+        self.rig.clone().map_or_else(
+            || Pose::rest(&character.model.skeleton),
+            |mut rig| rig.apply(self.controller.output()).clone(),
+        )
+    }
+}
+
+impl Surfer {
+    fn bind(&mut self, (section, staged): &(Blendspace, Option<StagedModel>)) {
+        self.rig = staged.as_ref().and_then(|staged| rig(section, &staged.asset).0);
+        let reach = |index: usize| (index, section.axes[index].max.max(-section.axes[index].min) as f32);
+        self.steering = ["lean", "slope", "speed"].map(|name| section.axis(name).map(reach));
+    }
+
+    fn remember(&mut self) {
+        let output = self.controller.output();
+        // In slow motion there are many short frames to an entry.
+        if self.history.len() > 1
+            && output.seconds - self.history[self.history.len() - 2].0 < f64::from(HISTORY_STEP_SECONDS)
+        {
+            self.history.pop_back();
+        }
+        self.history.push_back((output.seconds, output.axes));
+        while self.history.front().is_some_and(|entry| output.seconds - entry.0 > HISTORY_SECONDS) {
+            self.history.pop_front();
+        }
+    }
+
+    /// The lean (0) or the slope (1), from −1 to 1.
+    fn share(&self, which: usize) -> f32 {
+        self.steering[which].map_or(0.0, |(axis, reach)| self.controller.output().axes[axis] / reach)
+    }
+
+    /// The turn in radians a second, and the speed. A positive lean turns right.
+    fn motion(&self) -> Vec2 {
+        let speed = self.steering[2].map_or(USUAL_SPEED, |(axis, _)| self.controller.output().axes[axis]);
+        Vec2::new(-FULL_TURN_DEGREES.to_radians() * self.share(0), speed)
+    }
+
+    /// The dunes' rise per metre to the rider's left and ahead of it.
+    pub fn gradient(&self) -> Vec2 {
+        let (sin, cos) = self.heading.sin_cos();
+        let rise =
+            |direction: DVec2| dune_height(self.place + direction * 0.5) - dune_height(self.place - direction * 0.5);
+        Vec2::new(rise(DVec2::new(cos, -sin)), rise(DVec2::new(sin, cos)))
+    }
+
+    /// The slope input that the dunes give here: positive uphill.
+    pub fn ground_slope(&self) -> f32 {
+        self.gradient().y.atan().to_degrees() / FULL_SLOPE_DEGREES * self.steering[1].map_or(1.0, |(_, reach)| reach)
+    }
+
+    /// The ground's rise per metre under the rider. Ahead, it is what the slope input says where there is one: a take
+    /// or a slider may give a slope that the dunes do not have.
+    pub fn ridden_gradient(&self, slope_input: Option<f32>) -> Vec2 {
+        let by_input = slope_input
+            .zip(self.steering[1])
+            .map(|(slope, (_, reach))| (FULL_SLOPE_DEGREES * (slope / reach).clamp(-2.0, 2.0)).to_radians().tan());
+        self.gradient().with_y(by_input.unwrap_or(self.gradient().y))
+    }
+
+    /// The root's turn in the rider's own frame: perpendicular to ground of this gradient, and banked into the turn.
+    pub fn root_rotation(&self, gradient: Vec2) -> Quat {
+        let normal = Vec3::new(-gradient.x, 1.0, -gradient.y).normalize();
+        Quat::from_rotation_arc(Vec3::Y, normal)
+            * Quat::from_rotation_z((FULL_BANK_DEGREES * self.share(0)).to_radians())
+    }
+}

@@ -1,0 +1,6 @@
+//! The `easing` section.
+
+pub mod curve;
+pub mod edits;
+pub mod preview;
+pub mod props;

@@ -1,0 +1,4 @@
+//! The `hierarchy` section.
+
+pub mod edits;
+pub mod preview;

@@ -1,0 +1,5 @@
+//! The `locomotion` section.
+
+pub mod edits;
+pub mod gaits;
+pub mod preview;
