@@ -2,7 +2,7 @@
 
 use crate::props::PENDULUM_LINKS;
 use animtune::{
-    assets::{Asset, RUNNER},
+    assets::{Asset, ModelRef, RUNNER},
     glam::{Quat, Vec3},
     math::rounding::to_places,
     preset::{Air, Axis, BlendPose, Blendspace, CurrentShape, JointOffset, Preset, Take},
@@ -22,7 +22,7 @@ pub fn take(columns: &[&str], rows: Vec<Vec<Option<f64>>>) -> Take {
 }
 
 pub fn aim(runner: &Asset) -> Preset {
-    let mut section = sections::aim::edits::for_model(RUNNER, runner);
+    let mut section = sections::aim::edits::for_model(&ModelRef::new(RUNNER), runner);
     (section.muzzle.offset, section.muzzle.direction) = (Vec3::new(0.0, 0.085, 0.52).into(), Vec3::Z.into());
     (section.gun_length, section.stride) = (0.75, 2.25);
     sections::aim::edits::calibrate(&mut section, runner);
@@ -64,7 +64,7 @@ pub fn aim(runner: &Asset) -> Preset {
 
 pub fn surfer(runner: &Asset) -> Preset {
     let mut preset = preset("Surfer");
-    preset.blendspace = Some(sections::blendspace::edits::for_model(RUNNER, runner));
+    preset.blendspace = Some(sections::blendspace::edits::for_model(&ModelRef::new(RUNNER), runner));
     preset
 }
 

@@ -2,14 +2,16 @@
 
 use super::{Failure, choice, keep_input, report, say, warn};
 use crate::{
+    assets::ModelCache,
     document::file,
     export::{
         folder::Replacing,
-        plan::{Request, Target, plan},
+        plan::{Request, plan},
+        target::Target,
     },
     import::FileError,
     preset::{PresetError, Section},
-    sections::{problems, stage::ModelCache},
+    sections::problems,
 };
 use std::{io::Write, path::PathBuf};
 

@@ -2,9 +2,9 @@
 
 use super::{
     Failure,
-    measure::{Common, Measured, load, print},
+    measure::{Common, Measured, load, print, typed_reference},
 };
-use crate::{export, import::FileError};
+use crate::{assets::Locked, export, import::FileError};
 use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
@@ -24,8 +24,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let (character, staging) = (load(&args.model, &args.common)?, args.common.staging());
     let clip = character.model.find_clip(&args.clip).map_err(|cause| FileError::new(&args.model, cause))?;
-    let (locked, gait) = character.locked(clip, &staging, None).map_err(|cause| FileError::new(&args.model, cause))?;
-    export::model_copy(&locked.for_writing(&staging), &args.model.to_string_lossy(), &args.output)?;
+    let Locked { asset: locked, gait } =
+        character.locked(clip, &staging, None).map_err(|cause| FileError::new(&args.model, cause))?;
+    export::model_copy(&locked.for_writing(&staging), &typed_reference(&args.model), &args.output)?;
     print(
         &[Measured { file: &args.output, character: &locked, name: locked.model.clips[clip].name(), gait }],
         &args.common,

@@ -3,7 +3,7 @@
 use super::{Failure, keep_input, number_in, say, warn};
 use crate::{
     analysis::gait::Gait,
-    assets::{ATTACHED, Asset},
+    assets::{Asset, ModelRef, parse_reference},
     document::file,
     import::{FileError, stem},
     math::rounding::to_places,
@@ -125,7 +125,7 @@ pub(super) fn print(measured: &[Measured<'_>], common: &Common, out: &mut dyn Wr
 
 /// Reads a model, and says so if its unit is a guess.
 pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, FileError> {
-    let character = Asset::load(&path.to_string_lossy())?;
+    let character = Asset::load(&typed_reference(path))?;
     character.model.warnings.iter().for_each(|warning| warn(path, warning));
     let staging = common.staging();
     if common.unit_scale.is_none() && character.unit(&staging) != 1.0 {
@@ -180,7 +180,7 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
     args.models.iter().try_for_each(|model| keep_input(model, path))?;
     let mut preset =
         if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
-    let reference = args.models.iter().map(|model| file::model_reference(model)).collect::<Vec<_>>().join(ATTACHED);
+    let reference = whole_reference(&args.models);
     let (character, section) = (Asset::load(&reference)?, preset.locomotion.get_or_insert_default());
     character
         .model
@@ -229,4 +229,15 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
         ),
     );
     Ok(file::write_preset(&preset, path)?)
+}
+
+/// The model that a command line names, with its paths as they were typed.
+pub(super) fn typed_reference(path: &std::path::Path) -> ModelRef {
+    parse_reference(&path.to_string_lossy(), std::path::Path::new(""))
+}
+
+/// The first of `models`, with the clips of the others.
+pub(super) fn whole_reference(models: &[PathBuf]) -> ModelRef {
+    let each: Vec<ModelRef> = models.iter().map(|model| file::model_reference(model)).collect();
+    ModelRef::from_files(each.iter().flat_map(ModelRef::files).map(str::to_owned))
 }

@@ -157,10 +157,19 @@ fn choice<C: Choice>() -> impl TypedValueParser<Value = C> {
     PossibleValuesParser::new(values).map(|given| C::ALL.iter().find(|entry| entry.1 == given).unwrap_or(&C::ALL[0]).0)
 }
 
+/// What is wrong with a flag's value.
+#[derive(Debug, thiserror::Error)]
+enum BadValue {
+    #[error("use a number from {least} to {most}")]
+    NotInRange { least: f64, most: f64 },
+    #[error("write it as 1280x720")]
+    NoSize,
+}
+
 /// Parses a finite number within a range.
-fn number_in(range: std::ops::RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+fn number_in(range: std::ops::RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, BadValue> + Clone {
     move |text| {
         let value = text.parse().ok().filter(|value| range.contains(value));
-        value.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+        value.ok_or(BadValue::NotInRange { least: *range.start(), most: *range.end() })
     }
 }

@@ -2,17 +2,13 @@
 
 use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, warn};
 use crate::{
-    assets::{StagedModel, files_of},
+    assets::{ModelCache, ModelRef, StagedModel},
     document::file,
     export::{glb, rows},
     import::{self, FileError, FileKind},
     playback::{Performer, bake::bake, player::Player},
     preset::{Preset, PresetError, Section, Take},
-    runtime::Controller,
-    sections::{
-        problems,
-        stage::{self, ModelCache, Staged, Visitor},
-    },
+    sections::{kind_of, problems},
 };
 use std::{
     io::Write,
@@ -50,21 +46,9 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         return Err(FileError::new(&args.preset, PresetError::NoSection(section)).into());
     }
     report(&args.preset, &problems)?;
-    stage::visit(&preset, section, &cache, Simulation { args, out })
-        .map_err(|error| FileError::new(&args.preset, error))?
-}
-
-struct Simulation<'a> {
-    args: &'a Args,
-    out: &'a mut dyn Write,
-}
-
-impl Visitor for Simulation<'_> {
-    type Outcome = Result<(), Failure>;
-
-    fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Self::Outcome {
-        write(self.args, player(self.args, staged.performer, staged.take)?, staged.model, staged.staged, self.out)
-    }
+    let preview = kind_of(section).preview(&preset, &cache).map_err(|error| FileError::new(&args.preset, error))?;
+    let player = player(args, preview.performer, &preset.take(section).cloned().unwrap_or_default())?;
+    write(args, player, &preset.model(section), preview.posed_model, out)
 }
 
 fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
@@ -92,7 +76,7 @@ fn player<P: Performer>(args: &Args, performer: P, own_take: &Take) -> Result<Pl
         }
         return Ok(Player::new(performer, own_take));
     };
-    let (take, warnings) = import::take::read(path, &performer.controller().input_channels())?;
+    let (take, warnings) = import::take::read(path, &performer.any_controller().inputs())?;
     warnings.iter().for_each(|warning| warn(path, warning));
     Ok(Player::new(performer, &take))
 }
@@ -100,11 +84,11 @@ fn player<P: Performer>(args: &Args, performer: P, own_take: &Take) -> Result<Pl
 fn write<P: Performer>(
     args: &Args,
     player: Player<P>,
-    model: &str,
+    model: &ModelRef,
     staged: impl FnOnce() -> Option<StagedModel>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    for file in files_of(model) {
+    for file in model.files() {
         args.output.iter().try_for_each(|path| keep_input(Path::new(file), path))?;
     }
     match &args.output {

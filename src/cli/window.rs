@@ -1,13 +1,13 @@
 //! The command that opens the window.
 
-use super::{Failure, choice, number_in};
+use super::{BadValue, Failure, choice, number_in};
 use crate::preset::{Section, Take};
 use std::path::PathBuf;
 
 /// Runs the window until it closes.
 pub type OpenWindow = fn(WindowArgs) -> Result<(), WindowError>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum WindowError {
     /// The display or OpenGL refused.
     CannotOpen(String),
@@ -43,8 +43,8 @@ pub enum Theme {
     Light,
 }
 
-fn size(text: &str) -> Result<[f32; 2], String> {
-    let (width, height) = text.split_once('x').ok_or("write it as 1280x720")?;
+fn size(text: &str) -> Result<[f32; 2], BadValue> {
+    let (width, height) = text.split_once('x').ok_or(BadValue::NoSize)?;
     Ok([number_in(640.0..=8192.0)(width)? as f32, number_in(480.0..=8192.0)(height)? as f32])
 }
 

@@ -4,3 +4,4 @@ pub mod attach;
 pub mod lock;
 pub mod poser;
 pub mod root_motion;
+pub mod sequence;

@@ -1,9 +1,10 @@
 //! Presets on disk: relative paths, and writes that are all or nothing.
 
 use crate::{
-    assets::{ATTACHED, BUILTIN_PREFIX, files_of, is_remote},
+    assets::{BUILTIN_PREFIX, ModelRef, is_remote, parse_reference},
     import::{self, FileError, FileKind, rig, text},
     preset::Preset,
+    sections::kind_of,
 };
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
@@ -45,31 +46,37 @@ pub fn absolute(path: &Path) -> PathBuf {
     result
 }
 
-/// How an open preset names the model at `path`.
-pub fn model_reference(path: &Path) -> String {
-    let whole = |file: &str| {
-        if file.starts_with(BUILTIN_PREFIX) {
-            file.to_owned()
-        } else {
-            absolute(file.as_ref()).to_string_lossy().into_owned()
-        }
-    };
-    files_of(&path.to_string_lossy()).into_iter().map(whole).collect::<Vec<_>>().join(ATTACHED)
+/// How an open preset names the model or the clips at `path`.
+pub fn model_file(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with(BUILTIN_PREFIX) { text.into_owned() } else { absolute(path).to_string_lossy().into_owned() }
 }
 
-/// Each section's model, including those that are empty or built in.
-pub fn model_references(preset: &mut Preset) -> impl Iterator<Item = &mut String> {
-    let locomotion = preset.locomotion.iter_mut().map(|section| &mut section.authoring.model);
-    let blendspace = preset
-        .blendspace
-        .iter_mut()
-        .flat_map(|section| [&mut section.authoring.model, &mut section.authoring.board.model]);
-    locomotion
-        .chain(preset.aim.iter_mut().map(|section| &mut section.authoring.model))
-        .chain(blendspace)
-        .chain(preset.air.iter_mut().map(|section| &mut section.authoring.model))
-        .chain(preset.hierarchy.iter_mut().map(|section| &mut section.authoring.model))
-        .chain(preset.easing.iter_mut().map(|section| &mut section.authoring.model))
+/// How an open preset names the model that a user has typed or picked.
+pub fn model_reference(path: &Path) -> ModelRef {
+    parse_reference(&path.to_string_lossy(), Path::new("")).map_files(|file| model_file(file.as_ref()))
+}
+
+/// Every file that a preset's sections name, the built-in ones too.
+pub fn model_files(preset: &Preset) -> Vec<String> {
+    let mut preset = preset.clone();
+    let mut files = Vec::new();
+    for section in preset.present_sections() {
+        files.extend(preset.model(section).files().map(str::to_owned));
+        files.extend(kind_of(section).prop_file(&mut preset).cloned());
+    }
+    files.retain(|file| !file.is_empty());
+    files
+}
+
+/// Gives each model that is spelled on one line, as `hero.glb | walk.fbx`, its `clip_files`.
+pub(super) fn split_one_line_models(preset: &mut Preset, folder: &Path) {
+    for section in preset.present_sections() {
+        let model = preset.model(section);
+        if model.clip_files.is_empty() {
+            preset.set_model(section, &parse_reference(&model.file, folder));
+        }
+    }
 }
 
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {
@@ -87,13 +94,17 @@ fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -
             _ => change(folder, file),
         }
     };
-    for reference in model_references(preset) {
-        *reference = files_of(reference).into_iter().map(changed).collect::<Vec<_>>().join(ATTACHED);
+    for section in preset.present_sections() {
+        preset.set_model(section, &preset.model(section).map_files(changed));
+        if let Some(prop) = kind_of(section).prop_file(preset) {
+            *prop = changed(prop);
+        }
     }
 }
 
 fn with_absolute_paths(mut preset: Preset, path: &Path) -> Preset {
-    change_paths(&mut preset, path, |folder, relative| model_reference(&folder.join(relative.replace('\\', "/"))));
+    split_one_line_models(&mut preset, path.parent().unwrap_or(path));
+    change_paths(&mut preset, path, |folder, relative| model_file(&folder.join(relative.replace('\\', "/"))));
     preset
 }
 

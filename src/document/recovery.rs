@@ -66,7 +66,8 @@ impl Slot {
         drafts.sort();
         drafts.into_iter().rev().find_map(|path| {
             let slot = Self::claim(path.with_extension("json"))?;
-            let draft: Draft = serde_json::from_slice(&fs::read(&slot.file).ok()?).ok()?;
+            let mut draft: Draft = serde_json::from_slice(&fs::read(&slot.file).ok()?).ok()?;
+            file::split_one_line_models(&mut draft.preset, folder);
             Some((slot, Document::recovered(draft.preset, draft.path, draft.stamp)))
         })
     }

@@ -1,6 +1,6 @@
 //! The code and the guides that go into exports as they are.
 
-use super::plan::{OutFile, Target};
+use super::target::{OutFile, Target};
 
 /// Each source's path in an export, and its text.
 type Sources = &'static [(&'static str, &'static str)];

@@ -1,6 +1,9 @@
 //! Writes a plan into its folder, and replaces only files that an export wrote.
 
-use super::plan::{OutFile, Plan, Target};
+use super::{
+    plan::Plan,
+    target::{OutFile, Target},
+};
 use crate::{
     document::file,
     import::{self, FileError, FileKind},

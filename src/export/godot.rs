@@ -3,7 +3,7 @@
 use super::{
     curves::{self, Graph, Joining, Table},
     names::Unique,
-    plan::OutFile,
+    target::OutFile,
 };
 use crate::preset::{Current, Preset, PresetError};
 

@@ -12,12 +12,13 @@ pub mod names;
 pub mod plan;
 pub mod plot;
 pub mod rows;
+pub mod target;
 mod unreal;
 pub mod vectors;
 pub mod xml;
 
 use crate::{
-    assets::files_of,
+    assets::ModelRef,
     document::file,
     import::{FileError, model::Model},
     preset::Preset,
@@ -25,8 +26,8 @@ use crate::{
 use std::path::Path;
 
 /// Writes a model with all its clips as a GLB. It never replaces a file of `reference`.
-pub fn model_copy(model: &Model, reference: &str, path: &Path) -> Result<(), FileError> {
-    let sources = files_of(reference).into_iter().map(Path::new).chain(model.side_files.iter().map(AsRef::as_ref));
+pub fn model_copy(model: &Model, reference: &ModelRef, path: &Path) -> Result<(), FileError> {
+    let sources = reference.files().map(Path::new).chain(model.side_files.iter().map(AsRef::as_ref));
     if sources.into_iter().any(|source| file::is_same_file(source, path)) {
         return Err(FileError::new(path, "this is the source, and would be lost; choose another path"));
     } else if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("glb")) {

@@ -2,50 +2,59 @@
 
 use super::{
     glb::{self, Line},
-    plan::OutFile,
+    target::OutFile,
 };
 use crate::{
-    assets::{Asset, StagedModel},
+    assets::{Asset, ModelCache, StagedModel},
     import::model::Model,
     playback::{Performer, bake::bake, player::Player},
     preset::{Air, Preset, PresetError, Section, air::Node},
     runtime::pose::{Clip, Joint, Transform},
     sections::{
-        authored::{self, FRAMES_PER_SECOND, Made},
+        authored::{FRAMES_PER_SECOND, LeftOut, Made},
         editing::unused_name,
-        stage::{self, ModelCache, Staged, Visitor},
+        kind_of,
     },
 };
 use serde_json::json;
 use std::sync::Arc;
 
 /// One GLB. Sections that pose the same character share it.
-struct Sheet {
+struct ModelFile {
     staged: StagedModel,
     sections: Vec<Section>,
     clips: Vec<Clip>,
 }
 
-struct BakedTake;
+impl ModelFile {
+    fn holds(&self, StagedModel { asset, staging }: &StagedModel) -> bool {
+        Arc::ptr_eq(&self.staged.asset, asset) && asset.unit(&self.staged.staging) == asset.unit(staging)
+    }
 
-impl Visitor for BakedTake {
-    type Outcome = Option<(StagedModel, Option<Made>)>;
+    fn add_clip(&mut self, clip: &Clip) {
+        let name = unused_name(clip.name(), self.clips.iter().map(Clip::name));
+        self.clips.push(clip.named(&name));
+    }
 
-    fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Self::Outcome {
-        let (staged, player) = ((staged.staged)()?, Player::new(staged.performer, staged.take));
-        let take = (player.duration() > 0.0).then(|| bake(player, &staged.asset, FRAMES_PER_SECOND));
-        Some((staged, take))
+    fn bytes(&self, preset: &Preset) -> Vec<u8> {
+        let mut model = self.staged.asset.for_writing(&self.staged.staging);
+        let air = preset.air.as_ref().filter(|_| self.sections.contains(&Section::Air));
+        let lines = air.map(|air| add_paths(air, &mut model)).unwrap_or_default();
+        glb::write_with_lines(&model, &self.clips, &lines)
     }
 }
 
-fn authored(preset: &Preset, section: Section, character: &Asset) -> Vec<Made> {
-    let made = match section {
-        Section::Locomotion => preset.locomotion.as_ref().map(|section| authored::locomotion(section, character)),
-        Section::Aim => preset.aim.as_ref().map(|section| authored::aim(section, character)),
-        Section::Blendspace => preset.blendspace.as_ref().map(|section| authored::blendspace(section, character)),
-        _ => None,
-    };
-    made.unwrap_or_default()
+/// The section's take as a clip, if it has one.
+fn baked_take(preset: &Preset, section: Section, performer: Box<dyn Performer>, asset: &Asset) -> Option<Made> {
+    let player = Player::new(performer, preset.take(section)?);
+    if player.duration() == 0.0 {
+        return None;
+    }
+    Some(
+        bake(player, asset, FRAMES_PER_SECOND)
+            .map(|clip| clip.named(&format!("take.{section}")))
+            .map_err(LeftOut::Take),
+    )
 }
 
 /// The first is named for the preset, and each other for its first section too.
@@ -55,38 +64,33 @@ pub(super) fn files(
     cache: &ModelCache,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<OutFile>, PresetError> {
-    let mut sheets: Vec<Sheet> = Vec::new();
+    let mut files: Vec<ModelFile> = Vec::new();
     for section in preset.present_sections() {
-        let Some((staged, take)) = stage::visit(preset, section, cache, BakedTake)? else {
+        let kind = kind_of(section);
+        let preview = kind.preview(preset, cache)?;
+        let Some(staged) = (preview.posed_model)() else {
             warnings.push(format!("{section} is left out, since it has no model that opens; set its authoring.model"));
             continue;
         };
-        let StagedModel { asset: character, staging } = &staged;
-        let is_same = |other: &StagedModel| {
-            Arc::ptr_eq(&other.asset, character) && character.unit(&other.staging) == character.unit(staging)
-        };
-        let index = sheets.iter().position(|sheet| is_same(&sheet.staged)).unwrap_or_else(|| {
-            sheets.push(Sheet { staged: staged.clone(), sections: Vec::new(), clips: character.model.clips.clone() });
-            sheets.len() - 1
-        });
-        let Sheet { sections, clips, .. } = &mut sheets[index];
-        sections.push(section);
-        let take = take.map(|take| take.map(|clip| clip.named(&format!("take.{section}"))));
-        for made in authored(preset, section, character).into_iter().chain(take) {
-            match made {
-                Ok(clip) => clips.push(clip.named(&unused_name(clip.name(), clips.iter().map(Clip::name)))),
+        let mut made = kind.authored_clips(preset, &staged.asset);
+        made.extend(baked_take(preset, section, preview.performer, &staged.asset));
+        let index = files.iter().position(|file| file.holds(&staged)).unwrap_or(files.len());
+        if index == files.len() {
+            files.push(ModelFile { clips: staged.asset.model.clips.clone(), staged, sections: Vec::new() });
+        }
+        files[index].sections.push(section);
+        for clip in made {
+            match clip {
+                Ok(clip) => files[index].add_clip(&clip),
                 Err(cause) => warnings.push(format!("{section}: {cause}")),
             }
         }
     }
-    let file = |(index, Sheet { staged, sections, clips }): (usize, Sheet)| {
-        let mut model = staged.asset.for_writing(&staged.staging);
-        let air = preset.air.as_ref().filter(|_| sections.contains(&Section::Air));
-        let lines = air.map(|air| add_paths(air, &mut model)).unwrap_or_default();
-        let name = if index == 0 { format!("{stem}.glb") } else { format!("{stem}_{}.glb", sections[0]) };
-        OutFile::new(name, glb::write_with_lines(&model, &clips, &lines))
+    let out_file = |(index, file): (usize, &ModelFile)| {
+        let name = if index == 0 { format!("{stem}.glb") } else { format!("{stem}_{}.glb", file.sections[0]) };
+        OutFile::new(name, file.bytes(preset))
     };
-    Ok(sheets.into_iter().enumerate().map(file).collect())
+    Ok(files.iter().enumerate().map(out_file).collect())
 }
 
 /// Gives the model a node for each current, and gives the lines that go on them.

@@ -2,21 +2,21 @@
 
 use crate::{
     playback::{Performer, player::Player},
-    runtime::{ChannelKind, Controller},
+    runtime::ChannelKind,
 };
 use std::io::{self, Write};
 
 /// Writes row `k` at time `k / fps`: the time, the inputs, then the outputs.
-pub fn write<P: Performer>(player: Player<P>, fps: f64, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(player: Player<impl Performer>, fps: f64, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    let controller = player.performer.controller();
-    let inputs = controller.input_channels();
-    let names = inputs.iter().map(|channel| channel.name.clone()).chain(controller.output_channels());
+    let controller = player.performer.any_controller();
+    let inputs = controller.inputs();
+    let names = inputs.iter().map(|channel| channel.name.clone()).chain(controller.outputs());
     csv.write_record(std::iter::once("time".to_owned()).chain(names.map(as_text))).map_err(plain)?;
     let mut outputs = Vec::new();
     player.run(fps, |time, player| {
         outputs.clear();
-        player.performer.controller().write_output(&mut outputs);
+        player.performer.any_controller().append_values(&mut outputs);
         let cells = player.cells().iter().zip(&inputs);
         let cells =
             cells.map(|(cell, channel)| cell.or((channel.kind != ChannelKind::Event).then_some(channel.default)));

@@ -3,8 +3,8 @@
 use super::{
     curves::{self, Joining, Table},
     names::Unique,
-    plan::OutFile,
     rows,
+    target::OutFile,
 };
 use crate::preset::{Current, Preset, PresetError, air::Node};
 use glam::Vec3;

@@ -1,14 +1,11 @@
 //! Test vectors: every step of a take, with what a bare controller answers.
 
 use crate::{
-    assets::Asset,
+    assets::{Asset, ModelCache},
     playback::{Performer, player::Player, script::Step},
-    preset::{Preset, PresetError, Section, Staging},
-    runtime::{
-        AimController, AirController, BlendspaceController, Controller, EasingController, Ground, HierarchyController,
-        LocomotionController, pose::Pose,
-    },
-    sections::stage::{self, ModelCache, Staged, Visitor},
+    preset::{Preset, PresetError, Section},
+    runtime::{AnyController, Ground, pose::Pose},
+    sections::kind_of,
 };
 use glam::Vec3;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,57 +19,38 @@ const LONGEST_SECONDS: f64 = 600.0;
 const SHORTEST_SECONDS: f64 = 1.0;
 
 /// A performer that notes its steps, with the cells that it fills in.
-#[derive(Clone)]
-struct Noted<P> {
-    performer: P,
+struct Noted {
+    performer: Box<dyn Performer>,
     steps: Vec<Step>,
 }
 
-impl<P: Performer> Performer for Noted<P> {
-    type Controller = P::Controller;
-    type Setup = P::Setup;
-
-    fn new(setup: &P::Setup) -> Result<Self, PresetError> {
-        P::new(setup).map(|performer| Self { performer, steps: Vec::new() })
-    }
-
-    fn retune(&mut self, setup: &P::Setup) -> Result<(), PresetError> {
-        self.performer.retune(setup)
-    }
-
-    fn controller(&self) -> &P::Controller {
-        self.performer.controller()
+impl Performer for Noted {
+    fn any_controller(&self) -> &dyn AnyController {
+        self.performer.any_controller()
     }
 
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32) {
         self.performer.advance(cells, dt);
         match self.performer.pieces() {
-            [] => self.steps.push((dt, cells.to_vec())),
+            [] => self.steps.push(Step { dt, cells: cells.to_vec() }),
             pieces => self.steps.extend_from_slice(pieces),
         }
     }
 
-    fn pose(&self, character: &Asset) -> Pose {
-        self.performer.pose(character)
-    }
-}
-
-struct Steps;
-
-impl Visitor for Steps {
-    type Outcome = Vec<Step>;
-
-    fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Vec<Step> {
-        let mut player = Player::new(Noted { performer: staged.performer, steps: Vec::new() }, staged.take);
-        let frames = (player.duration().clamp(SHORTEST_SECONDS, LONGEST_SECONDS) * FRAMES_PER_SECOND).ceil() as u32;
-        (1..=frames).for_each(|frame| player.advance_to(f64::from(frame) / FRAMES_PER_SECOND));
-        player.performer.steps
+    fn pose(&self, asset: &Asset) -> Pose {
+        self.performer.pose(asset)
     }
 }
 
 /// The steps in which the preview plays a section's take at 60 frames a second.
 pub fn steps(preset: &Preset, section: Section, cache: &ModelCache) -> Result<Vec<Step>, PresetError> {
-    stage::visit(preset, section, cache, Steps)
+    let noted = Noted { performer: kind_of(section).preview(preset, cache)?.performer, steps: Vec::new() };
+    let mut player = Player::new(noted, preset.take(section).ok_or(PresetError::NoSection(section))?);
+    let frames = (player.duration().clamp(SHORTEST_SECONDS, LONGEST_SECONDS) * FRAMES_PER_SECOND).ceil() as u32;
+    for frame in 1..=frames {
+        player.advance_to(f64::from(frame) / FRAMES_PER_SECOND);
+    }
+    Ok(player.performer.steps)
 }
 
 /// A level that notes its answers, so that a port can be checked without it.
@@ -100,33 +78,21 @@ impl NotedGround {
 
 /// A section's vectors as CSV.
 pub fn csv(preset: &Preset, section: Section, cache: &ModelCache) -> Result<Vec<u8>, PresetError> {
-    let steps = &steps(preset, section, cache)?;
-    Ok(match section {
-        Section::Locomotion => replay(LocomotionController::from_preset(preset)?, steps, None),
-        Section::Aim => replay(AimController::from_preset(preset)?, steps, None),
-        Section::Blendspace => replay(BlendspaceController::from_preset(preset)?, steps, None),
-        Section::Hierarchy => replay(HierarchyController::from_preset(preset)?, steps, None),
-        Section::Easing => replay(EasingController::from_preset(preset)?, steps, None),
-        Section::Air => {
-            let mut controller = AirController::from_preset(preset)?;
-            let level = preset.air.as_ref().and_then(|air| cache.staged(&air.authoring.model, &Staging::default()));
-            let ground = level
-                .map(|level| Arc::new(NotedGround { level: level.asset.level().clone(), answers: Mutex::default() }));
-            controller.set_ground(ground.clone().map(|ground| ground as Arc<dyn Ground>));
-            replay(controller, steps, ground.as_deref())
-        }
-    })
+    let kind = kind_of(section);
+    let ground = kind.ground(preset, cache).map(|level| Arc::new(NotedGround { level, answers: Mutex::default() }));
+    let controller = kind.controller(preset, cache, ground.clone().map(|ground| ground as Arc<dyn Ground>))?;
+    Ok(replay(controller, &steps(preset, section, cache)?, ground.as_deref()))
 }
 
 /// Each number has the fewest digits that read back as the same `f32`. The columns' prefixes keep names from being formulas.
-fn replay<C: Controller>(mut controller: C, steps: &[Step], ground: Option<&NotedGround>) -> Vec<u8> {
-    let inputs = controller.input_channels().into_iter().map(|channel| format!("in.{}", channel.name));
-    let outputs = controller.output_channels().into_iter().map(|name| format!("out.{name}"));
+fn replay(mut controller: Box<dyn AnyController>, steps: &[Step], ground: Option<&NotedGround>) -> Vec<u8> {
+    let inputs = controller.inputs().into_iter().map(|channel| format!("in.{}", channel.name));
+    let outputs = controller.outputs().into_iter().map(|name| format!("out.{name}"));
     let header = ["dt".to_owned()].into_iter().chain(inputs).chain(ground.map(|_| "ground".to_owned())).chain(outputs);
-    let rows = steps.iter().map(|(dt, cells)| {
+    let rows = steps.iter().map(|Step { dt, cells }| {
         let mut values = Vec::new();
-        controller.step(&controller.input_from(cells), *dt);
-        controller.write_output(&mut values);
+        controller.step_cells(cells, *dt);
+        controller.append_values(&mut values);
         let inputs = cells.iter().map(|cell| cell.map_or_else(String::new, |value| value.to_string()));
         let given = [dt.to_string()].into_iter().chain(inputs).chain(ground.map(NotedGround::take_answers));
         given.chain(values.iter().map(|value| format!("{:?}", value + 0.0))).collect()

@@ -112,7 +112,7 @@ fn take(take: &Take) -> Vec<String> {
 }
 
 /// The file's text, or why XML cannot hold it.
-pub fn text(name: &str, section: &Hierarchy) -> Result<String, String> {
+pub fn text(name: &str, section: &Hierarchy) -> Result<String, XmlError> {
     let Hierarchy { muzzle, authoring, .. } = section;
     // A remark whose part has gone heads the file. A comment cannot hold two hyphens.
     let remarks = |part: Option<usize>| {
@@ -139,7 +139,7 @@ pub fn text(name: &str, section: &Hierarchy) -> Result<String, String> {
     let root = Tag::new("hierarchy")
         .with("version", VERSION)
         .unless("name", &name.to_owned(), &none)
-        .unless("model", &authoring.model, &none)
+        .unless("model", &section.model().to_string(), &none)
         .unless("metres_per_unit", &section.metres_per_unit, &1.0);
     let lines = ["<?xml version=\"1.0\" encoding=\"UTF-8\"?>".to_owned()]
         .into_iter()
@@ -149,7 +149,13 @@ pub fn text(name: &str, section: &Hierarchy) -> Result<String, String> {
     match text.chars().find(|&letter| {
         (letter < ' ' && !matches!(letter, '\t' | '\n' | '\r')) || matches!(letter, '\u{fffe}' | '\u{ffff}')
     }) {
-        Some(letter) => Err(format!("a name holds the character {letter:?}, which XML does not allow; rename it")),
+        Some(letter) => Err(XmlError { letter }),
         None => Ok(text),
     }
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("a name holds the character {letter:?}, which XML does not allow; rename it")]
+pub struct XmlError {
+    letter: char,
 }

@@ -1,9 +1,9 @@
 //! A section's playback in an editor: a looping take or live input, recording, scrubbing, and A/B.
 
-use super::{Performer, player::Player, script::Recording};
+use super::{Tunable, player::Player, script::Recording};
 use crate::{
     preset::{PresetError, Shared, Take},
-    runtime::{Channel, Controller},
+    runtime::Channel,
 };
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ const SCRUB_BUDGET: Duration = Duration::from_millis(5);
 
 /// One setup, playing.
 #[derive(Clone)]
-struct Lane<P: Performer> {
+struct Lane<P: Tunable> {
     setup: P::Setup,
     player: Player<P>,
     /// The take played from its start with this setup, at even times. Never empty.
@@ -27,7 +27,7 @@ struct Lane<P: Performer> {
     scout: Option<Player<P>>,
 }
 
-impl<P: Performer> Lane<P> {
+impl<P: Tunable> Lane<P> {
     fn new(setup: &P::Setup, take: &Take) -> Result<Self, PresetError> {
         let player = Player::new(P::new(setup)?, take);
         Ok(Self { setup: setup.clone(), checkpoints: vec![player.clone()], player, scout: None })
@@ -60,7 +60,7 @@ impl<P: Performer> Lane<P> {
     }
 }
 
-pub struct Deck<P: Performer> {
+pub struct Deck<P: Tunable> {
     present: Lane<P>,
     pinned: Option<Lane<P>>,
     take: Shared<Take>,
@@ -69,13 +69,15 @@ pub struct Deck<P: Performer> {
     recording: Option<Recording>,
     /// The time that a scrub has yet to get to.
     wanted: Option<f64>,
+    /// Whether the user has asked for something that a paused preview would not show.
+    wants_to_play: bool,
 }
 
-impl<P: Performer> Deck<P> {
+impl<P: Tunable> Deck<P> {
     /// A deck at the start of the take, or on live input where there is no take.
     pub fn new(setup: &P::Setup, take: &Shared<Take>) -> Result<Self, PresetError> {
         let present = Lane::<P>::new(setup, take)?;
-        let channels = present.player.performer.controller().input_channels();
+        let channels = present.player.performer.any_controller().inputs();
         Ok(Self {
             live: present.player.duration() == 0.0,
             present,
@@ -84,6 +86,7 @@ impl<P: Performer> Deck<P> {
             channels,
             recording: None,
             wanted: None,
+            wants_to_play: false,
         })
     }
 
@@ -102,15 +105,8 @@ impl<P: Performer> Deck<P> {
         if self.present.setup != *setup {
             let mut lane = Lane::<P>::new(setup, &self.take)?;
             // With other inputs, nothing that was playing or pinned can go on.
-            if lane
-                .player
-                .performer
-                .controller()
-                .input_channels()
-                .iter()
-                .map(|channel| &channel.name)
-                .ne(self.channels.iter().map(|channel| &channel.name))
-            {
+            let inputs = lane.player.performer.any_controller().inputs();
+            if inputs.iter().map(|channel| &channel.name).ne(self.channels.iter().map(|channel| &channel.name)) {
                 *self = Self { live: self.live, ..Self::new(setup, take)? };
                 return Ok(());
             }
@@ -119,7 +115,8 @@ impl<P: Performer> Deck<P> {
             self.present = lane;
         }
         if self.take != *take {
-            (self.take, self.wanted) = (take.clone(), None);
+            self.take = take.clone();
+            self.wanted = None;
             for lane in std::iter::once(&mut self.present).chain(&mut self.pinned) {
                 let fresh = Lane::new(&lane.setup, take)?;
                 let playing = std::mem::replace(lane, fresh).player.performer;
@@ -136,12 +133,18 @@ impl<P: Performer> Deck<P> {
     pub fn advance(&mut self, dt: f64, live_input: &[Option<f32>]) {
         let (time, duration) = (self.time() + dt, self.duration());
         if self.live {
-            self.lanes().for_each(|lane| lane.player.advance_live(live_input, dt as f32));
-            self.recording.iter_mut().for_each(|recording| recording.push(live_input, dt, &self.channels));
+            for lane in self.lanes() {
+                lane.player.advance_live(live_input, dt as f32);
+            }
+            if let Some(recording) = &mut self.recording {
+                recording.push(live_input, dt, &self.channels);
+            }
         } else if time > duration {
             self.seek(time % duration);
         } else {
-            self.lanes().for_each(|lane| lane.player.advance_to(time));
+            for lane in self.lanes() {
+                lane.player.advance_to(time);
+            }
         }
     }
 
@@ -157,7 +160,9 @@ impl<P: Performer> Deck<P> {
 
     /// Goes on with a scrub. Returns whether there was one.
     pub fn catch_up(&mut self) -> bool {
-        self.wanted.take().inspect(|&time| self.scrub(time)).is_some()
+        let Some(time) = self.wanted.take() else { return false };
+        self.scrub(time);
+        true
     }
 
     /// The time that is shown, while that lags a scrub.
@@ -168,8 +173,12 @@ impl<P: Performer> Deck<P> {
     fn replay_to(&mut self, time: f64, deadline: Option<Instant>) {
         if self.duration() > 0.0 && self.recording.is_none() {
             let time = time.max(0.0).min(self.duration());
-            let lagging = self.lanes().map(|lane| lane.seek(time, deadline)).filter(|has_arrived| !has_arrived).count();
-            (self.live, self.wanted) = (false, (lagging > 0).then_some(time));
+            let mut has_arrived = true;
+            for lane in self.lanes() {
+                has_arrived &= lane.seek(time, deadline);
+            }
+            self.live = false;
+            self.wanted = (!has_arrived).then_some(time);
         }
     }
 
@@ -178,7 +187,9 @@ impl<P: Performer> Deck<P> {
         match self.duration() {
             0.0 => {
                 let steps = (seconds / REPLAY_STEP).ceil().max(1.0);
-                (0..steps as usize).for_each(|_| self.advance(seconds / steps, live_input));
+                for _ in 0..steps as usize {
+                    self.advance(seconds / steps, live_input);
+                }
             }
             duration => self.seek(if seconds > duration { seconds % duration } else { seconds }),
         }
@@ -189,7 +200,18 @@ impl<P: Performer> Deck<P> {
     }
 
     pub fn go_live(&mut self) {
-        (self.live, self.wanted) = (true, None);
+        self.live = true;
+        self.wanted = None;
+    }
+
+    /// Asks for a paused preview to play.
+    pub fn resume(&mut self) {
+        self.wants_to_play = true;
+    }
+
+    /// Whether that has been asked since this was last called.
+    pub fn take_resume(&mut self) -> bool {
+        std::mem::take(&mut self.wants_to_play)
     }
 
     pub fn is_live(&self) -> bool {
@@ -218,9 +240,11 @@ impl<P: Performer> Deck<P> {
 
     /// Puts the performers back as they are before any input.
     pub fn start_over(&mut self) {
-        self.lanes().for_each(|lane| {
-            lane.player.performer = P::new(&lane.setup).unwrap_or_else(|_| lane.player.performer.clone())
-        });
+        for lane in self.lanes() {
+            if let Ok(fresh) = P::new(&lane.setup) {
+                lane.player.performer = fresh;
+            }
+        }
     }
 
     /// The performers start over, as they will when the take is played.

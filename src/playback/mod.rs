@@ -8,22 +8,13 @@ pub mod script;
 use crate::{
     assets::Asset,
     preset::PresetError,
-    runtime::{Controller, pose::Pose},
+    runtime::{AnyController, pose::Pose},
 };
 use script::Step;
 
 /// A controller, with whatever else moves along with it in a preview.
-pub trait Performer: Clone {
-    type Controller: Controller;
-    /// Everything that it is built from.
-    type Setup: Clone + PartialEq;
-
-    fn new(setup: &Self::Setup) -> Result<Self, PresetError>;
-
-    /// Takes a new setup and keeps the state.
-    fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError>;
-
-    fn controller(&self) -> &Self::Controller;
+pub trait Performer {
+    fn any_controller(&self) -> &dyn AnyController;
 
     /// Steps the controller with one cell per input channel. It may fill in cells that a take left empty.
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32);
@@ -33,6 +24,35 @@ pub trait Performer: Clone {
         &[]
     }
 
-    /// The character as it now stands, in its own space and without travel over the ground.
-    fn pose(&self, character: &Asset) -> Pose;
+    /// The model as it now stands, for baking.
+    fn pose(&self, asset: &Asset) -> Pose;
+}
+
+impl Performer for Box<dyn Performer> {
+    fn any_controller(&self) -> &dyn AnyController {
+        (**self).any_controller()
+    }
+
+    fn advance(&mut self, cells: &mut [Option<f32>], dt: f32) {
+        (**self).advance(cells, dt);
+    }
+
+    fn pieces(&self) -> &[Step] {
+        (**self).pieces()
+    }
+
+    fn pose(&self, asset: &Asset) -> Pose {
+        (**self).pose(asset)
+    }
+}
+
+/// A performer that an editor can change while it plays.
+pub trait Tunable: Performer + Clone {
+    /// Everything that it is built from.
+    type Setup: Clone + PartialEq;
+
+    fn new(setup: &Self::Setup) -> Result<Self, PresetError>;
+
+    /// Takes a new setup and keeps the state.
+    fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError>;
 }

@@ -2,12 +2,9 @@
 
 use super::{
     Performer,
-    script::{Cells, Script},
+    script::{Cells, Row, Script},
 };
-use crate::{
-    preset::Take,
-    runtime::{ChannelKind, Controller},
-};
+use crate::{preset::Take, runtime::ChannelKind};
 use std::sync::Arc;
 
 /// Times this close are the same instant.
@@ -26,7 +23,7 @@ pub struct Player<P> {
 impl<P: Performer> Player<P> {
     /// A player at time 0, with the take's first input applied.
     pub fn new(performer: P, take: &Take) -> Self {
-        let script = Arc::new(Script::bind(take, &performer.controller().input_channels()));
+        let script = Arc::new(Script::bind(take, &performer.any_controller().inputs()));
         let mut player = Self { cells: vec![None; script.kinds.len()], performer, script, time: 0.0, next_row: 0 };
         player.step(player.script.approaching(0, 0.0), 0.0);
         player.advance_to(0.0);
@@ -55,7 +52,9 @@ impl<P: Performer> Player<P> {
     pub fn advance_to(&mut self, time: f64) {
         self.clear_events();
         let script = self.script.clone();
-        while let Some((row_time, cells)) = script.rows.get(self.next_row).filter(|row| row.0 <= time + INSTANT) {
+        while let Some(Row { time: row_time, cells }) =
+            script.rows.get(self.next_row).filter(|row| row.time <= time + INSTANT)
+        {
             let arriving = script.approaching(self.next_row, *row_time);
             let jumps = arriving != *cells;
             self.glide(arriving, *row_time);
@@ -81,8 +80,11 @@ impl<P: Performer> Player<P> {
     }
 
     fn clear_events(&mut self) {
-        let cells = self.cells.iter_mut().zip(&self.script.kinds);
-        cells.filter(|(_, kind)| **kind == ChannelKind::Event).for_each(|(cell, _)| *cell = None);
+        for (cell, kind) in self.cells.iter_mut().zip(&self.script.kinds) {
+            if *kind == ChannelKind::Event {
+                *cell = None;
+            }
+        }
     }
 
     fn glide(&mut self, cells: Cells, to: f64) {

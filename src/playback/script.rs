@@ -6,65 +6,105 @@ use crate::{
     runtime::{Channel, ChannelKind},
 };
 
+/// A recording keeps this many decimals.
+const RECORDED_PLACES: i32 = 4;
+
 /// One value per input channel. An empty cell is the default, or an event that does not fire.
 pub type Cells = Vec<Option<f32>>;
 
-/// A step's `dt`, and its input.
-pub type Step = (f32, Cells);
+/// One step of a controller.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub dt: f32,
+    pub cells: Cells,
+}
+
+/// The input at one moment.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub time: f64,
+    pub cells: Cells,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub kinds: Vec<ChannelKind>,
-    pub rows: Vec<(f64, Cells)>,
+    pub rows: Vec<Row>,
+}
+
+/// A cell that a take gives.
+#[derive(Clone, Copy)]
+struct Given {
+    row: usize,
+    time: f64,
+    value: f32,
+}
+
+/// What an empty cell at `time` holds, between the given cells about it.
+fn value_in_gap(before: Option<&Given>, after: Option<&Given>, time: f64, kind: ChannelKind) -> Option<f32> {
+    match (before, after, kind) {
+        (Some(before), Some(after), ChannelKind::Number) if after.time > before.time => {
+            let share = (time - before.time) / (after.time - before.time);
+            Some(before.value + (after.value - before.value) * share as f32)
+        }
+        (Some(held), ..) | (None, Some(held), ChannelKind::Number) => Some(held.value),
+        _ => None,
+    }
+}
+
+fn fill_gaps(rows: &mut [Row], column: usize, kind: ChannelKind) {
+    let mut given = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        if let Some(value) = row.cells[column] {
+            given.push(Given { row: index, time: row.time, value });
+        }
+    }
+    for (index, row) in rows.iter_mut().enumerate() {
+        if row.cells[column].is_none() {
+            let (before, after) = given.split_at(given.partition_point(|cell| cell.row < index));
+            row.cells[column] = value_in_gap(before.last(), after.first(), row.time, kind);
+        }
+    }
 }
 
 impl Script {
     /// Gaps in a column are filled: a number runs straight across them, and a switch holds. A take with a bad row
     /// plays up to it.
     pub fn bind(take: &Take, channels: &[Channel]) -> Self {
-        let good = &take.rows[..take.first_bad_row().map_or(take.rows.len(), |(index, _)| index)];
-        let columns: Vec<_> =
+        let good_rows = take.first_bad_row().map_or(take.rows.len(), |(index, _)| index);
+        let columns: Vec<Option<usize>> =
             channels.iter().map(|channel| take.columns.iter().position(|name| *name == channel.name)).collect();
-        let cells =
-            |row: &[Option<f64>]| columns.iter().map(|&column| row[column?].map(|value| value as f32)).collect();
-        let mut rows: Vec<(f64, Cells)> = good.iter().map(|row| (row[0].unwrap_or(0.0), cells(row))).collect();
-        if rows.is_empty() {
-            rows.push((0.0, vec![None; channels.len()]));
+        let mut rows = Vec::with_capacity(good_rows);
+        for row in &take.rows[..good_rows] {
+            let cells = columns.iter().map(|&column| row[column?].map(|value| value as f32)).collect();
+            rows.push(Row { time: row[0].unwrap_or(0.0), cells });
         }
-        for (column, channel) in channels.iter().enumerate().filter(|(_, channel)| channel.kind != ChannelKind::Event) {
-            let known: Vec<(usize, f64, f32)> = rows
-                .iter()
-                .enumerate()
-                .filter_map(|(index, (time, cells))| Some((index, *time, cells[column]?)))
-                .collect();
-            for (index, (time, cells)) in rows.iter_mut().enumerate().filter(|(_, row)| row.1[column].is_none()) {
-                let (before, after) = known.split_at(known.partition_point(|cell| cell.0 < index));
-                cells[column] = match (before.last(), after.first(), channel.kind) {
-                    (Some(&(_, from, a)), Some(&(_, to, b)), ChannelKind::Number) if to > from => {
-                        Some(a + (b - a) * ((*time - from) / (to - from)) as f32)
-                    }
-                    (Some(&(.., held)), ..) | (None, Some(&(.., held)), ChannelKind::Number) => Some(held),
-                    _ => None,
-                };
+        if rows.is_empty() {
+            rows.push(Row { time: 0.0, cells: vec![None; channels.len()] });
+        }
+        for (column, channel) in channels.iter().enumerate() {
+            if channel.kind != ChannelKind::Event {
+                fill_gaps(&mut rows, column, channel.kind);
             }
         }
         Self { kinds: channels.iter().map(|channel| channel.kind).collect(), rows }
     }
 
     pub fn duration(&self) -> f64 {
-        self.rows.last().map_or(0.0, |row| row.0)
+        self.rows.last().map_or(0.0, |row| row.time)
     }
 
     /// The input at `time`, which lies on the way to row `next`: numbers between the two rows, switches as they were,
     /// and no events.
     pub fn approaching(&self, next: usize, time: f64) -> Cells {
-        let (from, before) = &self.rows[next.saturating_sub(1)];
-        let (to, after) = &self.rows[next.min(self.rows.len() - 1)];
-        let share = if to > from { ((time - from) / (to - from)).clamp(0.0, 1.0) } else { 0.0 };
-        let cell = |(index, kind): (usize, &ChannelKind)| match (kind, before[index], after[index]) {
+        let before = &self.rows[next.saturating_sub(1)];
+        let after = &self.rows[next.min(self.rows.len() - 1)];
+        let span = after.time - before.time;
+        let share = if span > 0.0 { ((time - before.time) / span).clamp(0.0, 1.0) } else { 0.0 };
+        let cell = |(index, kind): (usize, &ChannelKind)| match (kind, before.cells[index], after.cells[index]) {
             (ChannelKind::Event, ..) => None,
-            (ChannelKind::Number, Some(a), Some(b)) => {
-                Some((f64::from(a) + (f64::from(b) - f64::from(a)) * share) as f32)
+            (ChannelKind::Number, Some(from), Some(to)) => {
+                Some((f64::from(from) + (f64::from(to) - f64::from(from)) * share) as f32)
             }
             (_, held, _) => held,
         };
@@ -75,7 +115,7 @@ impl Script {
 /// Live input on its way to becoming a take.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
-    rows: Vec<(f64, Cells)>,
+    rows: Vec<Row>,
 }
 
 impl Recording {
@@ -86,30 +126,26 @@ impl Recording {
             channels.iter().zip(cells).any(|(channel, cell)| channel.kind == ChannelKind::Event && cell.is_some());
         match self.rows.as_mut_slice() {
             // Input that stands still needs only its first row and its last.
-            [.., (_, before), (last_time, last)] if before == cells && last == cells && !has_event => *last_time = time,
-            _ => self.rows.push((time, cells.to_vec())),
+            [.., before, last] if before.cells == cells && last.cells == cells && !has_event => last.time = time,
+            _ => self.rows.push(Row { time, cells: cells.to_vec() }),
         }
     }
 
     pub fn duration(&self) -> f64 {
-        self.rows.last().map_or(0.0, |row| row.0)
+        self.rows.last().map_or(0.0, |row| row.time)
     }
 
-    /// The take, with a column for each channel that was ever given, to four decimals.
+    /// The take, with a column for each channel that was ever given.
     pub fn finish(&self, channels: &[Channel]) -> Take {
         let given: Vec<usize> =
-            (0..channels.len()).filter(|&index| self.rows.iter().any(|row| row.1[index].is_some())).collect();
-        let row = |(time, cells): &(f64, Cells)| {
-            let values = given.iter().map(|&index| cells[index].map(|value| to_places(value, 4)));
-            std::iter::once(Some(to_places(*time, 4))).chain(values).collect()
-        };
-        Take {
-            columns: std::iter::once("time")
-                .chain(given.iter().map(|&index| channels[index].name.as_str()))
-                .map(String::from)
-                .collect(),
-            rows: self.rows.iter().map(row).collect(),
-            ..Take::default()
+            (0..channels.len()).filter(|&index| self.rows.iter().any(|row| row.cells[index].is_some())).collect();
+        let mut take = Take { columns: vec!["time".to_owned()], ..Take::default() };
+        take.columns.extend(given.iter().map(|&index| channels[index].name.clone()));
+        for row in &self.rows {
+            let mut cells = vec![Some(to_places(row.time, RECORDED_PLACES))];
+            cells.extend(given.iter().map(|&index| row.cells[index].map(|value| to_places(value, RECORDED_PLACES))));
+            take.rows.push(cells);
         }
+        take
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     ClipPose, Layer, Problem, Shared, Staging, Take, Vector, limits,
-    record::{choice, is_default, own_problems, record},
+    record::{choice, is_default, record},
 };
 use glam::Vec3;
 
@@ -57,6 +57,9 @@ record! {
     pub struct AimAuthoring {
         /// The character: a path relative to the preset, or "builtin:runner".
         model: String = String::new(),
+        /// Files whose clips are attached to the model, by joint name.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        clip_files: Vec<String> = Vec::new(),
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),
@@ -137,15 +140,6 @@ impl Aim {
     pub(crate) fn has_sweep(&self) -> bool {
         self.layers.iter().any(|layer| layer.clip.is_empty())
             && if self.kind == SweepKind::Clip { !self.clip.is_empty() } else { self.poses.len() >= 3 }
-    }
-
-    pub(crate) fn without_authoring(&self) -> Self {
-        Self { authoring: AimAuthoring::default(), ..self.clone() }
-    }
-
-    /// The problems that bear on playing.
-    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        own_problems("aim", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

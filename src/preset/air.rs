@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Shared, Take, Vector, limits,
-    record::{HUGE, choice, is_default, own_problems, record},
+    record::{HUGE, choice, is_default, record},
 };
 use crate::math::spline::{DEEPEST, Span};
 use glam::Vec3;
@@ -87,6 +87,9 @@ record! {
     pub struct AirAuthoring {
         /// The level: a path relative to the preset. It keeps its own coordinates.
         model: String = String::new(),
+        /// Files whose clips are attached to the model, by joint name.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        clip_files: Vec<String> = Vec::new(),
         /// Recorded input.
         take: Shared<Take> = Shared::default(),
     }
@@ -230,18 +233,9 @@ impl Current {
 }
 
 impl Air {
-    pub(crate) fn without_authoring(&self) -> Self {
-        Self { authoring: AirAuthoring::default(), ..self.clone() }
-    }
-
     /// The section as a game loads it, with its emitters written out.
     pub(super) fn exported(&self) -> Self {
         Self { emitters: self.currents.iter().flat_map(Current::emitters).collect(), ..self.without_authoring() }
-    }
-
-    /// The problems that bear on playing.
-    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        own_problems("air", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -2,7 +2,7 @@
 
 use super::{
     Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, Vector,
-    record::{HUGE, choice, is_default, own_problems, record},
+    record::{HUGE, choice, is_default, record},
 };
 use crate::math::weights::{self, MOST_AXES, grid_lines};
 
@@ -117,6 +117,9 @@ record! {
     pub struct BlendspaceAuthoring {
         /// The character: a path relative to the preset, or a built-in model.
         model: String = String::new(),
+        /// Files whose clips are attached to the model, by joint name.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        clip_files: Vec<String> = Vec::new(),
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),
@@ -167,15 +170,6 @@ impl Blendspace {
     /// The poses that were not derived, with their places in `poses`.
     pub(crate) fn authored(&self) -> impl Iterator<Item = (usize, &BlendPose)> {
         self.poses.iter().enumerate().filter(|(_, pose)| !pose.derived)
-    }
-
-    pub(crate) fn without_authoring(&self) -> Self {
-        Self { authoring: BlendspaceAuthoring::default(), ..self.clone() }
-    }
-
-    /// The problems that bear on playing.
-    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        own_problems("blendspace", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -4,7 +4,7 @@
 
 use super::{
     Curve, CurveKind, Facing, Problem, Shared, Take, Vector, limits,
-    record::{choice, is_default, own_problems, record},
+    record::{choice, is_default, record},
 };
 
 /// The motions that every section has, as output columns call them.
@@ -162,6 +162,9 @@ record! {
     pub struct EasingAuthoring {
         /// The piece: a path relative to the preset. With none, a built-in one is shown.
         model: String = String::new(),
+        /// Files whose clips are attached to the model, by joint name.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        clip_files: Vec<String> = Vec::new(),
         /// The axis that the model faces in its file.
         facing: Facing = Facing::Auto,
         /// The piece's size, where 1 fits a tile.
@@ -221,15 +224,6 @@ impl Easing {
             ("hop.turn", &hop.turn),
             ("camera.swing", &camera.swing),
         ]
-    }
-
-    pub(crate) fn without_authoring(&self) -> Self {
-        Self { authoring: EasingAuthoring::default(), ..self.clone() }
-    }
-
-    /// The problems that bear on playing.
-    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        own_problems("easing", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -6,7 +6,7 @@
 use super::{
     Problem, Shape, Shared, Take, Vector, limits,
     problem::closest_hint,
-    record::{choice, is_default, own_problems, record},
+    record::{choice, is_default, record},
 };
 use glam::{DQuat, DVec3, EulerRot, Vec3};
 use std::collections::HashMap;
@@ -139,6 +139,9 @@ record! {
     pub struct HierarchyAuthoring {
         /// The model: a path relative to the preset. It keeps its own coordinates.
         model: String = String::new(),
+        /// Files whose clips are attached to the model, by joint name.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        clip_files: Vec<String> = Vec::new(),
         /// Boxes, cylinders and spheres that stand in for a model.
         shapes: Vec<Shape> = Vec::new(),
         /// The comments of the XML that it was read from.
@@ -251,15 +254,6 @@ impl Hierarchy {
         let chain = self.chain_to_root(self.find(&self.muzzle.part)).into_iter().rev();
         let axes = |part: usize| self.parts[part].moving_axes().map(move |axis| (part, axis));
         chain.filter(|&part| self.parts[part].aimed).flat_map(axes).collect()
-    }
-
-    pub(crate) fn without_authoring(&self) -> Self {
-        Self { authoring: HierarchyAuthoring::default(), ..self.clone() }
-    }
-
-    /// The problems that bear on playing.
-    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        own_problems("hierarchy", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

@@ -2,7 +2,7 @@
 
 use super::{
     GaitClip, GaitRow, Problem, Shared, Staging, Take, limits,
-    record::{HUGE, choice, is_default, own_problems, record},
+    record::{HUGE, choice, is_default, record},
 };
 
 choice! {
@@ -152,6 +152,9 @@ record! {
     pub struct LocomotionAuthoring {
         /// The character: a path relative to the preset, or "builtin:runner".
         model: String = String::new(),
+        /// Files whose clips are attached to the model, by joint name.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        clip_files: Vec<String> = Vec::new(),
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),
@@ -215,6 +218,18 @@ record! {
     }
 }
 
+/// A place in the section that names a clip.
+pub(crate) struct ClipField<'a> {
+    pub path: String,
+    pub clip: &'a str,
+}
+
+impl<'a> ClipField<'a> {
+    fn new(field: &str, clip: &'a str) -> Self {
+        Self { path: format!("locomotion.{field}"), clip }
+    }
+}
+
 impl Locomotion {
     /// One `speed_unit`, in metres a second.
     pub fn metres_per_second(&self) -> f64 {
@@ -244,18 +259,37 @@ impl Locomotion {
         self.authoring.corrections.iter().find(|correction| correction.clip == clip)
     }
 
+    /// Each field that names a clip for this kind of section.
+    pub(crate) fn clip_fields(&self) -> Vec<ClipField<'_>> {
+        let mut fields = vec![ClipField::new("idle_clip", &self.idle_clip)];
+        match self.kind {
+            LocomotionKind::Line => {
+                fields.insert(0, ClipField::new("clip", &self.clip));
+                for (index, segment) in self.segments.iter().enumerate() {
+                    fields.push(ClipField::new(&format!("segments[{index}].clip"), &segment.clip));
+                }
+            }
+            LocomotionKind::Gaits => {
+                for (index, gait) in self.gaits.iter().enumerate() {
+                    fields.push(ClipField::new(&format!("gaits[{index}].clip"), &gait.clip));
+                }
+            }
+        }
+        fields.retain(|field| !field.clip.is_empty());
+        fields
+    }
+
+    /// The clip of each segment of a line, or of each gait of a set.
+    pub(crate) fn moving_clips(&self) -> Vec<&str> {
+        match self.kind {
+            LocomotionKind::Line => self.segments.iter().map(|segment| self.clip_or_default(&segment.clip)).collect(),
+            LocomotionKind::Gaits => self.gaits.iter().map(|gait| gait.clip.as_str()).collect(),
+        }
+    }
+
     /// The clip that a segment's or a sample's `clip` stands for.
     pub(crate) fn clip_or_default<'a>(&'a self, clip: &'a str) -> &'a str {
         if clip.is_empty() { &self.clip } else { clip }
-    }
-
-    pub(crate) fn without_authoring(&self) -> Self {
-        Self { authoring: LocomotionAuthoring::default(), ..self.clone() }
-    }
-
-    /// The problems that bear on playing.
-    pub(crate) fn playing_problems(&self) -> Vec<Problem> {
-        own_problems("locomotion", &self.without_authoring(), Self::check_rules)
     }
 
     /// The rules that span fields.

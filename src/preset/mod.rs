@@ -13,9 +13,12 @@ pub(crate) mod hierarchy;
 mod layer;
 pub(crate) mod limits;
 mod locomotion;
+#[cfg(feature = "tools")]
+pub(crate) mod model_ref;
 mod offset;
 pub(crate) mod problem;
 pub(crate) mod record;
+mod section_list;
 mod shape;
 pub(crate) mod size;
 mod staging;
@@ -49,6 +52,7 @@ pub use take::Take;
 pub use vector::Vector;
 
 use record::{Choice, Field, Place, choice, record};
+use section_list::sections;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -57,59 +61,27 @@ pub const VERSION: u32 = 1;
 
 const FORMAT: &str = "animtune";
 
-choice! {
-    /// One of the systems that a preset can hold.
-    pub enum Section {
-        /// Animation speed against movement.
-        Locomotion = "locomotion",
-        /// Aiming by scrubbing a sweep, and mixing tracks with masks.
-        Aim = "aim",
-        /// Poses blended in a space of up to six axes.
-        Blendspace = "blendspace",
-        /// Currents of air that carry a character.
-        Air = "air",
-        /// Machines of rigid parts: turrets and robot arms.
-        Hierarchy = "hierarchy",
-        /// Easing curves, board-game motion and tweens.
-        Easing = "easing",
-    }
+// The one list of sections in this layer. Each names its field, its type, its spelling, and the method that gives it as
+// a game loads it.
+sections! {
+    /// Animation speed against movement.
+    locomotion: Locomotion = "locomotion", without_authoring;
+    /// Aiming by scrubbing a sweep, and mixing tracks with masks.
+    aim: Aim = "aim", without_authoring;
+    /// Poses blended in a space of up to six axes.
+    blendspace: Blendspace = "blendspace", exported;
+    /// Currents of air that carry a character.
+    air: Air = "air", exported;
+    /// Machines of rigid parts: turrets and robot arms.
+    hierarchy: Hierarchy = "hierarchy", without_authoring;
+    /// Easing curves, board-game motion and tweens.
+    easing: Easing = "easing", without_authoring;
 }
 
-record! {
-    /// A preset file. Read one with [`Preset::from_json`], then compile a section with a
-    /// [`Controller`](crate::runtime::Controller).
-    #[serde(default)]
-    pub struct Preset {
-        /// Where a text editor finds the JSON Schema. Exports leave it out.
-        #[serde(rename = "$schema", skip_serializing_if = "String::is_empty")]
-        schema: String = String::new(),
-        /// Always "animtune".
-        format: String = FORMAT.to_owned(),
-        /// The format's version.
-        version: u32 = VERSION,
-        /// A name for people.
-        name: String = String::new(),
-        /// In an export, the sections present, for readers that cannot tell that a field is absent.
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        sections: Vec<String> = Vec::new(),
-        /// Animation speed against movement.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        locomotion: Option<Locomotion> = None,
-        /// Aiming by scrubbing a sweep, and mixing tracks with masks.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        aim: Option<Aim> = None,
-        /// Poses blended in a space of up to six axes.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        blendspace: Option<Blendspace> = None,
-        /// Currents of air that carry a character.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        air: Option<Air> = None,
-        /// Machines of rigid parts: turrets and robot arms.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        hierarchy: Option<Hierarchy> = None,
-        /// Easing curves, board-game motion and tweens.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        easing: Option<Easing> = None,
+impl Section {
+    /// Every section, in the order of a preset's fields.
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().map(|&(section, ..)| section)
     }
 }
 
@@ -142,30 +114,7 @@ impl Preset {
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
         self.check_fields(Place::Top, &mut problems);
-        if let Some(locomotion) = &self.locomotion {
-            locomotion.check_rules(&mut problems);
-            locomotion.authoring.take.check("locomotion.authoring.take", &mut problems);
-        }
-        if let Some(aim) = &self.aim {
-            aim.check_rules(&mut problems);
-            aim.authoring.take.check("aim.authoring.take", &mut problems);
-        }
-        if let Some(blendspace) = &self.blendspace {
-            blendspace.check_rules(&mut problems);
-            blendspace.authoring.take.check("blendspace.authoring.take", &mut problems);
-        }
-        if let Some(air) = &self.air {
-            air.check_rules(&mut problems);
-            air.authoring.take.check("air.authoring.take", &mut problems);
-        }
-        if let Some(hierarchy) = &self.hierarchy {
-            hierarchy.check_rules(&mut problems);
-            hierarchy.authoring.take.check("hierarchy.authoring.take", &mut problems);
-        }
-        if let Some(easing) = &self.easing {
-            easing.check_rules(&mut problems);
-            easing.authoring.take.check("easing.authoring.take", &mut problems);
-        }
+        self.check_sections(&mut problems);
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -175,39 +124,23 @@ impl Preset {
     /// What a game loads: no `authoring`, no unknown fields, and a `sections` list.
     pub fn exported(&self) -> Self {
         let mut preset = Self { schema: String::new(), sections: self.section_names(), ..self.clone() };
-        preset.locomotion = self.locomotion.as_ref().map(Locomotion::without_authoring);
-        preset.aim = self.aim.as_ref().map(Aim::without_authoring);
-        preset.blendspace = self.blendspace.as_ref().map(Blendspace::exported);
-        preset.air = self.air.as_ref().map(Air::exported);
-        preset.hierarchy = self.hierarchy.as_ref().map(Hierarchy::without_authoring);
-        preset.easing = self.easing.as_ref().map(Easing::without_authoring);
+        preset.export_sections();
         preset.drop_unknown();
         preset
     }
 
     /// The sections that this preset has.
     pub fn present_sections(&self) -> Vec<Section> {
-        let has = |section: &Section| match section {
-            Section::Locomotion => self.locomotion.is_some(),
-            Section::Aim => self.aim.is_some(),
-            Section::Air => self.air.is_some(),
-            Section::Blendspace => self.blendspace.is_some(),
-            Section::Hierarchy => self.hierarchy.is_some(),
-            Section::Easing => self.easing.is_some(),
-        };
-        Section::ALL.iter().map(|entry| entry.0).filter(has).collect()
+        Section::all().filter(|&section| self.has(section)).collect()
     }
 
     /// The preset without its other sections.
     #[cfg(feature = "tools")]
     pub(crate) fn only(&self, sections: &[Section]) -> Self {
-        let (mut preset, lacks) = (self.clone(), |section| !sections.contains(&section));
-        preset.locomotion.take_if(|_| lacks(Section::Locomotion));
-        preset.aim.take_if(|_| lacks(Section::Aim));
-        preset.blendspace.take_if(|_| lacks(Section::Blendspace));
-        preset.air.take_if(|_| lacks(Section::Air));
-        preset.hierarchy.take_if(|_| lacks(Section::Hierarchy));
-        preset.easing.take_if(|_| lacks(Section::Easing));
+        let mut preset = self.clone();
+        for other in Section::all().filter(|section| !sections.contains(section)) {
+            preset.copy_section(other, &Self::default());
+        }
         preset
     }
 
@@ -221,18 +154,6 @@ pub trait SectionSettings {
     /// This section of `preset`.
     fn of(preset: &Preset) -> Result<&Self, PresetError>;
 }
-
-macro_rules! section_settings {
-    ($($field:ident: $name:ident),*) => {$(
-        impl SectionSettings for $name {
-            fn of(preset: &Preset) -> Result<&Self, PresetError> {
-                preset.$field.as_ref().ok_or(PresetError::NoSection(Section::$name))
-            }
-        }
-    )*};
-}
-
-section_settings!(locomotion: Locomotion, aim: Aim, blendspace: Blendspace, air: Air, hierarchy: Hierarchy, easing: Easing);
 
 /// Looks at `format` and `version` alone, so that a newer file is refused for its version and not for a field.
 fn check_header(text: &str) -> Result<(), PresetError> {

@@ -3,6 +3,7 @@
 mod aim;
 mod aim_rig;
 mod air;
+mod any_controller;
 pub(crate) mod binding;
 mod blendspace;
 pub(crate) mod easing;
@@ -17,6 +18,7 @@ mod watch;
 pub use aim::{AimController, AimInput, AimOutput};
 pub use aim_rig::AimRig;
 pub use air::{AirController, AirFlow, AirInput, AirOutput, AirRider, Ground};
+pub use any_controller::AnyController;
 pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig};
 pub use easing::{Ease, EasingController, EasingInput, EasingOutput, Highlight, Hop, MotionState, Tween};
 pub use hierarchy::{HierarchyController, HierarchyInput, HierarchyOutput, HierarchyRig, PartState};

@@ -1,15 +1,15 @@
 //! Small steps that the edits of several sections share.
 
 use crate::{
-    assets::RUNNER,
+    assets::{ModelRef, RUNNER},
     math::rounding::to_places,
     preset::{Staging, Take, Vector},
 };
 use glam::Vec3;
 
 /// Hides the built-in runner's gun, for a section that does not aim.
-pub(super) fn holster(staging: &mut Staging, model: &str) {
-    if model == RUNNER {
+pub(super) fn holster(staging: &mut Staging, model: &ModelRef) {
+    if model.file == RUNNER {
         staging.hidden_parts = vec!["gun".to_owned()];
     }
 }

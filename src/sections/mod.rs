@@ -1,4 +1,4 @@
-//! One module for each section of a preset.
+//! One module for each section of a preset: its preview, its example, its problems and its edits.
 
 pub mod aim;
 pub mod air;
@@ -7,22 +7,21 @@ pub mod blendspace;
 pub mod easing;
 pub mod editing;
 pub mod hierarchy;
+pub mod kind;
 pub mod locomotion;
 pub mod problems;
-pub mod stage;
 
-use crate::preset::{Preset, Section};
+use crate::preset::Section;
+use kind::SectionKind;
 
-/// Gives `preset` the built-in example of a section.
-pub fn use_example(preset: &mut Preset, section: Section) {
-    // A test reads every example.
-    let read = |text: &str| Preset::from_json(text).unwrap_or_default();
+/// The one list of sections in this layer.
+pub fn kind_of(section: Section) -> &'static dyn SectionKind {
     match section {
-        Section::Locomotion => preset.locomotion = read(include_str!("../../presets/locomotion.json")).locomotion,
-        Section::Air => preset.air = read(include_str!("../../presets/air.json")).air,
-        Section::Hierarchy => preset.hierarchy = Some(hierarchy::preview::chin_gun()),
-        Section::Easing => preset.easing = read(include_str!("../../presets/easing.json")).easing,
-        Section::Aim => preset.aim = read(include_str!("../../presets/aim.json")).aim,
-        Section::Blendspace => preset.blendspace = read(include_str!("../../presets/blendspace.json")).blendspace,
+        Section::Locomotion => &locomotion::Kind,
+        Section::Aim => &aim::Kind,
+        Section::Blendspace => &blendspace::Kind,
+        Section::Air => &air::Kind,
+        Section::Hierarchy => &hierarchy::Kind,
+        Section::Easing => &easing::Kind,
     }
 }

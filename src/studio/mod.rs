@@ -1,10 +1,12 @@
 //! The window.
 
+mod actions;
 mod app;
 mod dashes;
 mod editors;
 mod gamepad;
 mod job;
+mod log_source;
 mod models;
 mod notices;
 mod probe;
@@ -54,7 +56,7 @@ pub fn run(args: WindowArgs) -> Result<(), WindowError> {
         .map_err(|error| WindowError::CannotOpen(error.to_string()))?;
     match outcome.map(|outcome| outcome.get().cloned()) {
         Some(None) => Err(WindowError::BadFile("the window was closed before its picture was taken".to_owned())),
-        Some(Some(result)) => result.map_err(WindowError::BadFile),
+        Some(Some(result)) => result,
         None => Ok(()),
     }
 }

@@ -2,10 +2,10 @@
 
 use super::{job::Job, notices::Notices};
 use crate::{
-    assets::{Asset, BUILTIN_PREFIX, files_of, is_remote, short_name},
+    assets::{Asset, ModelCache, ModelRef, is_remote},
     document::file::Stamp,
     import::FileError,
-    sections::{problems::Found, stage::ModelCache},
+    sections::kind::Found,
 };
 use eframe::egui;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -26,10 +26,10 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn read(reference: &str) -> Self {
+    pub fn read(reference: &ModelRef) -> Self {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
-        let mut stamps: Vec<_> = (!reference.starts_with(BUILTIN_PREFIX) && !is_remote(reference))
-            .then(|| stamped(files_of(reference)[0].into()))
+        let mut stamps: Vec<_> = (!reference.is_builtin() && !is_remote(&reference.file))
+            .then(|| stamped(reference.file.clone().into()))
             .into_iter()
             .collect();
         let character = Asset::load(reference).map(Arc::new);
@@ -47,7 +47,7 @@ struct Entry {
 
 pub struct Models {
     ctx: egui::Context,
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<ModelRef, Entry>,
     watcher: Option<RecommendedWatcher>,
     last_event: Arc<Mutex<Option<Instant>>>,
     /// Goes up whenever a model arrives.
@@ -74,37 +74,37 @@ impl Models {
     }
 
     /// The model, as far as it is known. The first call starts to read it.
-    pub fn find(&mut self, reference: &str) -> Found {
+    pub fn find(&mut self, reference: &ModelRef) -> Found {
         if reference.is_empty() {
             return None;
         }
         if !self.entries.contains_key(reference) {
-            if reference.starts_with(BUILTIN_PREFIX) {
+            if reference.is_builtin() {
                 self.insert(reference, Loaded::read(reference));
             } else {
                 self.entries
-                    .insert(reference.to_owned(), Entry { job: Some(start(&self.ctx, reference)), ..Entry::default() });
+                    .insert(reference.clone(), Entry { job: Some(start(&self.ctx, reference)), ..Entry::default() });
             }
         }
         self.entries.get(reference)?.character.clone()
     }
 
-    pub fn get(&mut self, reference: &str) -> Option<Arc<Asset>> {
+    pub fn get(&mut self, reference: &ModelRef) -> Option<Arc<Asset>> {
         self.find(reference)?.ok()
     }
 
-    pub fn insert(&mut self, reference: &str, Loaded { character, stamps }: Loaded) {
+    pub fn insert(&mut self, reference: &ModelRef, Loaded { character, stamps }: Loaded) {
         // The folder is watched, since saving often replaces a file with a new one.
         for folder in stamps.iter().filter_map(|(path, _)| path.parent()) {
             self.watcher.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
         }
-        self.entries.insert(reference.to_owned(), Entry { character: Some(character), stamps, job: None });
+        self.entries.insert(reference.clone(), Entry { character: Some(character), stamps, job: None });
         self.revision += 1;
     }
 
     /// The models that have been read, for work on another thread.
     pub fn cache(&self) -> ModelCache {
-        let read = |(reference, entry): (&String, &Entry)| Some((reference.clone(), entry.character.clone()?.ok()?));
+        let read = |(reference, entry): (&ModelRef, &Entry)| Some((reference.clone(), entry.character.clone()?.ok()?));
         self.entries.iter().filter_map(read).collect()
     }
 
@@ -132,7 +132,7 @@ impl Models {
                     loaded.stamps = entry.stamps.iter().map(|(path, _)| (path.clone(), Stamp::of(path))).collect();
                     loaded.character = Ok(old.clone());
                 }
-                (Some(_), Ok(_)) => notices.inform(format!("Reloaded {}", short_name(reference))),
+                (Some(_), Ok(_)) => notices.inform(format!("Reloaded {}", reference.short_name())),
                 _ => {}
             }
             arrived.push((reference.clone(), loaded));
@@ -150,11 +150,11 @@ impl Models {
     }
 }
 
-fn start(ctx: &egui::Context, reference: &str) -> Job<Loaded> {
-    let reference = reference.to_owned();
-    Job::spawn(ctx, format!("Reading {}", short_name(&reference)), move || Loaded::read(&reference))
+fn start(ctx: &egui::Context, reference: &ModelRef) -> Job<Loaded> {
+    let reference = reference.clone();
+    Job::spawn(ctx, format!("Reading {}", reference.short_name()), move || Loaded::read(&reference))
 }
 
-fn failed(reference: &str, cause: &str) -> Loaded {
-    Loaded { character: Err(FileError::new(reference, cause)), stamps: Vec::new() }
+fn failed(reference: &ModelRef, cause: &str) -> Loaded {
+    Loaded { character: Err(FileError::new(&reference.file, cause)), stamps: Vec::new() }
 }

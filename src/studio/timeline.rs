@@ -3,7 +3,7 @@
 use super::theme::Palette;
 use crate::{
     export::equation::figure,
-    playback::{Performer, deck::Deck},
+    playback::{Tunable, deck::Deck},
     preset::{Shared, Take},
 };
 use eframe::egui::{self, Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
@@ -34,7 +34,8 @@ impl Transport {
     }
 
     /// Moves a deck on by this frame's share of time, and gives that in seconds.
-    pub fn drive<P: Performer>(&mut self, ctx: &egui::Context, deck: &mut Deck<P>, live_input: &[Option<f32>]) -> f64 {
+    pub fn drive<P: Tunable>(&mut self, ctx: &egui::Context, deck: &mut Deck<P>, live_input: &[Option<f32>]) -> f64 {
+        self.playing |= deck.take_resume();
         if deck.catch_up() {
             ctx.request_repaint();
             return 0.0;
@@ -54,7 +55,7 @@ impl Transport {
         seconds
     }
 
-    pub fn show<P: Performer>(&mut self, ui: &mut Ui, deck: &mut Deck<P>, take: &mut Shared<Take>) {
+    fn show<P: Tunable>(&mut self, ui: &mut Ui, deck: &mut Deck<P>, take: &mut Shared<Take>) {
         let palette = Palette::of(ui);
         let button = |ui: &mut Ui, enabled: bool, text: RichText, name: &str, tooltip: &str| {
             let response = ui.add_enabled(enabled, egui::Button::new(text).min_size(vec2(30.0, 24.0)));
@@ -115,8 +116,35 @@ impl Transport {
     }
 }
 
+/// What the window does with the deck of any editor.
+pub trait AnyDeck {
+    /// Shows the bar. Returns whether the user scrubbed, or started or stopped a recording.
+    fn show_timeline(&mut self, ui: &mut Ui, transport: &mut Transport, take: &mut Shared<Take>) -> bool;
+
+    /// See [`Deck::show_moment`].
+    fn show_moment(&mut self, seconds: f64, live_input: &[Option<f32>]);
+
+    fn is_recording(&self) -> bool;
+}
+
+impl<P: Tunable> AnyDeck for Deck<P> {
+    fn show_timeline(&mut self, ui: &mut Ui, transport: &mut Transport, take: &mut Shared<Take>) -> bool {
+        let before = (self.time(), self.is_recording());
+        transport.show(ui, self, take);
+        before != (self.time(), self.is_recording())
+    }
+
+    fn show_moment(&mut self, seconds: f64, live_input: &[Option<f32>]) {
+        Deck::show_moment(self, seconds, live_input);
+    }
+
+    fn is_recording(&self) -> bool {
+        Deck::is_recording(self)
+    }
+}
+
 /// The take's length with the first input that changes drawn along it. A click or a drag scrubs.
-fn ruler<P: Performer>(ui: &mut Ui, deck: &mut Deck<P>) {
+fn ruler<P: Tunable>(ui: &mut Ui, deck: &mut Deck<P>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 26.0), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Slider, true, "Timeline"));
     let (palette, weak, painter) = (Palette::of(ui), ui.visuals().weak_text_color(), ui.painter_at(rect));

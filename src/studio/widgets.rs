@@ -5,7 +5,7 @@ use crate::{
     export::{equation::figure, plot::round_step},
     math::rounding::to_places,
     preset::{
-        Vector,
+        Section, Vector,
         record::{Choice, Setting, Unit},
     },
 };
@@ -387,6 +387,15 @@ pub fn card(ui: &Ui) -> egui::Frame {
 /// Starts a sentence that an error began in lower case.
 pub fn sentence(text: impl ToString) -> String {
     let text = text.to_string();
+    if text.is_empty() { text } else { format!("{}.", capitalised(&text)) }
+}
+
+/// A section's name on its tab.
+pub fn tab_name(section: Section) -> String {
+    capitalised(&section.to_string())
+}
+
+fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().map_or_else(String::new, |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
 }

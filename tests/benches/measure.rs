@@ -5,7 +5,7 @@
 //! The model is gltf/knight.glb in `ANIMTUNE_CORPUS`, or else the built-in runner.
 
 use animtune::{
-    assets::{Asset, read_model},
+    assets::{Asset, ModelRef, read_model},
     preset::Staging,
     runtime::pose::Pose,
 };
@@ -37,7 +37,7 @@ fn main() {
         }
     });
     let measuring = best_seconds(|| {
-        let character = Asset::load(&path).unwrap();
+        let character = Asset::load(&ModelRef::new(&path)).unwrap();
         character
             .model
             .clips

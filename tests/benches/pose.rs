@@ -6,7 +6,7 @@
 //! that prints `ns_per_character N` last, which is then run between the rounds and compared.
 
 use animtune::{
-    assets::{ATTACHED, Asset},
+    assets::{Asset, ModelRef},
     glam::{Affine3A, Quat, Vec3},
     runtime::pose::{Clip, Interpolation, Joint, Mixer, PackedClip, Pose, Skeleton, Track, Transform},
 };
@@ -21,7 +21,7 @@ const ROUNDS: usize = 5;
 fn from_corpus(corpus: &Path) -> Fallible<(Skeleton, Vec<Clip>)> {
     let names = ["pab_walk", "pab_jog", "pab_run"];
     let files = names.map(|name| corpus.join(format!("fbx/{name}.fbx")).display().to_string());
-    let model = Asset::load(&files.join(ATTACHED))?.model;
+    let model = Asset::load(&ModelRef::from_files(files))?.model;
     let clip = |name: &&str| model.clip_index(name).map(|index| model.clips[index].clone()).ok_or("a clip is missing");
     let clips = names.iter().map(clip).collect::<Result<_, _>>()?;
     Ok((model.skeleton, clips))

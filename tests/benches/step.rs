@@ -3,13 +3,14 @@
 //!     cargo bench --bench step
 
 use animtune::{
+    assets::ModelCache,
     export::vectors,
+    playback::script::Step,
     preset::Preset,
     runtime::{
         AimController, AirController, BlendspaceController, Controller, EasingController, HierarchyController,
         LocomotionController,
     },
-    sections::stage::ModelCache,
 };
 use std::{error::Error, hint::black_box, time::Instant};
 
@@ -17,7 +18,7 @@ fn report<C: Controller>(name: &str, json: &str) -> Result<(), Box<dyn Error>> {
     let preset = Preset::from_json(json)?;
     let (fresh, steps) =
         (C::from_preset(&preset)?, vectors::steps(&preset, preset.present_sections()[0], &ModelCache::default())?);
-    let inputs: Vec<_> = steps.iter().map(|(dt, cells)| (fresh.input_from(cells), *dt)).collect();
+    let inputs: Vec<_> = steps.iter().map(|Step { dt, cells }| (fresh.input_from(cells), *dt)).collect();
     let (frames, mut best, mut allocations) =
         (60.0 * inputs.iter().map(|step| f64::from(step.1)).sum::<f64>(), f64::INFINITY, 0);
     for _ in 0..30 {

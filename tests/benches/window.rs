@@ -7,7 +7,7 @@
 
 use animtune::{
     analysis::posed,
-    assets::Asset,
+    assets::{Asset, ModelRef},
     preset::Preset,
     studio::{App, Startup},
 };
@@ -68,7 +68,7 @@ fn report(name: &str, window: &mut Window, mut before: impl FnMut(&mut Window, u
 }
 
 fn play(model: &Path) -> Result<(), Box<dyn Error>> {
-    let character = Asset::load(&model.to_string_lossy())?;
+    let character = Asset::load(&ModelRef::new(model.to_string_lossy()))?;
     let (matrices, mut vertices) = (posed(&character.model.skeleton, character.model.clips.first(), 0.1), Vec::new());
     report(&format!("playing {}", model.file_name().unwrap_or_default().display()), &mut open(model), |_, _| {
         vertices.clear();

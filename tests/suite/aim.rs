@@ -1,9 +1,9 @@
 use crate::support::*;
 use animtune::{
     analysis::calibration::Calibration,
-    assets::{Asset, RUNNER, StagedModel, read_model},
+    assets::{Asset, ModelRef, RUNNER, StagedModel, read_model},
     glam::{Quat, Vec2, Vec3},
-    playback::Performer,
+    playback::{Performer, Tunable},
     preset::{Aim, AimMapping, Preset},
     runtime::{
         AimController, AimInput, AimOutput, AimRig, Controller,
@@ -61,7 +61,8 @@ fn the_facing_flips_behind_and_does_not_flicker_overhead() {
 
 #[test]
 fn a_character_that_leans_over_a_target_at_its_feet_does_not_flicker() {
-    let staged = StagedModel { asset: Arc::new(Asset::load(RUNNER).unwrap()), staging: Default::default() };
+    let staged =
+        StagedModel { asset: Arc::new(Asset::load(&ModelRef::new(RUNNER)).unwrap()), staging: Default::default() };
     let mut aimer = Aimer::new(&(example(), Some(staged))).unwrap();
     for _ in 0..120 {
         let mut cells = [None; 11];
@@ -211,7 +212,7 @@ fn calibrated(character: &Asset) -> (Aim, Vec<String>) {
 #[test]
 fn the_runners_calibrated_barrel_is_within_half_a_degree_with_even_or_eased_ends() {
     let eased = retimed(|share| share * share * (3.0 - 2.0 * share));
-    for (name, character) in [("even", &Asset::load(RUNNER).unwrap()), ("eased", &eased)] {
+    for (name, character) in [("even", &Asset::load(&ModelRef::new(RUNNER)).unwrap()), ("eased", &eased)] {
         let (section, findings) = calibrated(character);
         let errors = pitch_errors(&section, character, 0..=180);
         println!(
@@ -230,7 +231,7 @@ fn the_runners_calibrated_barrel_is_within_half_a_degree_with_even_or_eased_ends
 #[ignore = "needs ANIMTUNE_SHARED"]
 fn the_mannequins_three_poses_are_found_and_calibrated_to_half_a_degree() {
     let mannequin = crate::corpus::load(&shared("corpus/gltf/mannequin.glb"));
-    let mut section = edits::for_model("mannequin.glb", &mannequin);
+    let mut section = edits::for_model(&ModelRef::new("mannequin.glb"), &mannequin);
     assert_eq!(
         section.poses.iter().map(|pose| pose.clip.as_str()).collect::<Vec<_>>(),
         ["Pistol_Aim_Up", "Pistol_Aim_Neutral", "Pistol_Aim_Down"]

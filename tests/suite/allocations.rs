@@ -3,16 +3,17 @@
 use crate::support::presets::{self, EXAMPLES, example};
 use allocation_counter::measure;
 use animtune::{
-    assets::Asset,
+    assets::{Asset, ModelCache, ModelRef},
     export::vectors::steps,
     glam::{Vec2, Vec3},
     import::model::Model,
+    playback::script::Step,
     preset::Preset,
     runtime::{
         pose::{Mixer, PackedClip, Pose},
         *,
     },
-    sections::{hierarchy::preview::assemble, stage::ModelCache},
+    sections::hierarchy::model::assemble,
 };
 use std::hint::black_box;
 
@@ -20,7 +21,7 @@ use std::hint::black_box;
 fn count<C: Controller>(preset: &Preset, mut then: impl FnMut(&C::Output, f32)) -> u64 {
     let mut controller = C::from_preset(preset).unwrap();
     let steps = steps(preset, preset.present_sections()[0], &ModelCache::default()).unwrap();
-    let inputs: Vec<_> = steps.iter().map(|(dt, cells)| (controller.input_from(cells), *dt)).collect();
+    let inputs: Vec<_> = steps.iter().map(|Step { dt, cells }| (controller.input_from(cells), *dt)).collect();
     measure(|| inputs.iter().for_each(|(input, dt)| then(black_box(controller.step(input, *dt)), *dt))).count_total
 }
 
@@ -30,7 +31,7 @@ fn no_step_and_no_rig_allocates() {
     for (name, json) in EXAMPLES.map(|name| (name, example(name))).into_iter().chain(presets::variety()) {
         let preset = Preset::from_json(&json.to_string()).unwrap();
         let reference = preset.blendspace.as_ref().map_or("builtin:runner", |section| &section.authoring.model);
-        let Model { skeleton, clips, .. } = Asset::load(reference).unwrap().model;
+        let Model { skeleton, clips, .. } = Asset::load(&ModelRef::new(reference)).unwrap().model;
         let allocations = if let Some(section) = &preset.aim {
             let mut rig = AimRig::new(section, &skeleton, &clips).unwrap();
             count::<AimController>(&preset, |output, _| _ = black_box(rig.apply(output)))
@@ -57,7 +58,7 @@ fn no_step_and_no_rig_allocates() {
 
 #[test]
 fn neither_way_from_clips_to_matrices_allocates() {
-    let Model { skeleton, clips, .. } = Asset::load("builtin:runner").unwrap().model;
+    let Model { skeleton, clips, .. } = Asset::load(&ModelRef::new("builtin:runner")).unwrap().model;
     let packed: Vec<_> = clips.iter().map(|clip| PackedClip::new(&skeleton, clip)).collect();
     let (mut mixer, mut pose, mut layer) = (Mixer::new(&skeleton), Pose::rest(&skeleton), Pose::rest(&skeleton));
     let mut matrices = Vec::with_capacity(skeleton.joints().len());

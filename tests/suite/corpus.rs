@@ -3,14 +3,14 @@
 use crate::support::*;
 use animtune::{
     analysis::{extent::Extent, posed},
-    assets::Asset,
+    assets::{Asset, ModelRef},
     glam::{Mat4, Vec3},
     preset::Staging,
 };
 use std::path::{Path, PathBuf};
 
 pub fn load(path: &Path) -> Asset {
-    Asset::load(path.to_str().unwrap()).unwrap()
+    Asset::load(&ModelRef::new(path.to_str().unwrap())).unwrap()
 }
 
 fn models_below(folder: &Path) -> Vec<PathBuf> {

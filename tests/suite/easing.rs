@@ -2,6 +2,7 @@
 
 use crate::{hierarchy::xyz, support::*};
 use animtune::{
+    assets::ModelRef,
     glam::{Quat, Vec2, Vec3},
     preset::{CurveKind, Easing, Property},
     runtime::{Controller, EasingController, EasingInput, EasingOutput, Hop, MotionState},
@@ -352,7 +353,7 @@ proptest! {
 
 #[test]
 fn a_model_with_its_arms_out_fits_its_tile() {
-    let character = animtune::assets::Asset::load(animtune::assets::RUNNER).unwrap();
+    let character = animtune::assets::Asset::load(&ModelRef::new(animtune::assets::RUNNER)).unwrap();
     let (model, fit) =
         (&character.model, animtune::sections::easing::props::piece_from_model(&character, &Default::default()));
     let (rest, mut widest) = (animtune::analysis::posed(&model.skeleton, None, 0.0), 0.0_f32);

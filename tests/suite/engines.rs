@@ -7,18 +7,19 @@ use crate::support::{
 };
 use animtune::{
     analysis::posed,
-    assets::Asset,
+    assets::{Asset, ModelCache, ModelRef},
+    clips::sequence::PoseSequence,
     export::vectors,
     glam::{Affine3A, Mat4, Vec3},
     import::{model::Model, read_model},
-    playback::{bake::PoseSequence, script::Step},
+    playback::script::Step,
     preset::{Preset, SectionSettings},
     runtime::{
         AimController, AimInput, AimRig, AirController, BlendspaceController, BlendspaceRig, Controller,
         EasingController, HierarchyController, HierarchyInput, LocomotionController,
         pose::{Clip, Pose},
     },
-    sections::{hierarchy::preview::assemble, stage::ModelCache},
+    sections::hierarchy::model::assemble,
 };
 use serde_json::{Value, json};
 use std::process::Command;
@@ -154,14 +155,14 @@ fn expected(preset: &Preset, steps: &[Step]) -> (Value, Vec<Vec<f32>>) {
         let mut controller = C::from_preset(preset).unwrap();
         steps
             .iter()
-            .map(|(dt, cells)| (controller.input_from(cells), *dt))
+            .map(|Step { dt, cells }| (controller.input_from(cells), *dt))
             .collect::<Vec<_>>()
             .into_iter()
             .map(|(input, dt)| each(&mut controller, input, dt))
             .collect()
     }
     let reference = preset.blendspace.as_ref().map_or("builtin:runner", |section| &section.authoring.model);
-    let character = Asset::load(reference).unwrap();
+    let character = Asset::load(&ModelRef::new(reference)).unwrap();
     let (model, skeleton) = (&character.model, &character.model.skeleton);
     let clips: Vec<Clip> = (0..model.clips.len()).map(|clip| at_sixty(model, &character.motion(clip).clip)).collect();
     let shown = if let Some(section) = &preset.aim {
@@ -238,7 +239,7 @@ fn the_unity_components_show_what_the_rust_runtime_does_and_allocate_nothing() {
 #[ignore = "needs Mono"]
 fn a_unity_component_offers_a_slot_for_a_lost_joint_and_reloads_only_a_good_preset() {
     let folder = harness();
-    let model = Asset::load("builtin:runner").unwrap().model;
+    let model = Asset::load(&ModelRef::new("builtin:runner")).unwrap().model;
     folder.write("scene.json", scene(&model, &model.clips).to_string().replace("rig:NECK", "renamed"));
     let ran = run(&folder, "mono", &["harness.exe", "slots", "out/aim.json", "aim", "scene.json"]).ok();
     assert_eq!((ran.out.trim(), ran.err.as_str()), ("neck", ""));

@@ -6,7 +6,7 @@ use crate::{
 };
 use animtune::{
     analysis::posed,
-    assets::Asset,
+    assets::{Asset, ModelRef},
     glam::Vec3,
     import::{model::Model, model_from_bytes},
 };
@@ -93,7 +93,8 @@ fn clips_attach_by_joint_name_whatever_the_prefix_and_the_unit_and_what_does_not
         folder.write("odd.bvh", BVH.replace("Left Leg", "Tail")),
         folder.path("gone.bvh"),
     ];
-    let model = Asset::load(&files.map(|file| file.to_str().unwrap().to_owned()).join(" | ")).unwrap().model;
+    let model =
+        Asset::load(&ModelRef::new(&files.map(|file| file.to_str().unwrap().to_owned()).join(" | "))).unwrap().model;
     assert_eq!(model.clips.iter().map(|clip| clip.name()).collect::<Vec<_>>(), ["kick", "odd"]);
     // The character's own bones are 0.5 and 1 m long.
     assert!(place(&model, 0, 0.5, "Foot").distance(Vec3::new(1.1, 1.6, -0.3)) < 1e-4);
@@ -132,13 +133,16 @@ fn a_compressed_model_is_its_plain_twin_and_its_copy_is_plain() {
 fn fbx_comes_in_metres_with_its_takes_named_and_its_clips_fit_its_character() {
     let path = |name: &str| shared(&format!("corpus/fbx/{name}.fbx")).to_str().unwrap().to_owned();
     let names = |character: &Asset| character.model.clips.iter().map(|clip| clip.name().to_owned()).collect::<Vec<_>>();
-    let (alone, walk) = (Asset::load(&path("pab_arnaud")).unwrap(), Asset::load(&path("pab_walk")).unwrap());
+    let (alone, walk) = (
+        Asset::load(&ModelRef::new(&path("pab_arnaud"))).unwrap(),
+        Asset::load(&ModelRef::new(&path("pab_walk"))).unwrap(),
+    );
     assert!(names(&alone).is_empty() && (1.6..2.0).contains(&alone.extent.size().y), "{:?}", alone.extent);
     assert_eq!(
-        (names(&walk), names(&Asset::load(&path("pab_locomotions")).unwrap()).len()),
+        (names(&walk), names(&Asset::load(&ModelRef::new(&path("pab_locomotions"))).unwrap()).len()),
         (vec!["pab_walk".to_owned()], 3)
     );
-    let dressed = Asset::load(&format!("{} | {}", path("pab_arnaud"), path("pab_walk"))).unwrap();
+    let dressed = Asset::load(&ModelRef::new(&format!("{} | {}", path("pab_arnaud"), path("pab_walk")))).unwrap();
     assert!(place(&dressed.model, 0, 0.7, "LeftFoot").distance(place(&walk.model, 0, 0.7, "LeftFoot")) < 0.01);
 
     let folder = Folder::new();

@@ -99,7 +99,7 @@ fn a_rig_opens_and_is_exported_and_a_broken_one_changes_nothing() {
 fn a_preset_with_a_cycle_and_crossed_limits_opens_and_can_be_mended() {
     let folder = Folder::new();
     let mut preset = animtune::preset::Preset::default();
-    let broken = preset.hierarchy.insert(animtune::sections::hierarchy::preview::chin_gun());
+    let broken = preset.hierarchy.insert(animtune::sections::hierarchy::chin_gun());
     (broken.parts[0].parent, broken.parts[1].y.min) = ("gun".to_owned(), 200.0);
     let mut ui = Ui::start(&folder, &[&folder.write("p.json", preset.to_json())]);
     ui.shows("Problems");

@@ -6,7 +6,7 @@ use animtune::{
     glam::{DVec3, Quat, Vec3},
     preset::{Freedom, Hierarchy},
     runtime::{Controller, HierarchyController, HierarchyInput},
-    sections::hierarchy::preview::{chin_gun, robot_arm},
+    sections::hierarchy::{chin_gun, robot_arm},
 };
 use proptest::{
     prelude::*,

@@ -3,7 +3,7 @@
 use crate::{corpus::load, support::*};
 use animtune::{
     analysis::{gait::Gait, posed},
-    assets::{Asset, RUNNER},
+    assets::{Asset, ModelRef, RUNNER},
     glam::{Quat, Vec2, Vec3, Vec3Swizzles},
     import::model::Model,
     preset::Staging,
@@ -86,12 +86,12 @@ fn worst_change(model: &Model, clip: &str, unit: f64) -> f32 {
 
 #[test]
 fn renaming_turning_scaling_and_retiming_change_the_velocity_only_as_they_should() {
-    assert!(worst_change(&Asset::load(RUNNER).unwrap().model, "jog", 1.0) < 0.005);
+    assert!(worst_change(&Asset::load(&ModelRef::new(RUNNER)).unwrap().model, "jog", 1.0) < 0.005);
 }
 
 #[test]
 fn with_root_motion_the_speed_is_the_roots_and_feet_that_disagree_with_it_are_told() {
-    let model = Asset::load(RUNNER).unwrap().model;
+    let model = Asset::load(&ModelRef::new(RUNNER)).unwrap().model;
     for (speed, warnings) in [(1.4, 0), (2.0, 1)] {
         let gait = first_gait(&changed(&model, "walk", 0.0, 1.0, 1.0, Vec3::Z * speed), 1.0);
         near(gait.speed().unwrap(), speed.into(), 1e-3);

@@ -2,7 +2,7 @@
 
 use crate::support::{near, seeded, shared};
 use animtune::{
-    assets::Asset,
+    assets::{Asset, ModelRef},
     glam::{Affine3A, Quat, Vec3},
     runtime::pose::{Clip, Interpolation, Joint, Mixer, PackedClip, Pose, Skeleton, Track, Transform},
 };
@@ -39,7 +39,7 @@ fn phases() -> impl Iterator<Item = f32> {
 
 #[test]
 fn the_runners_clips_mix_within_a_millimetre_of_the_plain_sampler() {
-    let model = Asset::load("builtin:runner").unwrap().model;
+    let model = Asset::load(&ModelRef::new("builtin:runner")).unwrap().model;
     let clips: Vec<&Clip> = model.clips.iter().collect();
     for three in clips.windows(3) {
         assert!(gap(&model.skeleton, three, &[0.2, 1.0, 0.5], phases()) < 1e-3);
@@ -58,7 +58,7 @@ fn real_clips_mix_within_a_millimetre_on_a_persons_height() {
         "fbx/pab_locomotions.fbx",
         "bvh/cmu_16_35.bvh",
     ] {
-        let character = Asset::load(shared(&format!("corpus/{file}")).to_str().unwrap()).unwrap();
+        let character = Asset::load(&ModelRef::new(shared(&format!("corpus/{file}")).to_str().unwrap())).unwrap();
         let clips: Vec<&Clip> = character.model.clips.iter().take(12).collect();
         for some in clips.chunks(3) {
             let gap = gap(&character.model.skeleton, some, &[1.0, 0.7, 0.4], phases()) * 1.8
@@ -91,7 +91,7 @@ fn a_step_stays_sharp_and_odd_weights_and_times_give_a_pose() {
         near(matrices[0].translation.x, x, 1e-6);
     }
     assert_eq!(matrices, [Affine3A::from_translation(Vec3::Z)]);
-    let big = Asset::load("builtin:runner").unwrap().model;
+    let big = Asset::load(&ModelRef::new("builtin:runner")).unwrap().model;
     mixer.mix([(&PackedClip::new(&big.skeleton, &big.clips[0]), 0.1, 1.0)]).model_matrices(&mut matrices);
     assert_eq!(matrices.len(), 1);
 }

@@ -7,19 +7,17 @@ use crate::support::{
 };
 use animtune::{
     analysis::{fit::fit, posed},
-    assets::Asset,
+    assets::{Asset, ModelCache},
     export::{
         glb,
-        plan::{Request, Target, plan},
+        plan::{Request, plan},
+        target::Target,
     },
     import::{self, log},
     playback::{Performer, player::Player},
     preset::{FitModel, Preset, Staging},
     runtime::{Controller, LocomotionController},
-    sections::{
-        problems,
-        stage::{self, ModelCache, Staged, Visitor},
-    },
+    sections::{kind_of, problems},
 };
 use proptest::{
     prelude::*,
@@ -108,23 +106,16 @@ fn damaged(mut bytes: Vec<u8>, changes: &[Change]) -> Vec<u8> {
     bytes
 }
 
-struct StaysFinite;
-
-impl Visitor for StaysFinite {
-    type Outcome = Result<(), String>;
-
-    fn visit<P: Performer>(self, staged: Staged<'_, P>) -> Self::Outcome {
-        let mut player = Player::new(staged.performer, staged.take);
-        for frame in 0..60 {
-            player.advance_to(f64::from(frame) * 0.26);
-            let (controller, mut values) = (player.performer.controller(), Vec::new());
-            controller.write_output(&mut values);
-            if let Some(column) = values.iter().position(|value| !value.is_finite()) {
-                return Err(format!("{} at frame {frame}", controller.output_channels()[column]));
-            }
+fn stays_finite(mut player: Player<impl Performer>) -> Result<(), String> {
+    for frame in 0..60 {
+        player.advance_to(f64::from(frame) * 0.26);
+        let (controller, mut values) = (player.performer.any_controller(), Vec::new());
+        controller.append_values(&mut values);
+        if let Some(column) = values.iter().position(|value| !value.is_finite()) {
+            return Err(format!("{} at frame {frame}", controller.outputs()[column]));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// As `check` and then `simulate` do.
@@ -133,7 +124,8 @@ fn check_and_play(preset: &Preset) {
     assert_eq!(Preset::from_json(&preset.to_json()).as_ref(), Ok(preset));
     if problems::all(preset, |reference| Some(cache.find(reference))).iter().all(|problem| !problem.is_error()) {
         for section in preset.present_sections() {
-            let played = stage::visit(preset, section, &cache, StaysFinite).unwrap();
+            let performer = kind_of(section).preview(preset, &cache).unwrap().performer;
+            let played = stays_finite(Player::new(performer, preset.take(section).unwrap()));
             assert_eq!(played, Ok(()), "{}", preset.to_json().chars().take(6000).collect::<String>());
         }
         let request = Request {

@@ -3,9 +3,9 @@
 use crate::support::*;
 use animtune::{
     analysis::posed,
-    assets::{Asset, RUNNER},
+    assets::{Asset, ModelRef, RUNNER},
     glam::Vec3,
-    playback::Performer,
+    playback::{Performer, Tunable},
     preset::Staging,
     sections::locomotion::preview::Walker,
 };
@@ -25,7 +25,7 @@ fn path(runner: &Asset, clip: &str, joint: &str) -> Vec<Vec3> {
 
 #[test]
 fn a_planted_toe_moves_back_at_the_stated_speed() {
-    let runner = Asset::load(RUNNER).unwrap();
+    let runner = Asset::load(&ModelRef::new(RUNNER)).unwrap();
     for ((clip, speed), toe) in SPEEDS.into_iter().flat_map(|gait| [(gait, "toe.L"), (gait, "toe.R")]) {
         let path = path(&runner, clip, toe);
         let planted: Vec<Vec3> =
@@ -39,7 +39,7 @@ fn a_planted_toe_moves_back_at_the_stated_speed() {
 
 #[test]
 fn every_gait_loops_and_keeps_its_soles_on_or_above_the_ground() {
-    let runner = Asset::load(RUNNER).unwrap();
+    let runner = Asset::load(&ModelRef::new(RUNNER)).unwrap();
     for clip in ["idle", "walk", "jog", "run"].map(|name| &runner.motion_named(name).unwrap().clip) {
         let at = |share: f32| posed(&runner.model.skeleton, Some(clip), share * clip.duration());
         assert!(at(0.0).iter().zip(at(1.0)).all(|(start, end)| start.abs_diff_eq(end, 1e-5)));
@@ -50,7 +50,7 @@ fn every_gait_loops_and_keeps_its_soles_on_or_above_the_ground() {
 
 #[test]
 fn feet_leave_dots_in_the_zone_and_streaks_outside_it() {
-    let runner = Asset::load(RUNNER).unwrap();
+    let runner = Asset::load(&ModelRef::new(RUNNER)).unwrap();
     for (clip, speed) in SPEEDS {
         let longest_mark = |rate: f64| {
             let seconds = runner.motion_named(clip).unwrap().clip.duration();

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use animtune::{
-    assets::{Asset, RUNNER, read_model},
+    assets::{Asset, ModelRef, RUNNER, read_model},
     glam::{Quat, Vec3},
     preset::{Blendspace, Preset},
     runtime::{
@@ -102,7 +102,7 @@ fn a_held_lean_lets_the_delta_poses_go_within_a_second() {
 
 #[test]
 fn at_full_slope_and_full_delta_nine_tenths_of_each_shows() {
-    let runner = Asset::load(RUNNER).unwrap();
+    let runner = Asset::load(&ModelRef::new(RUNNER)).unwrap();
     let (mut probe, mut least) = (Probe::new(&runner, &example()), f32::INFINITY);
     for index in 0..24_u8 {
         let (lean, [slope, delta], speed) = (
@@ -132,7 +132,7 @@ fn at_full_slope_and_full_delta_nine_tenths_of_each_shows() {
 
 #[test]
 fn the_feet_stay_within_two_centimetres_everywhere_even_unpinned() {
-    let runner = Asset::load(RUNNER).unwrap();
+    let runner = Asset::load(&ModelRef::new(RUNNER)).unwrap();
     let mut probe = Probe::new(&runner, &example());
     let drift = probe.drift(&["foot.L", "foot.R", "toe.L", "toe.R"]);
     println!("the surfer's ankles and toes drift {:.2} cm at most, unpinned", 100.0 * drift);
@@ -178,19 +178,23 @@ fn the_take_gives_the_same_weights_and_fidgets_at_30_60_and_144_frames_a_second(
 fn the_template_stands_other_peoples_bipeds_on_the_board_and_leaves_a_fox_alone() {
     for file in ["mannequin", "knight", "cesium_man"] {
         let character = crate::corpus::load(&shared(&format!("corpus/gltf/{file}.glb")));
-        let section = edits::for_model(file, &character);
+        let section = edits::for_model(&ModelRef::new(file), &character);
         let drift = Probe::new(&character, &section).drift(&[&section.legs[0].ankle, &section.legs[1].ankle]);
         assert!(section.poses.len() == 30 && drift < 0.02, "{file}: {drift}");
     }
     // The robot's shoes are not children of its legs.
-    let robot = edits::for_model("robot", &crate::corpus::load(&shared("corpus/gltf/robot_expressive.glb")));
+    let robot =
+        edits::for_model(&ModelRef::new("robot"), &crate::corpus::load(&shared("corpus/gltf/robot_expressive.glb")));
     assert!(
         robot
             .poses
             .iter()
             .all(|pose| ["Foot.L", "Foot.R"].iter().all(|foot| pose.joints.iter().any(|offset| offset.joint == *foot)))
     );
-    assert_eq!(edits::for_model("fox", &crate::corpus::load(&shared("corpus/gltf/fox.glb"))).poses.len(), 1);
+    assert_eq!(
+        edits::for_model(&ModelRef::new("fox"), &crate::corpus::load(&shared("corpus/gltf/fox.glb"))).poses.len(),
+        1
+    );
 }
 
 #[test]
@@ -207,9 +211,9 @@ fn mirroring_a_walk_gives_its_other_step_whatever_the_names_and_the_armature() {
         runner.motion_named("walk").unwrap().clip.sample(time, &mut poser.pose);
         poser
     });
-    assert!(runner.body.iter().any(|&joint| first.position(joint).distance(second.position(joint)) > 0.3));
+    assert!(runner.body_joints.iter().any(|&joint| first.position(joint).distance(second.position(joint)) > 0.3));
     first.mirror();
-    assert!(runner.body.iter().all(|&joint| first.position(joint).distance(second.position(joint)) < 1e-3));
+    assert!(runner.body_joints.iter().all(|&joint| first.position(joint).distance(second.position(joint)) < 1e-3));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use crate::support::*;
 use animtune::{
-    playback::{Performer, deck::Deck},
+    playback::deck::Deck,
     preset::{Locomotion, Preset},
     runtime::Controller,
     sections::locomotion::preview::Walker,
@@ -69,15 +69,19 @@ fn a_pinned_ghost_keeps_the_old_settings_and_a_change_keeps_the_phase() {
 #[test]
 fn a_scrub_that_is_spread_over_frames_ends_where_a_seek_does() {
     use animtune::{
+        assets::{ModelCache, ModelRef},
         playback::deck::Deck,
         runtime::Controller,
-        sections::{aim::preview::Aimer, stage::ModelCache},
+        sections::aim::preview::Aimer,
     };
     let mut section = animtune::preset::Preset::from_json(&presets::example("aim").to_string()).unwrap().aim.unwrap();
     let mut last = section.authoring.take.rows[1].clone();
     last[0] = Some(120.0);
     section.authoring.take.edit().rows.push(last);
-    let setup = (section.clone(), ModelCache::default().staged(&section.authoring.model, &section.authoring.staging));
+    let setup = (
+        section.clone(),
+        ModelCache::default().staged(&ModelRef::new(&section.authoring.model), &section.authoring.staging),
+    );
     let [mut sought, mut scrubbed] = [(); 2].map(|()| Deck::<Aimer>::new(&setup, &section.authoring.take).unwrap());
     for time in [100.51, 3.0, 119.2] {
         sought.seek(time);

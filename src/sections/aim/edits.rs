@@ -3,7 +3,7 @@
 use super::preview::barrel;
 use crate::{
     analysis::{anatomy::Anatomy, calibration::Calibration},
-    assets::Asset,
+    assets::{Asset, ModelRef},
     import::model::Model,
     math::rounding::{rounded, to_places},
     preset::{Aim, AimMapping, ClipPose, JointWeight, Layer, SweepKind, Take},
@@ -13,9 +13,9 @@ use glam::Vec3;
 use std::collections::HashSet;
 
 /// A section for a model, with its clips, joints, mask and muzzle guessed, and its sweep calibrated.
-pub fn for_model(reference: &str, character: &Asset) -> Aim {
+pub fn for_model(reference: &ModelRef, character: &Asset) -> Aim {
     let mut section = Aim::default();
-    section.authoring.model = reference.to_owned();
+    section.set_model(reference);
     let (model, staging) = (&character.model, section.authoring.staging.clone());
     let (anatomy, height) = (character.anatomy(&staging), character.size_in_metres(&staging).y);
     let clip_name = |index: Option<usize>| index.map_or("", |index| model.clips[index].name()).to_owned();

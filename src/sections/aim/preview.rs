@@ -2,10 +2,10 @@
 
 use crate::{
     analysis::calibration::Barrel,
-    assets::{Asset, StagedModel, short_name},
-    playback::{Performer, script::Step},
+    assets::{Asset, StagedModel},
+    playback::{Performer, Tunable, script::Step},
     preset::{Aim, PresetError, Problem, Staging},
-    runtime::{AimController, AimInput, AimOutput, AimRig, Controller, binding::Binder, pose::Pose},
+    runtime::{AimController, AimInput, AimOutput, AimRig, AnyController, Controller, binding::Binder, pose::Pose},
 };
 use glam::{Affine3A, Vec3};
 use std::ops::Range;
@@ -23,7 +23,7 @@ const FINE_STEP_SECONDS: f32 = 1.0 / 480.0;
 
 /// The section bound to a character's in-place clips, with whatever could not be bound.
 pub fn barrel(section: &Aim, character: &Asset, staging: &Staging) -> (Barrel, Vec<Problem>) {
-    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), short_name(&section.authoring.model));
+    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), section.model().short_name());
     let mut binder = Binder::new(&character.model.skeleton, &character.model.clips, &in_place, &name);
     (Barrel { rig: AimRig::bind(section, &mut binder), stage_from_model: character.standing(staging) }, binder.problems)
 }
@@ -39,8 +39,7 @@ pub struct Aimer {
     pieces: Vec<Step>,
 }
 
-impl Performer for Aimer {
-    type Controller = AimController;
+impl Tunable for Aimer {
     type Setup = (Aim, Option<StagedModel>);
 
     fn new(setup: &Self::Setup) -> Result<Self, PresetError> {
@@ -60,8 +59,10 @@ impl Performer for Aimer {
         self.barrel.as_mut().map(|barrel| barrel.rig.apply(self.controller.output()));
         Ok(())
     }
+}
 
-    fn controller(&self) -> &AimController {
+impl Performer for Aimer {
+    fn any_controller(&self) -> &dyn AnyController {
         &self.controller
     }
 
@@ -90,7 +91,7 @@ impl Performer for Aimer {
                         .map(Some)
                         .collect::<Vec<_>>();
                     cells[JUMP] = None;
-                    self.pieces.push((dt / pieces, cells));
+                    self.pieces.push(Step { dt: dt / pieces, cells });
                 }
             }
         } else {
@@ -123,6 +124,10 @@ impl Performer for Aimer {
 }
 
 impl Aimer {
+    pub fn controller(&self) -> &AimController {
+        &self.controller
+    }
+
     /// The head sets the aim, and the aim moves the head. This repeats the step until the two agree, and gives the head.
     fn step_with_own_head(&mut self, mut input: AimInput, dt: f32) -> Vec3 {
         const MOST_TRIES: usize = 12;

@@ -2,10 +2,10 @@
 
 use crate::{
     assets::{Asset, StagedModel},
-    playback::Performer,
+    playback::{Performer, Tunable},
     preset::{Air, PresetError},
     runtime::{
-        AirController, Controller, Ground,
+        AirController, AnyController, Controller, Ground,
         pose::{Pose, Transform},
     },
 };
@@ -30,8 +30,7 @@ pub struct Glider {
     was_riding: bool,
 }
 
-impl Performer for Glider {
-    type Controller = AirController;
+impl Tunable for Glider {
     type Setup = (Air, Option<StagedModel>);
 
     fn new(setup: &Self::Setup) -> Result<Self, PresetError> {
@@ -48,8 +47,10 @@ impl Performer for Glider {
     fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError> {
         self.controller.retune(&setup.0).map(|()| self.stand_on(setup.1.as_ref()))
     }
+}
 
-    fn controller(&self) -> &AirController {
+impl Performer for Glider {
+    fn any_controller(&self) -> &dyn AnyController {
         &self.controller
     }
 
@@ -86,6 +87,10 @@ impl Performer for Glider {
 }
 
 impl Glider {
+    pub fn controller(&self) -> &AirController {
+        &self.controller
+    }
+
     fn stand_on(&mut self, level: Option<&StagedModel>) {
         self.controller.set_ground(level.map(|level| level.asset.level().clone() as Arc<dyn Ground>));
     }

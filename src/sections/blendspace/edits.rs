@@ -2,16 +2,16 @@
 
 use super::template;
 use crate::{
-    assets::Asset,
+    assets::{Asset, ModelRef},
     math::weights::{MOST_AXES, Place},
     preset::{Axis, BlendPose, Blendspace, JointOffset, Take},
     sections::editing::unused_name,
 };
 
 /// A section for a model: the surfer if it is a biped, and otherwise one axis with one pose.
-pub fn for_model(reference: &str, character: &Asset) -> Blendspace {
+pub fn for_model(reference: &ModelRef, character: &Asset) -> Blendspace {
     let mut section = Blendspace::default();
-    section.authoring.model = reference.to_owned();
+    section.set_model(reference);
     crate::sections::editing::holster(&mut section.authoring.staging, reference);
     clear(&mut section);
     template::apply(&mut section, character);
@@ -21,7 +21,9 @@ pub fn for_model(reference: &str, character: &Asset) -> Blendspace {
 /// Leaves one axis, with the rest pose in its middle, and a take that swings along it.
 pub fn clear(section: &mut Blendspace) {
     let old = std::mem::take(section).authoring;
-    (section.authoring.model, section.authoring.staging) = (old.model, old.staging);
+    section.authoring.model = old.model;
+    section.authoring.clip_files = old.clip_files;
+    section.authoring.staging = old.staging;
     section.axes = vec![Axis { name: "lean".to_owned(), ..Axis::default() }];
     section.poses = vec![BlendPose { name: "centre".to_owned(), at: vec![0.0], ..BlendPose::default() }];
     let rows = [(0.0, -1.0), (0.8, -1.0), (1.3, 1.0), (2.6, 1.0), (3.1, -1.0), (3.6, -1.0)];

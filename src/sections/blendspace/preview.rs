@@ -1,11 +1,11 @@
 //! A character that rides over dunes, steered by its blendspace's axes.
 
 use crate::{
-    assets::{Asset, StagedModel, short_name},
+    assets::{Asset, StagedModel},
     math::weights::Place,
-    playback::Performer,
-    preset::{BlendPose, Blendspace, PresetError, Problem},
-    runtime::{BlendspaceController, BlendspaceRig, Controller, binding::Binder, pose::Pose},
+    playback::{Performer, Tunable},
+    preset::{Blendspace, PresetError, Problem},
+    runtime::{AnyController, BlendspaceController, BlendspaceRig, Controller, binding::Binder, pose::Pose},
 };
 use glam::{DVec2, Quat, Vec2, Vec3};
 use std::collections::VecDeque;
@@ -23,46 +23,9 @@ const HISTORY_STEP_SECONDS: f32 = 1.0 / 60.0;
 
 /// The section bound to a character's in-place clips, with whatever could not be bound.
 pub fn rig(section: &Blendspace, character: &Asset) -> (Option<BlendspaceRig>, Vec<Problem>) {
-    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), short_name(&section.authoring.model));
+    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), section.model().short_name());
     let mut binder = Binder::new(&character.model.skeleton, &character.model.clips, &in_place, &name);
     (BlendspaceRig::bind(section, &mut binder).ok(), binder.problems)
-}
-
-/// Warns of a leg that is no chain, and of the pose whose foot is furthest from its place, if that is far.
-pub fn check_feet(section: &Blendspace, character: &Asset, mut rig: BlendspaceRig, problems: &mut Vec<Problem>) {
-    const FAR_IN_LEGS: f32 = 0.25;
-    let (skeleton, mut leg_length) = (&character.model.skeleton, 0.0_f32);
-    let rest = Pose::rest(skeleton);
-    for (index, leg) in section.legs.iter().enumerate() {
-        let [Some(hip), Some(knee), Some(ankle)] = [&leg.hip, &leg.knee, &leg.ankle].map(|name| skeleton.find(name))
-        else {
-            continue;
-        };
-        if hip == knee || knee == ankle || !(skeleton.carries(hip, knee) && skeleton.carries(knee, ankle)) {
-            let message = "the ankle must be below the knee, and the knee below the hip; choose them again";
-            return problems.push(Problem::warning(format!("blendspace.legs[{index}]"), message));
-        }
-        let [hip, knee, ankle] = [hip, knee, ankle].map(|joint| rest.model_matrix(skeleton, joint).translation);
-        leg_length = leg_length.max(hip.distance(knee) + knee.distance(ankle));
-    }
-    if !section.pin_feet || leg_length == 0.0 {
-        return;
-    }
-    let cells = section.cells();
-    let mut weights = vec![0.0; cells.len()];
-    let drift = |(index, pose): (usize, &BlendPose)| {
-        let cell = cells.iter().position(|cell| cell.name == pose.name)?;
-        weights.fill(0.0);
-        weights[cell] = 1.0;
-        rig.blend(&weights, 0.0);
-        Some((index, rig.foot_drift() / leg_length))
-    };
-    let worst = section.authored().filter_map(drift).max_by(|a, b| a.1.total_cmp(&b.1));
-    if let Some((index, legs)) = worst.filter(|worst| worst.1 > FAR_IN_LEGS) {
-        let message =
-            format!("a foot is {:.0}% of a leg from where it is pinned; move it back, or unpin the feet", 100.0 * legs);
-        problems.push(Problem::warning(format!("blendspace.poses[{index}]"), message));
-    }
 }
 
 /// The dunes' height at a place on the ground, in metres. Their steepest face is about a full slope.
@@ -85,8 +48,7 @@ pub struct Surfer {
     pub history: VecDeque<(f64, Place)>,
 }
 
-impl Performer for Surfer {
-    type Controller = BlendspaceController;
+impl Tunable for Surfer {
     type Setup = (Blendspace, Option<StagedModel>);
 
     fn new(setup: &Self::Setup) -> Result<Self, PresetError> {
@@ -107,8 +69,10 @@ impl Performer for Surfer {
     fn retune(&mut self, setup: &Self::Setup) -> Result<(), PresetError> {
         self.controller.retune(&setup.0).map(|()| self.bind(setup))
     }
+}
 
-    fn controller(&self) -> &BlendspaceController {
+impl Performer for Surfer {
+    fn any_controller(&self) -> &dyn AnyController {
         &self.controller
     }
 
@@ -142,6 +106,10 @@ impl Performer for Surfer {
 }
 
 impl Surfer {
+    pub fn controller(&self) -> &BlendspaceController {
+        &self.controller
+    }
+
     fn bind(&mut self, (section, staged): &(Blendspace, Option<StagedModel>)) {
         self.rig = staged.as_ref().and_then(|staged| rig(section, &staged.asset).0);
         let reach = |index: usize| (index, section.axes[index].max.max(-section.axes[index].min) as f32);

@@ -8,7 +8,7 @@ use crate::{
     assets::{Asset, BOARD},
     clips::poser::{Poser, offsets},
     math::rounding::to_places,
-    playback::Performer,
+    playback::{Performer, Tunable},
     preset::{Axis, BlendPose, Blendspace, Fidget, FidgetKey, Leg, Staging, Take},
     runtime::pose::{Pose, TwoBoneChain},
 };

@@ -3,10 +3,10 @@
 
 use crate::{
     assets::Asset,
-    playback::{Performer, script::Script},
+    playback::{Performer, Tunable, script::Script},
     preset::{Easing, PresetError},
     runtime::{
-        Controller, EasingController, Highlight, MotionState,
+        AnyController, Controller, EasingController, Highlight, MotionState,
         easing::{board::Cursor, cell},
         pose::Pose,
     },
@@ -26,6 +26,14 @@ pub struct Piece {
     yaw: f32,
 }
 
+/// The cursor, as a game at another frame rate would play it.
+#[derive(Clone, Copy, Default)]
+struct Rival {
+    cursor: Cursor,
+    /// The time since its last frame.
+    seconds_owed: f64,
+}
+
 #[derive(Clone)]
 pub struct BoardGame {
     controller: EasingController,
@@ -38,8 +46,8 @@ pub struct BoardGame {
     is_held: bool,
     /// One for each of [`Self::tiles`].
     pub highlights: Vec<Highlight>,
-    /// The cursor at each of [`RIVAL_RATES`], with the seconds that it has yet to play.
-    rivals: [(Cursor, f64); 2],
+    /// One for each of [`RIVAL_RATES`].
+    rivals: [Rival; 2],
     pub cursor_target: Vec2,
     pub seconds_on_tile: f64,
 }
@@ -59,11 +67,15 @@ pub fn tiles(width: u8) -> impl Iterator<Item = Vec2> + Clone {
 pub fn take_fits(section: &Easing) -> bool {
     let Ok(table) = BoardGame::new(&(section.without_authoring(), width_of(section))) else { return true };
     let script = Script::bind(&section.authoring.take, &table.controller.input_channels());
-    let first = script.rows.iter().find_map(|row| table.controller.input_from(&row.1).select);
+    let first = script.rows.iter().find_map(|row| table.controller.input_from(&row.cells).select);
     first.is_none_or(|tile| table.piece_on(tile).is_some())
 }
 
 impl BoardGame {
+    pub fn controller(&self) -> &EasingController {
+        &self.controller
+    }
+
     pub fn tiles(&self) -> impl Iterator<Item = Vec2> + Clone + use<> {
         tiles(self.width)
     }
@@ -106,12 +118,11 @@ impl BoardGame {
 
     /// The cursor as a game at each of [`RIVAL_RATES`] would show it.
     pub fn rivals(&self) -> [MotionState; 2] {
-        self.rivals.map(|rival| rival.0.state())
+        self.rivals.map(|rival| rival.cursor.state())
     }
 }
 
-impl Performer for BoardGame {
-    type Controller = EasingController;
+impl Tunable for BoardGame {
     /// The section without its authoring, and the board's width.
     type Setup = (Easing, u8);
 
@@ -139,17 +150,22 @@ impl Performer for BoardGame {
         }
         self.controller.retune(&setup.0)?;
         let fresh = self.controller.highlight();
-        self.highlights.iter_mut().for_each(|highlight| *highlight = fresh.resumed(Some(highlight)));
+        for highlight in &mut self.highlights {
+            *highlight = fresh.resumed(Some(highlight));
+        }
         Ok(())
     }
+}
 
-    fn controller(&self) -> &EasingController {
+impl Performer for BoardGame {
+    fn any_controller(&self) -> &dyn AnyController {
         &self.controller
     }
 
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32) {
         if let Some(tile) = self.controller.input_from(cells).select {
-            (self.hopping, self.is_held) = (self.piece_on(tile), self.piece_on(tile).is_some());
+            self.hopping = self.piece_on(tile);
+            self.is_held = self.hopping.is_some();
             cells[cell::SELECT_YAW] = cells[cell::SELECT_YAW].or(self.held().map(|piece| piece.yaw));
         }
         let (input, side) = (self.controller.input_from(cells), self.controller.output().side);
@@ -157,21 +173,27 @@ impl Performer for BoardGame {
         let (tile, yaw) = self.controller.hop().goal();
         if input.move_to.is_some() {
             // A take may move a piece that it never picked from the board.
-            self.pieces.extend(self.hopping.is_none().then_some(Piece { side, tile, yaw }));
-            (self.hopping, self.is_held) = (self.hopping.or(Some(self.pieces.len() - 1)), false);
+            if self.hopping.is_none() {
+                self.hopping = Some(self.pieces.len());
+                self.pieces.push(Piece { side, tile, yaw });
+            }
+            self.is_held = false;
         }
-        self.hopping.inspect(|&piece| (self.pieces[piece].tile, self.pieces[piece].yaw) = (tile, yaw));
+        if let Some(piece) = self.hopping {
+            self.pieces[piece].tile = tile;
+            self.pieces[piece].yaw = yaw;
+        }
         for (index, tile) in self.tiles().enumerate() {
             let is_shown = self.is_highlighted(tile);
             self.highlights[index].step(is_shown, dt);
         }
-        for ((cursor, owed), rate) in self.rivals.iter_mut().zip(RIVAL_RATES) {
+        for (Rival { cursor, seconds_owed }, rate) in self.rivals.iter_mut().zip(RIVAL_RATES) {
             cursor.step(&self.controller.follow, input.cursor_target, input.highlighted, 0.0);
-            let frames = (*owed + f64::from(dt.min(1.0))) * rate;
-            (0..frames as u32).for_each(|_| {
-                cursor.step(&self.controller.follow, input.cursor_target, input.highlighted, rate.recip() as f32)
-            });
-            *owed = frames.fract() / rate;
+            let frames = (*seconds_owed + f64::from(dt.min(1.0))) * rate;
+            for _ in 0..frames as u32 {
+                cursor.step(&self.controller.follow, input.cursor_target, input.highlighted, rate.recip() as f32);
+            }
+            *seconds_owed = frames.fract() / rate;
         }
         self.seconds_on_tile =
             if input.cursor_target == self.cursor_target { self.seconds_on_tile + f64::from(dt) } else { 0.0 };
@@ -186,10 +208,9 @@ impl Performer for BoardGame {
             .chain(&output.motions)
             .collect();
         let mut pose = Pose::rest(skeleton);
-        (0..skeleton.joints().len())
-            .rev()
-            .zip(states.into_iter().rev())
-            .for_each(|(node, state)| pose.set_local(node, state.transform()));
+        for (node, state) in (0..skeleton.joints().len()).rev().zip(states.into_iter().rev()) {
+            pose.set_local(node, state.transform());
+        }
         pose
     }
 }

@@ -68,11 +68,18 @@ pub fn move_part(section: &mut Hierarchy, part: usize, by: Vec3) {
     }
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{parent} hangs from {part}, so the links would form a cycle.")]
+pub struct CycleError {
+    part: String,
+    parent: String,
+}
+
 /// Links `part` to `parent`, or to nothing. It stays where it is at rest.
-pub fn relink(section: &mut Hierarchy, part: usize, parent: Option<usize>) -> Result<(), String> {
+pub fn relink(section: &mut Hierarchy, part: usize, parent: Option<usize>) -> Result<(), CycleError> {
     let name = parent.map(|parent| section.parts[parent].name.clone()).unwrap_or_default();
     if section.chain_to_root(parent).contains(&part) {
-        return Err(format!("{name} hangs from {}, so the links would form a cycle.", section.parts[part].name));
+        return Err(CycleError { part: section.parts[part].name.clone(), parent: name });
     }
     section.parts[part].parent = name;
     Ok(())

@@ -2,23 +2,16 @@
 
 use crate::{
     analysis::{fit::Fit, gait::Gait},
-    assets::Asset,
+    assets::{Asset, ModelRef},
     import::{log::Log, model::Model},
     math::rounding::rounded,
     preset::{ClipLength, Locomotion, RateUnit, Sample, Segment, SpeedUnit, Take},
 };
 
-/// A section with no samples yet, for a model.
-pub fn for_model(reference: &str, character: &Asset) -> Locomotion {
-    let mut section = Locomotion::default();
-    attach_model(&mut section, reference, character);
-    section
-}
-
 /// Makes `character` the section's model, and guesses the clips that the section does not name or the model lacks.
-pub fn attach_model(section: &mut Locomotion, reference: &str, character: &Asset) {
+pub fn attach_model(section: &mut Locomotion, reference: &ModelRef, character: &Asset) {
     let model = &character.model;
-    section.authoring.model = reference.to_owned();
+    section.set_model(reference);
     crate::sections::editing::holster(&mut section.authoring.staging, reference);
     for (name, guess) in
         [(&mut section.clip, character.likely_moving_clip()), (&mut section.idle_clip, character.likely_idle_clip())]

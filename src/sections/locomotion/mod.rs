@@ -1,5 +1,63 @@
-//! The `locomotion` section.
+//! The `locomotion` section: a line or a gait set.
 
+mod clips;
 pub mod edits;
 pub mod gaits;
 pub mod preview;
+mod problems;
+
+use super::{
+    authored::Made,
+    kind::{Findings, Preview, SectionKind, example},
+};
+use crate::{
+    assets::{Asset, ModelCache, ModelRef},
+    playback::Tunable,
+    preset::{Locomotion, Preset, PresetError, SectionSettings},
+    runtime::{AnyController, Controller, Ground, LocomotionController},
+};
+use preview::Walker;
+use std::sync::Arc;
+
+pub struct Kind;
+
+impl SectionKind for Kind {
+    fn use_example(&self, preset: &mut Preset) {
+        preset.locomotion = example(include_str!("../../../presets/locomotion.json")).locomotion;
+    }
+
+    fn use_model(&self, preset: &mut Preset, reference: &ModelRef, asset: &Asset, afresh: bool) {
+        if afresh {
+            preset.locomotion = Some(Locomotion::default());
+        }
+        if let Some(section) = &mut preset.locomotion {
+            edits::attach_model(section, reference, asset);
+        }
+    }
+
+    fn check(&self, preset: &Preset, asset: Option<&Asset>, findings: &mut Findings<'_>) {
+        let Some(section) = &preset.locomotion else { return };
+        if let Some(asset) = asset {
+            problems::check_clips(section, &asset.model, &mut findings.problems);
+        }
+        problems::check_samples(section, &mut findings.problems);
+    }
+
+    fn controller(
+        &self,
+        preset: &Preset,
+        _: &ModelCache,
+        _: Option<Arc<dyn Ground>>,
+    ) -> Result<Box<dyn AnyController>, PresetError> {
+        Ok(Box::new(LocomotionController::from_preset(preset)?))
+    }
+
+    fn preview<'a>(&self, preset: &'a Preset, cache: &'a ModelCache) -> Result<Preview<'a>, PresetError> {
+        let section = Locomotion::of(preset)?;
+        Ok(Preview::new(Walker::new(section)?, || cache.staged(&section.model(), &section.authoring.staging)))
+    }
+
+    fn authored_clips(&self, preset: &Preset, asset: &Asset) -> Vec<Made> {
+        preset.locomotion.as_ref().map(|section| clips::all(section, asset)).unwrap_or_default()
+    }
+}

@@ -4,9 +4,9 @@ use crate::{
     analysis::gait::Gait,
     assets::Asset,
     math::decay,
-    playback::{Performer, bake::move_roots},
+    playback::{Performer, Tunable, bake::move_roots},
     preset::{Facing, Locomotion, PresetError, Staging},
-    runtime::{Controller, LocomotionController, LocomotionOutput, pose::Pose},
+    runtime::{AnyController, Controller, LocomotionController, LocomotionOutput, pose::Pose},
 };
 use glam::{Affine3A, Quat, Vec3};
 use std::{collections::VecDeque, f32::consts::PI};
@@ -52,8 +52,7 @@ pub struct Streak {
     pub freshness: f32,
 }
 
-impl Performer for Walker {
-    type Controller = LocomotionController;
+impl Tunable for Walker {
     type Setup = Locomotion;
 
     fn new(setup: &Locomotion) -> Result<Self, PresetError> {
@@ -79,8 +78,10 @@ impl Performer for Walker {
         }
         Ok(())
     }
+}
 
-    fn controller(&self) -> &LocomotionController {
+impl Performer for Walker {
+    fn any_controller(&self) -> &dyn AnyController {
         &self.controller
     }
 
@@ -136,6 +137,10 @@ pub fn blend<'a>(character: &Asset, layers: impl Iterator<Item = (&'a str, f32, 
 }
 
 impl Walker {
+    pub fn controller(&self) -> &LocomotionController {
+        &self.controller
+    }
+
     /// The clip that one of the controller's stands for, and the time to show of it.
     fn layer<'a>(&'a self, character: &Asset, output: &LocomotionOutput, slot: usize) -> (&'a str, f32) {
         let (clips, seconds) =

@@ -1,16 +1,17 @@
 //! The questions that the window asks. One is open at a time, and Escape answers it harmlessly.
 
-use super::{Action, App, Purpose, keys, menu::tab_name, picker::Picker};
+use super::{App, keys, picker::Picker};
 use crate::{
-    assets::Asset,
+    assets::{Asset, ModelRef},
     document::{Document, recovery::Slot},
     import::{
         Decimal,
         log::{LogError, LogOptions},
     },
     studio::{
-        editors::locomotion::{Arrival, Source},
-        widgets,
+        actions::{Action, Purpose},
+        log_source::{Arrival, Source},
+        widgets::{self, tab_name},
     },
 };
 use eframe::egui::{self, Ui};
@@ -31,7 +32,7 @@ pub(super) enum Dialog {
     /// With why the log cannot replace the samples, if it cannot.
     ReplaceOrAdd(Arrival, Option<String>),
     /// A model that lacks something that the section names, and what.
-    KeepOrRestart(String, Arc<Asset>, String),
+    KeepOrRestart(ModelRef, Arc<Asset>, String),
     Export,
     Shortcuts,
 }
@@ -215,7 +216,7 @@ impl App {
         let own = owned(self.editors.get(self.section).shortcuts());
         ui.set_width(700.0);
         ui.columns_const(|[left, right]: &mut [Ui; 2]| {
-            key_list(left, tab_name(self.section), &own);
+            key_list(left, &tab_name(self.section), &own);
             key_list(left, "Everywhere", &owned(&keys::GENERAL));
             key_list(right, "Files and history", &commands);
         });

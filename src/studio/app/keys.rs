@@ -1,7 +1,11 @@
 //! The keyboard: the window's own shortcuts, and what is left for the editor.
 
-use super::{Action, App, Purpose, dialogs::Dialog};
-use crate::studio::{editors::Keys, gamepad::Gamepads};
+use super::{App, dialogs::Dialog};
+use crate::studio::{
+    actions::{Action, Purpose},
+    editors::Keys,
+    gamepad::Gamepads,
+};
 use eframe::egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 const fn command(key: Key) -> KeyboardShortcut {

@@ -1,11 +1,17 @@
 //! The window's panels, which are the same for every editor.
 
-use super::{Action, App, menu::tab_name};
+use super::App;
 use crate::{
-    assets::short_name,
-    document::file::model_references,
+    assets::ModelRef,
     preset::{Problem, Section, record::Choice},
-    studio::{job::Job, theme::Palette, widgets},
+    sections::kind_of,
+    studio::{
+        actions::{Action, Purpose},
+        editors::start_button,
+        job::Job,
+        theme::Palette,
+        widgets::{self, tab_name},
+    },
 };
 use eframe::egui::{self, Align2, FontId, Margin, Panel, RichText, Ui};
 
@@ -21,12 +27,12 @@ impl App {
                 self.problem_list(ui);
                 Job::show(&mut self.reading, ui);
                 self.models.show_progress(ui);
-                self.editors.lab.show_progress(ui);
+                for editor in self.editors.all() {
+                    editor.show_progress(ui);
+                }
                 self.show_export_progress(ui);
                 ui.separator();
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    self.with_editor(|editor, shell| editor.timeline(ui, shell))
-                });
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| self.timeline(ui));
             });
         });
         if !has_section {
@@ -53,6 +59,16 @@ impl App {
                 ui.push_id(section, |ui| self.with_editor(|editor, shell| editor.plot(ui, shell)));
             });
         egui::CentralPanel::default().frame(bare).show(ui, |ui| self.view(ui));
+    }
+
+    fn timeline(&mut self, ui: &mut Ui) {
+        let editor = self.editors.get(self.section);
+        editor.before_timeline(ui, &self.document.preset);
+        if let (Some(deck), Some(take)) = (editor.deck(), self.document.preset.take_mut(self.section))
+            && deck.show_timeline(ui, &mut self.transport, take)
+        {
+            editor.timeline_used();
+        }
     }
 
     fn view(&mut self, ui: &mut Ui) {
@@ -94,21 +110,15 @@ impl App {
             ui.add_space(0.3 * ui.available_height());
             ui.heading(format!("This preset has no {} section", tab_name(self.section).to_lowercase()));
             ui.add_space(8.0);
-            let model = model_references(&mut self.document.preset).find(|reference| !reference.is_empty()).cloned();
-            let button = |text: &str| egui::Button::new(text).min_size(egui::vec2(220.0, 28.0));
-            let tooltip = model.as_deref().map_or_else(|| "Choose a model".to_owned(), short_name);
-            if ui.add(button("Start from this model")).on_hover_text(tooltip).clicked() {
-                self.actions
-                    .push(model.map_or(Action::Pick(super::Purpose::Model), |model| Action::OpenModel(model.into())));
+            let preset = &mut self.document.preset;
+            let model = Section::all().map(|section| preset.model(section)).find(|model| !model.is_empty());
+            let tooltip = model.as_ref().map_or_else(|| "Choose a model".to_owned(), ModelRef::short_name);
+            if start_button(ui, "Start from this model").on_hover_text(tooltip).clicked() {
+                self.actions.push(model.map_or(Action::Pick(Purpose::Model), Action::OpenModel));
             }
-            if self.section == Section::Air && ui.add(button("Start on flat ground")).clicked() {
-                self.document.preset.air = Some(Default::default());
-            }
-            if self.section == Section::Hierarchy && ui.add(button("Start from boxes and cylinders")).clicked() {
-                self.document.preset.hierarchy = Some(Default::default());
-            }
-            if ui.add(button("Use the example")).clicked() {
-                crate::sections::use_example(&mut self.document.preset, self.section);
+            self.editors.get(self.section).offer_blank_start(ui, preset);
+            if start_button(ui, "Use the example").clicked() {
+                kind_of(self.section).use_example(preset);
             }
         });
     }

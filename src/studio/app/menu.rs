@@ -1,27 +1,15 @@
 //! The top bar: menus, the editors' tabs, and Export.
 
 use super::{
-    Action, App,
+    App,
     dialogs::Dialog,
     keys::{self, Command},
 };
 use crate::{
     preset::{Section, record::Choice},
-    studio::{theme::Palette, viewport::Camera},
+    studio::{actions::Action, theme::Palette, viewport::Camera, widgets::tab_name},
 };
 use eframe::egui::{self, RichText, Ui};
-
-/// A section's name on its tab.
-pub(super) fn tab_name(section: Section) -> &'static str {
-    match section {
-        Section::Locomotion => "Locomotion",
-        Section::Aim => "Aim",
-        Section::Blendspace => "Blendspace",
-        Section::Air => "Air",
-        Section::Hierarchy => "Hierarchy",
-        Section::Easing => "Easing",
-    }
-}
 
 impl App {
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {

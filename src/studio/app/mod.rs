@@ -12,15 +12,13 @@ mod recent;
 mod saving;
 mod screenshot;
 
-pub use picker::Purpose;
 pub use screenshot::Screenshot;
 
 use super::{
-    editors::{
-        Cause, Editor, Shell, aim::AimEditor, air::AirEditor, blendspace::BlendspaceEditor, easing::EasingEditor,
-        hierarchy::HierarchyEditor, locomotion::Lab,
-    },
+    actions::Action,
+    editors::{Cause, Editor, Editors, Shell},
     job::Job,
+    log_source::Source,
     models::Models,
     notices::Notices,
     theme,
@@ -29,8 +27,8 @@ use super::{
 };
 use crate::{
     document::Document,
-    export::plan::Target,
-    preset::{Preset, Problem, Section, record::Choice},
+    preset::{Preset, Problem, Section},
+    sections::kind_of,
 };
 use autosave::Autosave;
 use dialogs::Dialog;
@@ -48,47 +46,6 @@ pub struct Startup {
     pub state_folder: Option<PathBuf>,
     /// Whether to try the system's file dialogs before our own path field.
     pub native_dialogs: bool,
-}
-
-/// Something that the user asked of the window as a whole. It is carried out between frames.
-pub enum Action {
-    Pick(Purpose),
-    Open(PathBuf),
-    OpenModel(PathBuf),
-    Paste(String),
-    Save,
-    /// Opens the dialog, on this target if there is one.
-    Export(Option<Target>),
-    Undo,
-    Redo,
-    /// These three lose the open work, so they ask first.
-    New,
-    Replace(Box<Document>),
-    Quit,
-}
-
-/// Every editor. Each keeps its state while another is shown.
-#[derive(Default)]
-struct Editors {
-    lab: Lab,
-    aim: AimEditor,
-    blendspace: BlendspaceEditor,
-    air: AirEditor,
-    hierarchy: HierarchyEditor,
-    easing: EasingEditor,
-}
-
-impl Editors {
-    fn get(&mut self, section: Section) -> &mut dyn Editor {
-        match section {
-            Section::Locomotion => &mut self.lab,
-            Section::Aim => &mut self.aim,
-            Section::Blendspace => &mut self.blendspace,
-            Section::Air => &mut self.air,
-            Section::Hierarchy => &mut self.hierarchy,
-            Section::Easing => &mut self.easing,
-        }
-    }
 }
 
 pub struct App {
@@ -121,7 +78,9 @@ pub struct App {
 /// Every section's example in one preset.
 fn examples() -> Preset {
     let mut preset = Preset { name: "Examples".to_owned(), ..Preset::default() };
-    Section::ALL.iter().for_each(|entry| crate::sections::use_example(&mut preset, entry.0));
+    for section in Section::all() {
+        kind_of(section).use_example(&mut preset);
+    }
     preset
 }
 
@@ -168,7 +127,7 @@ impl App {
 
     /// Whether a file is being read or something worked out.
     pub fn is_working(&mut self) -> bool {
-        let is_calculating = Section::ALL.iter().any(|entry| self.editors.get(entry.0).is_calculating());
+        let is_calculating = self.editors.all().any(|editor| editor.is_calculating());
         let waits = !self.requests.is_empty() && self.dialog.is_none();
         let is_calculating = is_calculating || self.exporter.is_working();
         waits || self.reading.is_some() || self.models.is_loading() || !self.actions.is_empty() || is_calculating
@@ -189,11 +148,14 @@ impl App {
 
     fn follow(&mut self, cause: Cause) {
         let (editors, mut shell) = self.split();
-        Section::ALL.iter().for_each(|entry| editors.get(entry.0).follow(&mut shell, cause));
+        for editor in editors.all() {
+            editor.follow(&mut shell, cause);
+        }
     }
 
+    /// Whether a recording or an edit is under way, during which no undo step is made.
     fn is_busy(&mut self) -> bool {
-        Section::ALL.iter().any(|entry| self.editors.get(entry.0).is_busy())
+        self.editors.all().any(|editor| editor.is_mid_edit() || editor.deck().is_some_and(|deck| deck.is_recording()))
     }
 
     /// Whether the document is still the examples that the window started with.
@@ -205,10 +167,8 @@ impl App {
         match action {
             Action::Pick(purpose) => self.pick(purpose, None),
             Action::Open(path) => self.requests.push_back(Request::Any { path, keep_section: false }),
-            Action::OpenModel(path) => self.requests.push_back(Request::Model(path)),
-            Action::Paste(text) => {
-                self.request_log(super::editors::locomotion::Source::Pasted(text), Default::default())
-            }
+            Action::OpenModel(reference) => self.requests.push_back(Request::Model(reference)),
+            Action::Paste(text) => self.request_log(Source::Pasted(text), Default::default()),
             Action::Save => self.save(None),
             Action::Export(target) => self.open_export(target),
             Action::Undo | Action::Redo => {

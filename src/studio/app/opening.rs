@@ -1,22 +1,21 @@
 //! Opening presets, models and logs. Each is read off the UI thread, and a failure leaves the open work as it was.
 
-use super::{Action, App, dialogs::Dialog, examples};
+use super::{App, dialogs::Dialog, examples};
 use crate::{
     analysis::fit::fit,
-    assets::{ATTACHED, Asset, BUILTIN_PREFIX, files_of, short_name},
+    assets::{Asset, BUILTIN_PREFIX, ModelRef, short_name},
     document::{Document, file},
     import::{
         self, FileKind,
         log::{Log, LogError, LogOptions},
     },
     preset::{FitModel, Preset, Problem, Section},
-    sections::problems,
+    sections::{kind_of, problems},
     studio::{
-        editors::{
-            Cause,
-            locomotion::{Arrival, Source},
-        },
+        actions::Action,
+        editors::Cause,
         job::Job,
+        log_source::{Arrival, Source},
         models::Loaded,
     },
 };
@@ -31,7 +30,7 @@ pub(super) enum Request {
         path: PathBuf,
         keep_section: bool,
     },
-    Model(PathBuf),
+    Model(ModelRef),
     Log(Source, LogOptions),
 }
 
@@ -40,7 +39,7 @@ pub(super) enum Opened {
         document: Box<Document>,
         keep_section: bool,
     },
-    Model(String, Loaded),
+    Model(ModelRef, Loaded),
     /// With why it could not stand alone as a section's samples, if it could not.
     Log(Arrival, Option<String>),
     Question(Source, LogOptions, LogError),
@@ -50,7 +49,8 @@ pub(super) enum Opened {
 impl Request {
     fn name(&self) -> String {
         match self {
-            Self::Any { path, .. } | Self::Model(path) => short_name(&path.to_string_lossy()),
+            Self::Any { path, .. } => short_name(&path.to_string_lossy()),
+            Self::Model(reference) => reference.short_name(),
             Self::Log(source, _) => source.name(),
         }
     }
@@ -58,12 +58,12 @@ impl Request {
     fn read(self, model: FitModel) -> Opened {
         match self {
             Self::Any { path, .. } if path.to_string_lossy().starts_with(BUILTIN_PREFIX) => {
-                Self::Model(path).read(model)
+                Self::Model(file::model_reference(&path)).read(model)
             }
             Self::Any { path, keep_section } => {
                 match import::read_bytes(&path).map(|bytes| FileKind::of(&path, &bytes)) {
                     Err(error) => Opened::Failed(error.to_string()),
-                    Ok(FileKind::Model) => Self::Model(path).read(model),
+                    Ok(FileKind::Model) => Self::Model(file::model_reference(&path)).read(model),
                     Ok(FileKind::Log) => Self::Log(Source::File(path), LogOptions::default()).read(model),
                     Ok(FileKind::Preset | FileKind::Rig) => match Document::open(&path) {
                         Ok(document) => Opened::Preset { document: Box::new(document), keep_section },
@@ -71,8 +71,7 @@ impl Request {
                     },
                 }
             }
-            Self::Model(path) => {
-                let reference = file::model_reference(&path);
+            Self::Model(reference) => {
                 let loaded = Loaded::read(&reference);
                 Opened::Model(reference, loaded)
             }
@@ -147,7 +146,7 @@ impl App {
                 Err(error) => self.notices.error(error),
                 // Clips with no mesh are for the user's own character, where one is shown.
                 Ok(clips) if clips.model.parts.is_empty() && self.wears_clips(&reference) => {
-                    self.attach_clips(&reference)
+                    self.attach_clips(reference.file)
                 }
                 Ok(character) => {
                     self.models.insert(&reference, loaded);
@@ -178,45 +177,42 @@ impl App {
         }
     }
 
-    fn shown_model(&self) -> String {
-        file::model_references(&mut self.document.preset.only(&[self.section])).next().cloned().unwrap_or_default()
-    }
-
     /// Whether the shown section animates a character of the user's own, which the files of `reference` are new to.
-    fn wears_clips(&mut self, reference: &str) -> bool {
-        let (own, is_new) = (self.shown_model(), !reference.contains(ATTACHED));
+    fn wears_clips(&mut self, reference: &ModelRef) -> bool {
+        let (own, is_new) = (self.document.preset.model(self.section), reference.clip_files.is_empty());
         let has_mesh = self.models.get(&own).is_some_and(|character| !character.model.parts.is_empty());
         [Section::Locomotion, Section::Aim, Section::Blendspace].contains(&self.section)
-            && !own.starts_with(BUILTIN_PREFIX)
+            && !own.is_builtin()
             && has_mesh
             && is_new
     }
 
-    pub(super) fn attach_clips(&mut self, file: &str) {
-        let own = self.shown_model();
-        if !files_of(&own).contains(&file) {
-            self.requests.push_front(Request::Model([&own, file].join(ATTACHED).into()));
+    pub(super) fn attach_clips(&mut self, file: String) {
+        let mut model = self.document.preset.model(self.section);
+        if model.files().all(|own| own != file) {
+            model.clip_files.push(file);
+            self.requests.push_front(Request::Model(model));
         }
     }
 
     /// The first thing that the shown section would name and `character` lacks.
-    fn misfit(&mut self, reference: &str, character: &Arc<Asset>) -> Option<String> {
+    fn misfit(&mut self, reference: &ModelRef, character: &Arc<Asset>) -> Option<String> {
         let mut trial = self.document.preset.only(&[self.section]);
-        self.editors.get(self.section).use_model(&mut trial, reference, character, false);
+        kind_of(self.section).use_model(&mut trial, reference, character, false);
         let problems = problems::all(&trial, |_| Some(Ok(character.clone())));
         let is_misfit = |problem: &Problem| problem.is_error() && !trial.problems().contains(problem);
         problems.into_iter().find(is_misfit).map(|problem| problem.message)
     }
 
-    pub(super) fn accept_model(&mut self, reference: &str, character: &Asset, afresh: bool) {
-        self.leave_examples(&short_name(reference), |app| {
-            let editor = app.editors.get(app.section);
+    pub(super) fn accept_model(&mut self, reference: &ModelRef, character: &Asset, afresh: bool) {
+        self.leave_examples(&reference.short_name(), |app| {
             let afresh = afresh || !app.document.preset.present_sections().contains(&app.section);
-            editor.use_model(&mut app.document.preset, reference, character, afresh);
+            kind_of(app.section).use_model(&mut app.document.preset, reference, character, afresh);
+            app.editors.get(app.section).model_changed(character, afresh);
         });
         self.viewport.frame_all();
-        if !reference.starts_with(BUILTIN_PREFIX) {
-            self.recent.add(Path::new(files_of(reference)[0]));
+        if !reference.is_builtin() {
+            self.recent.add(Path::new(&reference.file));
         }
     }
 
@@ -226,8 +222,7 @@ impl App {
         }
         self.section = Section::Locomotion;
         self.leave_examples(&arrival.source.name(), |app| {
-            let (editors, mut shell) = app.split();
-            editors.lab.receive(&mut shell, arrival, replace);
+            app.with_editor(|editor, shell| editor.receive_log(shell, arrival, replace));
         });
     }
 

@@ -1,10 +1,15 @@
 //! Choosing a file: with the system's dialog where there is one, and otherwise with a path field.
 
-use super::{Action, App, dialogs::Dialog, opening::Request};
+use super::{App, dialogs::Dialog, opening::Request};
 use crate::{
-    document::file::{absolute, model_reference},
+    document::file::{absolute, model_file, model_reference},
     import::log::LogOptions,
-    studio::{editors::locomotion::Source, job::Job, widgets},
+    studio::{
+        actions::{Action, Purpose},
+        job::Job,
+        log_source::Source,
+        widgets,
+    },
 };
 use eframe::egui::{self, Key, Ui};
 use std::{
@@ -14,20 +19,6 @@ use std::{
 
 /// A system dialog that closes sooner than a person could close it was never shown.
 const TOO_SOON: Duration = Duration::from_millis(400);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Open,
-    Model,
-    /// A file whose clips are attached to the shown section's model.
-    Clips,
-    Lock,
-    Board,
-    Log,
-    Follow,
-    SaveAs,
-    ExportFolder,
-}
 
 impl Purpose {
     /// The dialog's title, its button, and the extensions that it lists.
@@ -143,15 +134,11 @@ impl App {
     fn chosen(&mut self, Picker { purpose, then, .. }: Picker, path: PathBuf, has_asked: bool) -> Option<Dialog> {
         match purpose {
             Purpose::Open => self.actions.push(Action::Open(path)),
-            Purpose::Model => self.requests.push_back(Request::Model(path)),
-            Purpose::Clips => self.attach_clips(&model_reference(&path)),
-            Purpose::Lock => self.save_locked(&path, has_asked),
-            Purpose::Board => self
-                .document
-                .preset
-                .blendspace
-                .iter_mut()
-                .for_each(|section| section.authoring.board.model = model_reference(&path)),
+            Purpose::Model => self.requests.push_back(Request::Model(model_reference(&path))),
+            Purpose::Clips => self.attach_clips(model_file(&path)),
+            Purpose::Lock | Purpose::Board => {
+                self.with_editor(|editor, shell| editor.file_chosen(shell, &path, has_asked))
+            }
             Purpose::Log => self.request_log(Source::File(path), LogOptions::default()),
             Purpose::Follow => self.request_log(Source::Growing(path), LogOptions::default()),
             Purpose::ExportFolder => {

@@ -1,9 +1,9 @@
 //! Save and Save As.
 
-use super::{Action, App, Purpose, dialogs::Dialog};
+use super::{App, dialogs::Dialog};
 use crate::{
-    export::{self, names},
-    import::FileError,
+    export::names,
+    studio::actions::{Action, Purpose},
 };
 use std::path::{Path, PathBuf};
 
@@ -30,23 +30,6 @@ impl App {
                 self.export_saved(before.as_deref());
                 self.actions.extend(then);
             }
-            Err(error) => self.notices.error(error),
-        }
-    }
-
-    /// Unless the system's dialog has asked, a file that is there is left alone.
-    pub(super) fn save_locked(&mut self, path: &Path, may_replace: bool) {
-        let Some((locked, section)) = self.editors.lab.locked_model().zip(self.document.preset.locomotion.as_ref())
-        else {
-            return;
-        };
-        let refusal =
-            (path.exists() && !may_replace).then(|| FileError::new(path, "this exists already; choose another name"));
-        match refusal.map_or_else(
-            || export::model_copy(&locked.for_writing(&section.authoring.staging), &section.authoring.model, path),
-            Err,
-        ) {
-            Ok(()) => self.notices.inform(format!("Saved {}", path.display())),
             Err(error) => self.notices.error(error),
         }
     }

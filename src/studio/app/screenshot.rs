@@ -1,7 +1,7 @@
 //! `--screenshot`: waits for the files, shows one moment, saves the window's picture and closes.
 
 use super::{App, dialogs::Dialog};
-use crate::document::file;
+use crate::{cli::WindowError, document::file};
 use eframe::egui::{self, ColorImage};
 use std::{
     path::{Path, PathBuf},
@@ -12,7 +12,7 @@ use std::{
 const SETTLING_FRAMES: u32 = 6;
 
 /// Set when the picture is saved, or cannot be.
-type Outcome = Arc<OnceLock<Result<(), String>>>;
+type Outcome = Arc<OnceLock<Result<(), WindowError>>>;
 
 pub struct Screenshot {
     path: PathBuf,
@@ -32,7 +32,7 @@ impl Screenshot {
     }
 }
 
-fn save(image: &ColorImage, path: &Path) -> Result<(), String> {
+fn save(image: &ColorImage, path: &Path) -> Result<(), WindowError> {
     let pixels: Vec<u8> = image.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
     let [width, height] = image.resolution().map(|side| side as u32);
     let encode = |out: &mut dyn std::io::Write| {
@@ -44,7 +44,7 @@ fn save(image: &ColorImage, path: &Path) -> Result<(), String> {
         image::ImageEncoder::write_image(encoder, &pixels, width, height, image::ExtendedColorType::Rgb8)
             .map_err(std::io::Error::other)
     };
-    file::write_with(path, encode).map_err(|error| error.to_string())
+    file::write_with(path, encode).map_err(|error| WindowError::BadFile(error.to_string()))
 }
 
 impl App {
@@ -62,7 +62,7 @@ impl App {
             other => self.dialog = other,
         }
         if let Some(error) = self.notices.first_error() {
-            shot.outcome.get_or_init(|| Err(error.to_owned()));
+            shot.outcome.get_or_init(|| Err(WindowError::BadFile(error.to_owned())));
         }
         if shot.outcome.get().is_some() {
             self.may_close = true;
@@ -70,7 +70,11 @@ impl App {
         } else if shot.frames > 0 || !self.is_working() {
             shot.frames += 1;
             if shot.frames == 2 {
-                self.with_editor(|editor, shell| editor.show_moment(shell, shot.seconds));
+                let editor = self.editors.get(self.section);
+                let input = editor.resting_input(&self.document.preset);
+                if let Some(deck) = editor.deck() {
+                    deck.show_moment(shot.seconds, &input);
+                }
             } else if shot.frames == SETTLING_FRAMES {
                 let (path, outcome) = (shot.path.clone(), shot.outcome());
                 self.ctx.request_screenshot(move |image| drop(outcome.set(save(&image, &path))));

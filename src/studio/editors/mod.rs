@@ -1,24 +1,61 @@
 //! The editors, one for each section, and what the window asks of them.
 
-pub mod aim;
-pub mod air;
-pub mod blendspace;
-pub mod easing;
-pub mod hierarchy;
+mod aim;
+mod air;
+mod blendspace;
+mod easing;
+mod hierarchy;
 mod joint_tree;
-pub mod locomotion;
+mod locomotion;
 mod model_panel;
 
 use super::{
-    app::Action,
+    actions::Action,
     gamepad::Pad,
+    log_source::Arrival,
     models::Models,
     notices::Notices,
-    timeline::Transport,
+    timeline::{AnyDeck, Transport},
     viewport::{Camera, Scene, View},
 };
-use crate::{assets::Asset, preset::Preset};
+use crate::{
+    assets::Asset,
+    playback::script::Cells,
+    preset::{Preset, Section},
+};
 use eframe::egui::{self, Key, Modifiers, Response, Ui};
+use std::path::Path;
+
+/// The one list of sections in this layer.
+fn new_editor(section: Section) -> Box<dyn Editor> {
+    match section {
+        Section::Locomotion => Box::<locomotion::Lab>::default(),
+        Section::Aim => Box::<aim::AimEditor>::default(),
+        Section::Blendspace => Box::<blendspace::BlendspaceEditor>::default(),
+        Section::Air => Box::<air::AirEditor>::default(),
+        Section::Hierarchy => Box::<hierarchy::HierarchyEditor>::default(),
+        Section::Easing => Box::<easing::EasingEditor>::default(),
+    }
+}
+
+/// Every editor, in the order of the sections. Each keeps its state while another is shown.
+pub struct Editors(Vec<Box<dyn Editor>>);
+
+impl Default for Editors {
+    fn default() -> Self {
+        Self(Section::all().map(new_editor).collect())
+    }
+}
+
+impl Editors {
+    pub fn get(&mut self, section: Section) -> &mut dyn Editor {
+        &mut *self.0[section as usize]
+    }
+
+    pub fn all(&mut self) -> impl Iterator<Item = &mut Box<dyn Editor>> {
+        self.0.iter_mut()
+    }
+}
 
 /// What an editor may read and change. It changes the preset directly; the window keeps the history.
 pub struct Shell<'a> {
@@ -66,9 +103,8 @@ impl Keys {
 }
 
 pub trait Editor {
-    /// Makes `character` the model of this section, which is started anew if `afresh`. Otherwise the section keeps its
-    /// settings, and the editor stays as it is.
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool);
+    /// The section has been given a model, and was started anew if `afresh`.
+    fn model_changed(&mut self, asset: &Asset, afresh: bool);
 
     /// Catches up with the document. It is called for every editor, whether or not it is shown.
     fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause);
@@ -76,14 +112,21 @@ pub trait Editor {
     /// Takes the keys, and moves the preview on.
     fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys);
 
-    /// Shows the moment `seconds` into the take, or into live input where there is none.
-    fn show_moment(&mut self, shell: &mut Shell<'_>, seconds: f64);
+    /// What plays its section, once that has settings that play.
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck>;
 
-    /// Whether a recording or a calculation is under way, during which no undo step is made.
-    fn is_busy(&self) -> bool;
+    /// The input as its controls stand, for showing a moment of a section that has no take.
+    fn resting_input(&mut self, preset: &Preset) -> Cells;
+
+    /// Whether what derives from the last edit is still on its way, and belongs in the same undo step.
+    fn is_mid_edit(&self) -> bool {
+        false
+    }
 
     /// Whether something that it shows is still being worked out.
-    fn is_calculating(&self) -> bool;
+    fn is_calculating(&self) -> bool {
+        false
+    }
 
     /// Selects what a problem's path names.
     fn reveal(&mut self, path: &str);
@@ -91,8 +134,30 @@ pub trait Editor {
     fn outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
     fn inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
     fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
+
     fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene;
+
+    /// Adds to the start of the timeline.
+    fn before_timeline(&mut self, _ui: &mut Ui, _preset: &Preset) {}
+
+    /// The user has scrubbed the take, or started or stopped a recording.
+    fn timeline_used(&mut self) {}
+
+    /// Shows its slow work in the status bar, whether or not the editor is shown.
+    fn show_progress(&mut self, _ui: &mut Ui) {}
+
+    /// Adds buttons that start the section with no model, to the tab of a preset that lacks it.
+    fn offer_blank_start(&mut self, _ui: &mut Ui, _preset: &mut Preset) {}
+
+    /// Takes in a log that was opened or pasted.
+    fn receive_log(&mut self, _shell: &mut Shell<'_>, _arrival: Arrival, _replace: bool) {}
+
+    /// Takes the file that it asked for with [`Purpose::Lock`] or [`Purpose::Board`]. One that is there may be replaced only
+    /// if `may_replace`.
+    ///
+    /// [`Purpose::Lock`]: super::actions::Purpose::Lock
+    /// [`Purpose::Board`]: super::actions::Purpose::Board
+    fn file_chosen(&mut self, _shell: &mut Shell<'_>, _path: &Path, _may_replace: bool) {}
 
     /// Draws over the viewport, and takes its clicks.
     fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response);
@@ -127,4 +192,9 @@ fn corner(ui: &mut Ui, view: &View, align: egui::Align2, add: impl FnOnce(&mut U
         .new_child(egui::UiBuilder::new().id_salt(format!("{align:?}")).max_rect(view.rect.shrink(8.0)).layout(layout));
     child.set_clip_rect(view.rect);
     super::widgets::card(ui).show(&mut child, add);
+}
+
+/// One of the ways to start a section that the preset lacks.
+pub fn start_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(egui::Button::new(text).min_size(egui::vec2(220.0, 28.0)))
 }

@@ -2,13 +2,13 @@
 
 use super::Shell;
 use crate::{
-    assets::{ATTACHED, Asset, files_of, short_name},
+    assets::{Asset, ModelRef, short_name},
     export::equation::figure,
     import::{FileError, model::Model},
     preset::{ClipPose, Facing, Staging, record::Setting},
     runtime::pose::Pose,
     studio::{
-        app::{Action, Purpose},
+        actions::{Action, Purpose},
         models::Models,
         theme::Palette,
         viewport::Figure,
@@ -24,7 +24,7 @@ pub fn heading(
     ui: &mut Ui,
     models: &mut Models,
     actions: &mut Vec<Action>,
-    reference: &str,
+    reference: &ModelRef,
     none: &str,
 ) -> Option<Arc<Asset>> {
     let found = models.find(reference);
@@ -35,9 +35,9 @@ pub fn heading(
                 actions.push(Action::Pick(Purpose::Model));
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let name = if reference.is_empty() { none.to_owned() } else { short_name(reference) };
+                let name = if reference.is_empty() { none.to_owned() } else { reference.short_name() };
                 ui.add(egui::Label::new(egui::RichText::new(name).size(14.0).color(Palette::of(ui).ink)).truncate())
-                    .on_hover_text(reference);
+                    .on_hover_text(reference.to_string());
             });
         });
     });
@@ -47,7 +47,7 @@ pub fn heading(
     found?.inspect_err(warn).ok()
 }
 
-pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &str, staging: &mut Staging) {
+pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &ModelRef, staging: &mut Staging) {
     if let Some(character) = heading(ui, models, actions, reference, "No model") {
         let title =
             format!("{} m tall: scale, facing, parts, files", figure(character.size_in_metres(staging).y.into(), 3));
@@ -60,12 +60,13 @@ pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, referen
 }
 
 /// The files whose clips are attached.
-fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &str) {
-    let files = files_of(reference);
-    for (index, file) in files.iter().enumerate().skip(1) {
+fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &ModelRef) {
+    for (index, file) in reference.clip_files.iter().enumerate() {
         ui.horizontal(|ui| {
             if widgets::icon_button(ui, "✖", &format!("Detach {}", short_name(file))).clicked() {
-                actions.push(Action::OpenModel([&files[..index], &files[index + 1..]].concat().join(ATTACHED).into()));
+                let mut without = reference.clone();
+                without.clip_files.remove(index);
+                actions.push(Action::OpenModel(without));
             }
             ui.add(egui::Label::new(short_name(file)).truncate());
         });
@@ -120,9 +121,9 @@ pub fn figure_of(
 }
 
 /// What stands in the middle of a viewport that has no model to show.
-pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &str, area: egui::Rect) {
+pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &ModelRef, area: egui::Rect) {
     let words = match shell.models.find(reference) {
-        Some(Err(_)) => format!("{} cannot be shown. The rest of the preset works without it.", short_name(reference)),
+        Some(Err(_)) => format!("{} cannot be shown. The rest of the preset works without it.", reference.short_name()),
         None if reference.is_empty() => "Drop a glTF, FBX or BVH character here to see it move.".to_owned(),
         _ => return,
     };
@@ -135,7 +136,7 @@ pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &str, area: egui::R
             shell.actions.push(Action::Pick(Purpose::Model));
         }
         if ui.button("Use the built-in runner").clicked() {
-            shell.actions.push(Action::OpenModel(crate::assets::RUNNER.into()));
+            shell.actions.push(Action::OpenModel(ModelRef::new(crate::assets::RUNNER)));
         }
     });
 }

@@ -18,12 +18,12 @@ use eframe::{
     egui_glow, glow,
 };
 use egui_plot::LineStyle;
-use renderer::Renderer;
+use renderer::{NoRenderer, Renderer};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub struct Viewport {
     /// Or why there is none.
-    renderer: Result<Arc<Mutex<Renderer>>, String>,
+    renderer: Result<Arc<Mutex<Renderer>>, NoRenderer>,
     pub camera: Camera,
     home: Camera,
     /// Whose camera that is.
@@ -36,7 +36,7 @@ pub struct Viewport {
 impl Viewport {
     /// Without OpenGL, the viewport shows joints as lines.
     pub fn new(gl: Option<Arc<glow::Context>>) -> Self {
-        let renderer = gl.ok_or_else(|| "there is no OpenGL".to_owned()).and_then(Renderer::new);
+        let renderer = gl.ok_or(NoRenderer::NoOpenGl).and_then(Renderer::new);
         Self {
             renderer: renderer.map(|renderer| Arc::new(Mutex::new(renderer))),
             camera: Camera::SIDE,
@@ -67,7 +67,7 @@ impl Viewport {
 
     /// Frees what is on the GPU, which must happen while the context still lives.
     pub fn shut_down(&mut self) {
-        self.renderer = Err("the window is closing".to_owned());
+        self.renderer = Err(NoRenderer::Closing);
     }
 
     /// Fills what is left of `ui`.
@@ -137,7 +137,7 @@ fn draw_annotations(painter: &egui::Painter, scene: &Scene, view: &View) {
 
 fn draw_joints(painter: &egui::Painter, figure: &Figure, view: &View, colour: egui::Color32) {
     let place = |joint: usize| view.project(figure.world_from_joint[joint].translation.into());
-    let (skeleton, body) = (&figure.asset.model.skeleton, &figure.asset.body);
+    let (skeleton, body) = (&figure.asset.model.skeleton, &figure.asset.body_joints);
     for &joint in body {
         let Some(at) = place(joint) else { continue };
         if let Some(parent) = skeleton.parent(joint).filter(|parent| body.binary_search(parent).is_ok()).and_then(place)

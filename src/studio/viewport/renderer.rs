@@ -60,15 +60,28 @@ fn infallible(draw: impl FnOnce()) -> impl FnOnce() -> Result<(), Infallible> {
     }
 }
 
+/// Why models cannot be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum NoRenderer {
+    #[error("there is no OpenGL")]
+    NoOpenGl,
+    #[error("OpenGL 3.3 is needed")]
+    TooOld,
+    #[error(transparent)]
+    Refused(#[from] three_d::CoreError),
+    #[error("the window is closing")]
+    Closing,
+}
+
 impl Renderer {
-    pub fn new(gl: Arc<glow::Context>) -> Result<Self, String> {
+    pub fn new(gl: Arc<glow::Context>) -> Result<Self, NoRenderer> {
         if gl.version().major < 3 {
-            return Err("OpenGL 3.3 is needed".to_owned());
+            return Err(NoRenderer::TooOld);
         }
-        let context = Context::from_gl_context(gl).map_err(|error| error.to_string())?;
+        let context = Context::from_gl_context(gl)?;
         let program = |vertex: &str, fragment: &str| {
             let fragment = [include_str!("shaders/common.glsl"), fragment].concat();
-            Program::from_source(&context, vertex, &fragment).map_err(|error| error.to_string())
+            Program::from_source(&context, vertex, &fragment)
         };
         let screen = include_str!("shaders/screen.vert");
         let white = CpuTexture { data: TextureData::RgbaU8(vec![[255; 4]]), mipmap: None, ..CpuTexture::default() };

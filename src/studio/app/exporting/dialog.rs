@@ -1,18 +1,20 @@
 //! The Export dialog: the choices, and the files that they would write.
 
-use super::{Choices, Exporter, Listing, write};
+use super::{Choices, Exporter, Failure, Listing, write};
 use crate::{
+    assets::ModelCache,
     export::{
         folder::{Fate, Replacing},
-        plan::{Target, plan},
+        plan::{ExportError, plan},
+        target::Target,
     },
-    preset::{Section, record::Choice},
-    sections::stage::ModelCache,
+    preset::{PresetError, Section, record::Choice},
     studio::{
-        app::{App, Purpose, dialogs::Dialog, menu::tab_name},
+        actions::Purpose,
+        app::{App, dialogs::Dialog},
         job::Job,
         theme::Palette,
-        widgets,
+        widgets::{self, tab_name},
     },
 };
 use eframe::egui::{self, RichText, Ui};
@@ -34,7 +36,7 @@ impl App {
         let request = self.request(&self.exporter.draft);
         let exporter = &mut self.exporter;
         if let Some(result) = Job::finish(&mut exporter.planning) {
-            exporter.listing = Some(result.unwrap_or_else(|_| Err("the files could not be made".to_owned())));
+            exporter.listing = Some(result.unwrap_or(Err(Failure::Died)));
         }
         if exporter.asked.as_ref() != Some(&request) {
             exporter.listing = None;
@@ -43,9 +45,8 @@ impl App {
             let cache: ModelCache = self.models.cache();
             exporter.asked = Some(request.clone());
             let list = move || {
-                plan(&request, &cache)
-                    .map(|plan| (plan.fates(Replacing::OwnOnly), plan))
-                    .map(|(fates, plan)| (plan, fates))
+                let plan = plan(&request, &cache)?;
+                Ok(Listing { fates: plan.fates(Replacing::OwnOnly), plan })
             };
             exporter.planning = Some(Job::spawn(&self.ctx, "Making the files", list));
         }
@@ -78,7 +79,7 @@ impl App {
         let ready = listing
             .iter()
             .flatten()
-            .find(|(_, fates)| is_clear(fates) && !draft.folder.trim().is_empty() && writing.is_none());
+            .find(|listing| is_clear(&listing.fates) && !draft.folder.trim().is_empty() && writing.is_none());
         let (confirmed, closed) = ui
             .horizontal(|ui| {
                 (
@@ -87,7 +88,7 @@ impl App {
                 )
             })
             .inner;
-        if let Some((plan, _)) = ready.filter(|_| confirmed).cloned() {
+        if let Some(plan) = ready.filter(|_| confirmed).map(|listing| listing.plan.clone()) {
             *writing = Some(Job::spawn(&self.ctx, "Exporting", move || write(&plan)));
             self.exporter.remember(self.exporter.draft.clone());
         } else if browses {
@@ -130,12 +131,12 @@ impl Choices {
     }
 }
 
-fn show_listing(ui: &mut Ui, listing: &Listing) {
+fn show_listing(ui: &mut Ui, listing: &Result<Listing, Failure>) {
     let palette = Palette::of(ui);
-    let (plan, fates) = match listing {
+    let Listing { plan, fates } = match listing {
         Ok(listing) => listing,
         Err(cause) => {
-            let is_in_section = Section::ALL.iter().any(|entry| cause.starts_with(&format!("{}.", entry.1)));
+            let is_in_section = matches!(cause, Failure::Plan(ExportError::Preset(PresetError::Invalid(_))));
             let mend = if is_in_section { " Mend that, or untick its section." } else { "" };
             return widgets::note(ui, Some(palette.error), format!("⛔ This cannot be exported: {cause}.{mend}"));
         }

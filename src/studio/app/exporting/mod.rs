@@ -7,8 +7,10 @@ use crate::{
     document::file,
     export::{
         folder::{Fate, Replacing},
-        plan::{Plan, Request, Target, plan},
+        plan::{ExportError, Plan, Request, plan},
+        target::Target,
     },
+    import::FileError,
     preset::Section,
     studio::{job::Job, widgets},
 };
@@ -31,10 +33,27 @@ struct Choices {
     on_save: bool,
 }
 
-type Listing = Result<(Plan, Vec<Fate>), String>;
+/// The files of an export, and what writing each would do.
+struct Listing {
+    plan: Plan,
+    fates: Vec<Fate>,
+}
 
-/// What was done and what was left out, or why nothing was.
-type Outcome = Result<(String, Vec<String>), String>;
+struct Written {
+    summary: String,
+    /// What was left out.
+    warnings: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Plan(#[from] ExportError),
+    #[error(transparent)]
+    Write(#[from] FileError),
+    #[error("the files could not be made")]
+    Died,
+}
 
 #[derive(Default)]
 pub(super) struct Exporter {
@@ -45,9 +64,9 @@ pub(super) struct Exporter {
     draft: Choices,
     /// What the listing is for, or is being made for.
     asked: Option<Request>,
-    planning: Option<Job<Listing>>,
-    listing: Option<Listing>,
-    writing: Option<Job<Outcome>>,
+    planning: Option<Job<Result<Listing, Failure>>>,
+    listing: Option<Result<Listing, Failure>>,
+    writing: Option<Job<Result<Written, Failure>>>,
     /// The exports that wait for that.
     queued: Vec<Request>,
 }
@@ -112,9 +131,10 @@ impl Exporter {
     }
 }
 
-fn write(plan: &Plan) -> Outcome {
-    plan.write(Replacing::OwnOnly).map_err(|error| error.to_string())?;
-    Ok((format!("Exported {} files to {}", plan.files.len(), plan.folder.display()), plan.warnings.clone()))
+fn write(plan: &Plan) -> Result<Written, Failure> {
+    plan.write(Replacing::OwnOnly)?;
+    let summary = format!("Exported {} files to {}", plan.files.len(), plan.folder.display());
+    Ok(Written { summary, warnings: plan.warnings.clone() })
 }
 
 impl App {
@@ -167,8 +187,8 @@ impl App {
     /// Tells how an export ended, and starts the next.
     pub(super) fn run_exports(&mut self) {
         match Job::finish(&mut self.exporter.writing) {
-            Some(Ok(Ok((done, warnings)))) => {
-                self.notices.inform(done);
+            Some(Ok(Ok(Written { summary, warnings }))) => {
+                self.notices.inform(summary);
                 self.notices.warn_of_all("The export lacks something.", warnings.iter().map(widgets::sentence));
             }
             Some(Ok(Err(cause))) => self.notices.error(format!("Not exported: {cause}")),

@@ -20,8 +20,9 @@ use eframe::egui::{self, Ui};
 impl AimEditor {
     pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.aim else { return };
+        let reference = section.model();
         let authoring = &mut section.authoring;
-        model_panel::show(ui, shell.models, shell.actions, &authoring.model, &mut authoring.staging);
+        model_panel::show(ui, shell.models, shell.actions, &reference, &mut authoring.staging);
         widgets::group(ui, "Layers", true, false, |ui| self.layer_list(ui, &mut section.layers));
         let Some(staged) = self.staged.clone() else { return };
         let skeleton = &staged.asset.model.skeleton;

@@ -10,12 +10,13 @@ mod survey;
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
 use crate::{
     assets::{Asset, StagedModel},
-    playback::{Performer, deck::Deck},
+    playback::{deck::Deck, script::Cells},
     preset::{Aim, Preset},
     runtime::{AimOutput, Controller},
-    sections::aim::{edits, preview as aim, preview::Aimer},
+    sections::aim::{preview as aim, preview::Aimer},
     studio::{
         job::Latest,
+        timeline::AnyDeck,
         viewport::{Scene, View},
     },
 };
@@ -123,7 +124,7 @@ impl AimEditor {
 
     /// Aims at the angle that shows a frame of the sweep, or the nearest frame that any angle shows.
     fn aim_frame(&mut self, frame: f32) {
-        let Some(controller) = self.aimer().map(Performer::controller) else { return };
+        let Some(controller) = self.aimer().map(Aimer::controller) else { return };
         let gap = |tenths: &u16| (controller.frame_at(f32::from(*tenths) / 10.0) - frame).abs();
         let tenths = (0..=1800).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(900);
         self.aim_degrees(f32::from(tenths) / 10.0);
@@ -185,11 +186,9 @@ impl AimEditor {
 }
 
 impl Editor for AimEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
+    fn model_changed(&mut self, _: &Asset, afresh: bool) {
         if afresh {
-            (preset.aim, *self) = (Some(edits::for_model(reference, character)), Self::default());
-        } else if let Some(section) = &mut preset.aim {
-            section.authoring.model = reference.to_owned();
+            *self = Self::default();
         }
     }
 
@@ -198,8 +197,7 @@ impl Editor for AimEditor {
             return *self = Self::default();
         };
         let staging = section.authoring.staging.clone();
-        self.staged =
-            shell.models.get(&section.authoring.model).map(|character| StagedModel { asset: character, staging });
+        self.staged = shell.models.get(&section.model()).map(|character| StagedModel { asset: character, staging });
         self.layer = self.layer.min(section.layers.len().saturating_sub(1));
         let setup = (section.without_authoring(), self.staged.clone());
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
@@ -228,13 +226,12 @@ impl Editor for AimEditor {
         self.range.advance(aimer, self.from_muzzle, height, seconds as f32);
     }
 
-    fn show_moment(&mut self, shell: &mut Shell<'_>, seconds: f64) {
-        let Some(input) = shell.preset.aim.as_ref().map(|section| self.live_input(section, 0.0)) else { return };
-        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &input));
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
+        Some(self.deck.as_mut()?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(Deck::is_recording)
+    fn resting_input(&mut self, preset: &Preset) -> Cells {
+        preset.aim.as_ref().map(|section| self.live_input(section, 0.0).to_vec()).unwrap_or_default()
     }
 
     fn is_calculating(&self) -> bool {
@@ -265,10 +262,10 @@ impl Editor for AimEditor {
         shell.preset.aim.iter().for_each(|section| self.show_plots(ui, section));
     }
 
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        let Some(section) = &mut shell.preset.aim else { return };
-        self.sweep_scrubber(ui, section);
-        self.deck.iter_mut().for_each(|deck| shell.transport.show(ui, deck, &mut section.authoring.take));
+    fn before_timeline(&mut self, ui: &mut Ui, preset: &Preset) {
+        if let Some(section) = &preset.aim {
+            self.sweep_scrubber(ui, section);
+        }
     }
 
     fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene {

@@ -1,7 +1,6 @@
 //! The shooting range: targets in the play plane, and the shots in flight.
 
 use crate::{
-    playback::Performer,
     sections::aim::preview::{Aimer, Shot},
     studio::{
         theme::Palette,

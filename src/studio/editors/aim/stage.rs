@@ -3,7 +3,7 @@
 use super::{AimEditor, Goal, Tool};
 use crate::{
     assets::StagedModel,
-    playback::{Performer, deck::Deck},
+    playback::deck::Deck,
     preset::Aim,
     sections::aim::{edits::weights_of, preview::Aimer},
     studio::{
@@ -71,7 +71,7 @@ impl AimEditor {
                     colour: palette.ink,
                     filled,
                 };
-                scene.dots.extend(staged.asset.body.iter().map(|&joint| dot(joint, 0.003, true)));
+                scene.dots.extend(staged.asset.body_joints.iter().map(|&joint| dot(joint, 0.003, true)));
                 scene.dots.extend(self.tree.selected(skeleton).map(|joint| dot(joint, 0.022, false)));
             }
         }
@@ -137,7 +137,7 @@ impl AimEditor {
                 );
             }
         });
-        let reference = section.authoring.model.clone();
+        let reference = section.model();
         model_panel::invite(ui, shell, &reference, view.rect);
     }
 
@@ -162,8 +162,11 @@ impl AimEditor {
     fn pick_joint(&mut self, view: &View, response: &Response) -> Option<()> {
         let (at, staged) = (response.interact_pointer_pos().filter(|_| response.clicked())?, self.staged.as_ref()?);
         let posed = figure(self.aimer()?, staged, Vec3::ZERO, None)?.world_from_joint;
-        let joint =
-            gizmo::pick(view, at, staged.asset.body.iter().map(|&joint| (joint, posed[joint].translation.into())))?;
+        let joint = gizmo::pick(
+            view,
+            at,
+            staged.asset.body_joints.iter().map(|&joint| (joint, posed[joint].translation.into())),
+        )?;
         self.tree.select(&staged.asset.model.skeleton, joint);
         Some(())
     }

@@ -5,16 +5,17 @@ mod panels;
 mod report;
 mod stage;
 
-use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, start_button};
 use crate::{
     analysis::{currents::DropTest, level::Level},
     assets::{Asset, StagedModel},
-    playback::{Performer, deck::Deck},
+    playback::{deck::Deck, script::Cells},
     preset::{Air, Preset, air::Node},
     runtime::{AirOutput, Controller},
     sections::air::preview::Glider,
     studio::{
         job::Job,
+        timeline::AnyDeck,
         viewport::{Camera, Focus, Scene, View},
     },
 };
@@ -42,8 +43,6 @@ struct Asked {
     jump: bool,
     knock: bool,
     place: Option<Vec3>,
-    /// Whether a paused preview is to play.
-    resumes: bool,
 }
 
 #[derive(Default)]
@@ -89,11 +88,13 @@ impl AirEditor {
         let start = self.current.and_then(|current| self.paths.1.get(current)?.first());
         self.asked.place =
             Some(start.map_or(section.start.to_vec3(), |node| node.position + Vec3::Y * 0.7 * node.radius));
-        self.asked.resumes = true;
+        if let Some(deck) = &mut self.deck {
+            deck.resume();
+        }
     }
 
     fn live_input(&mut self) -> [Option<f32>; 9] {
-        let Asked { stick, jump, knock, place, .. } = std::mem::take(&mut self.asked);
+        let Asked { stick, jump, knock, place } = std::mem::take(&mut self.asked);
         let right = self.right.normalize_or(Vec2::X);
         let (stick, mut cells) = ((right * stick.x - right.perp() * stick.y).clamp_length_max(1.0), [None; 9]);
         cells[..3].copy_from_slice(&[Some(stick.x), Some(stick.y), jump.then_some(1.0)]);
@@ -132,18 +133,9 @@ impl AirEditor {
 }
 
 impl Editor for AirEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
-        let section = preset.air.get_or_insert_default();
+    fn model_changed(&mut self, _: &Asset, afresh: bool) {
         if afresh {
-            (*section, *self) = (Air::default(), Self { tool: Tool::Draw, ..Self::default() });
-        }
-        // A built-in character is no level.
-        if !reference.starts_with(crate::assets::BUILTIN_PREFIX) {
-            section.authoring.model = reference.to_owned();
-            if afresh {
-                section.start =
-                    crate::sections::editing::tidy(character.extent.centre().with_y(character.extent.max.y + 1.0));
-            }
+            *self = Self { tool: Tool::Draw, ..Self::default() };
         }
         self.focus = None;
     }
@@ -154,7 +146,7 @@ impl Editor for AirEditor {
         };
         let level = shell
             .models
-            .get(&section.authoring.model)
+            .get(&section.model())
             .map(|character| StagedModel { asset: character, staging: Default::default() });
         let setup = (section.without_authoring(), level);
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
@@ -202,7 +194,7 @@ impl Editor for AirEditor {
             + keys.pad.left * f32::from(keys.pad.left.length() > DEAD_ZONE);
         (self.asked.jump, self.asked.knock) = (self.asked.jump || keys.pad.jump, self.asked.knock || keys.pad.fire);
         self.focus = self.focus.or_else(|| Some(self.frame(section)));
-        shell.transport.playing |= self.asked.resumes;
+
         let input = self.live_input();
         if let Some(deck) = &mut self.deck {
             if input[..2].iter().any(|cell| *cell != Some(0.0)) || input[2..].iter().any(Option::is_some) {
@@ -212,14 +204,12 @@ impl Editor for AirEditor {
         }
     }
 
-    fn show_moment(&mut self, _: &mut Shell<'_>, seconds: f64) {
-        let input = self.live_input();
-        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &input));
-        self.seconds = seconds;
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
+        Some(self.deck.as_mut()?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(Deck::is_recording)
+    fn resting_input(&mut self, _: &Preset) -> Cells {
+        self.live_input().to_vec()
     }
 
     fn is_calculating(&self) -> bool {
@@ -243,9 +233,9 @@ impl Editor for AirEditor {
         self.show_plots(ui);
     }
 
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.air) {
-            shell.transport.show(ui, deck, &mut section.authoring.take);
+    fn offer_blank_start(&mut self, ui: &mut Ui, preset: &mut Preset) {
+        if start_button(ui, "Start on flat ground").clicked() {
+            preset.air = Some(Air::default());
         }
     }
 

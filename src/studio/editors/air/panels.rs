@@ -5,12 +5,11 @@ use super::{
     drawing::{USUAL_HEIGHT, USUAL_SNAP},
 };
 use crate::{
-    assets::short_name,
     export::equation::figure,
     preset::{Air, CurrentPoint, record::Setting},
     sections::{air::edits, editing::tidy},
     studio::{
-        app::{Action, Purpose},
+        actions::{Action, Purpose},
         editors::Shell,
         theme::Palette,
         widgets,
@@ -23,11 +22,11 @@ impl AirEditor {
     pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.air else { return };
         widgets::group(ui, "Level", true, false, |ui| {
-            let model = &mut section.authoring.model;
-            match shell.models.find(model) {
+            let model = section.model();
+            match shell.models.find(&model) {
                 Some(Err(error)) => widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {error}")),
                 _ if model.is_empty() => widgets::note(ui, None, "None: the ground is flat."),
-                _ => drop(ui.add(egui::Label::new(short_name(model)).truncate())),
+                _ => drop(ui.add(egui::Label::new(model.short_name()).truncate())),
             }
             if let Some(level) = &self.level {
                 let [x, y, z] = level.asset.extent.size().to_array().map(|side| figure(side.into(), 3));
@@ -38,7 +37,7 @@ impl AirEditor {
                     shell.actions.push(Action::Pick(Purpose::Model));
                 }
                 if widgets::button_if(ui, !model.is_empty(), "Remove the level", "Go back to flat ground") {
-                    model.clear();
+                    section.set_model(&Default::default());
                 }
             });
         });

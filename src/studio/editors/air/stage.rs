@@ -3,7 +3,6 @@
 use super::{AirEditor, Tool};
 use crate::{
     analysis::currents::Fate,
-    playback::Performer,
     preset::{Air, air::Node},
     runtime::{Controller, Ground, pose::Pose},
     sections::air::preview::Glider,

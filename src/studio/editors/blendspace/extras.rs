@@ -5,7 +5,6 @@ use crate::{
     assets::{BOARD, short_name},
     import::model::Model,
     math::rounding::rounded,
-    playback::Performer,
     preset::{Blendspace, Board, Boost, Fidget, Fidgets, record::Setting},
     runtime::Controller,
     sections::{
@@ -13,7 +12,7 @@ use crate::{
         editing::unused_name,
     },
     studio::{
-        app::{Action, Purpose},
+        actions::{Action, Purpose},
         editors::model_panel::{clip_row, joint_row, pose_rows},
         theme::Palette,
         widgets,

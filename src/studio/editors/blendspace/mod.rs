@@ -13,15 +13,16 @@ use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTr
 use crate::{
     assets::{Asset, StagedModel},
     math::weights::{Place, Weigher, grid_lines},
-    playback::{Performer, deck::Deck},
+    playback::{deck::Deck, script::Cells},
     preset::{
         BlendPose, Blendspace, Preset,
         cells::{Cell, Source},
     },
     runtime::Controller,
-    sections::blendspace::{edits, preview::Surfer},
+    sections::blendspace::preview::Surfer,
     studio::{
         job::Latest,
+        timeline::AnyDeck,
         viewport::{Camera, Scene, View},
         widgets,
     },
@@ -163,11 +164,9 @@ impl BlendspaceEditor {
 }
 
 impl Editor for BlendspaceEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
+    fn model_changed(&mut self, _: &Asset, afresh: bool) {
         if afresh {
-            (preset.blendspace, *self) = (Some(edits::for_model(reference, character)), Self::default());
-        } else if let Some(section) = &mut preset.blendspace {
-            section.authoring.model = reference.to_owned();
+            *self = Self::default();
         }
     }
 
@@ -176,8 +175,7 @@ impl Editor for BlendspaceEditor {
             return *self = Self::default();
         };
         let staging = section.authoring.staging.clone();
-        self.staged =
-            shell.models.get(&section.authoring.model).map(|character| StagedModel { asset: character, staging });
+        self.staged = shell.models.get(&section.model()).map(|character| StagedModel { asset: character, staging });
         self.has_dunes = section.authoring.dunes;
         let setup = (section.without_authoring(), self.staged.clone());
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
@@ -218,13 +216,12 @@ impl Editor for BlendspaceEditor {
         }
     }
 
-    fn show_moment(&mut self, _: &mut Shell<'_>, seconds: f64) {
-        let input = self.live_input();
-        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &input));
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
+        Some(self.deck.as_mut()?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(Deck::is_recording)
+    fn resting_input(&mut self, _: &Preset) -> Cells {
+        self.live_input()
     }
 
     fn is_calculating(&self) -> bool {
@@ -267,7 +264,7 @@ impl Editor for BlendspaceEditor {
         shell.preset.blendspace.iter_mut().for_each(|section| self.show_plots(ui, section));
     }
 
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+    fn before_timeline(&mut self, ui: &mut Ui, _: &Preset) {
         // Using the timeline is asking to see the space move.
         if self.is_posing()
             && ui.rect_contains_pointer(ui.available_rect_before_wrap())
@@ -275,8 +272,11 @@ impl Editor for BlendspaceEditor {
         {
             self.tool = Tool::Surf;
         }
-        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.blendspace) {
-            shell.transport.show(ui, deck, &mut section.authoring.take);
+    }
+
+    fn file_chosen(&mut self, shell: &mut Shell<'_>, path: &std::path::Path, _: bool) {
+        if let Some(section) = &mut shell.preset.blendspace {
+            section.authoring.board.model = crate::document::file::model_file(path);
         }
     }
 

@@ -2,7 +2,6 @@
 
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
-    playback::Performer,
     preset::Blendspace,
     runtime::Controller,
     studio::{
@@ -26,8 +25,9 @@ fn percent(weight: f32) -> String {
 impl BlendspaceEditor {
     pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.blendspace else { return };
+        let reference = section.model();
         let authoring = &mut section.authoring;
-        model_panel::show(ui, shell.models, shell.actions, &authoring.model, &mut authoring.staging);
+        model_panel::show(ui, shell.models, shell.actions, &reference, &mut authoring.staging);
         let staged = self.staged.clone().filter(|_| self.tool == Tool::Pose);
         let height = if staged.is_some() { 0.4 * ui.available_height() } else { ui.available_height() - 30.0 };
         self.pose_list(ui, height, !section.boost.axis.is_empty());

@@ -123,7 +123,8 @@ impl BlendspaceEditor {
         let staged = self.staged.clone()?;
         let shown = staged.asset.poser(&staged.staging, self.shown_pose(section));
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let joint = gizmo::pick(view, at, staged.asset.body.iter().map(|&joint| (joint, shown.position(joint))));
+            let joint =
+                gizmo::pick(view, at, staged.asset.body_joints.iter().map(|&joint| (joint, shown.position(joint))));
             joint.inspect(|&joint| self.tree.select(shown.skeleton, joint));
         }
         self.editable(section).filter(|_| self.is_at_selection())?;

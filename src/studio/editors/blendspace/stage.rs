@@ -3,7 +3,6 @@
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
     assets::{Asset, StagedModel},
-    playback::Performer,
     preset::{Board, Staging},
     runtime::{BlendspaceOutput, Controller, pose::Pose},
     sections::blendspace::{
@@ -89,8 +88,13 @@ impl BlendspaceEditor {
         let (section, deck, staged, palette) =
             (shell.preset.blendspace.as_ref()?, self.deck.as_ref()?, self.staged.as_ref()?, Palette::of(ui));
         let board = &section.authoring.board;
-        let (rider, surfer) =
-            (Rider { staged, board: shell.models.get(&board.model).map(|model| (model, board)) }, deck.performer());
+        let (rider, surfer) = (
+            Rider {
+                staged,
+                board: shell.models.get(&crate::assets::ModelRef::new(&board.model)).map(|model| (model, board)),
+            },
+            deck.performer(),
+        );
         let size = staged.asset.size_in_metres(&staged.staging);
         let height = size.y.max(0.5 * size.max_element());
         let focus = Focus {
@@ -108,7 +112,7 @@ impl BlendspaceEditor {
                 colour: palette.accent,
                 filled: true,
             };
-            scene.dots = staged.asset.body.iter().filter(|_| self.tool == Tool::Pose).map(joint_dot).collect();
+            scene.dots = staged.asset.body_joints.iter().filter(|_| self.tool == Tool::Pose).map(joint_dot).collect();
             for pose in self.neighbours().unwrap_or_default() {
                 scene.figures.push(
                     Rider { board: None, ..rider }
@@ -219,7 +223,7 @@ impl BlendspaceEditor {
                 drop(ui.label(RichText::new(heading).size(16.0).color(palette.ink)))
             });
         }
-        let reference = section.authoring.model.clone();
+        let reference = section.model();
         model_panel::invite(ui, shell, &reference, view.rect);
     }
 }

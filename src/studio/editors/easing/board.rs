@@ -3,7 +3,7 @@
 use super::{EasingEditor, item::Item};
 use crate::{
     math::closest,
-    playback::{Performer, deck::Deck},
+    playback::deck::Deck,
     preset::{Easing, Property},
     runtime::Controller,
     sections::{
@@ -11,7 +11,7 @@ use crate::{
         editing::tidy,
     },
     studio::{
-        editors::{Editor, corner},
+        editors::corner,
         theme::Palette,
         timeline::Transport,
         viewport::{View, gizmo},
@@ -36,7 +36,7 @@ fn tile_under(table: &BoardGame, view: &View, at: Pos2) -> Option<Vec2> {
 
 impl EasingEditor {
     pub(super) fn restart_game(&mut self) {
-        if !self.is_busy() {
+        if self.deck.as_ref().is_none_or(|deck| !deck.is_recording()) {
             self.deck.iter_mut().for_each(Deck::start_over);
             self.take_over();
         }

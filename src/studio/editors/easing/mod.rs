@@ -13,14 +13,17 @@ mod stage;
 use super::{Cause, Editor, Keys, Shell, Shortcuts};
 use crate::{
     assets::Asset,
-    playback::{Performer, deck::Deck},
+    playback::{deck::Deck, script::Cells},
     preset::{Easing, Preset},
     runtime::{Controller, Tween, easing::cell},
     sections::easing::{
         edits,
         preview::{BoardGame, width_of},
     },
-    studio::viewport::{Camera, Focus, Scene, View},
+    studio::{
+        timeline::AnyDeck,
+        viewport::{Camera, Focus, Scene, View},
+    },
 };
 use eframe::egui::{Key, Response, Ui};
 use glam::Vec2;
@@ -37,8 +40,6 @@ struct Asked {
     move_to: Option<Vec2>,
     /// For the picked motion: 1 to play it, and −1 to reverse it.
     cue: Option<f32>,
-    /// Whether a paused preview is to play.
-    resumes: bool,
 }
 
 #[derive(Default)]
@@ -82,7 +83,7 @@ impl EasingEditor {
     }
 
     fn live_cells(&mut self) -> Vec<Option<f32>> {
-        let (Asked { select, move_to, cue, .. }, motion) = (std::mem::take(&mut self.asked), self.item.motion());
+        let (Asked { select, move_to, cue }, motion) = (std::mem::take(&mut self.asked), self.item.motion());
         let Some(table) = self.table() else { return Vec::new() };
         let mut cells = vec![None; table.controller().input_channels().len()];
         let wanted = self.hovered.unwrap_or(table.cursor_target);
@@ -101,7 +102,10 @@ impl EasingEditor {
     }
 
     fn cue(&mut self, way: f32) {
-        (self.asked.cue, self.asked.resumes) = (Some(way), true);
+        self.asked.cue = Some(way);
+        if let Some(deck) = &mut self.deck {
+            deck.resume();
+        }
         self.take_over();
     }
 
@@ -132,13 +136,10 @@ impl EasingEditor {
 }
 
 impl Editor for EasingEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, _: &Asset, afresh: bool) {
-        // The example's take shows any piece off.
+    fn model_changed(&mut self, _: &Asset, afresh: bool) {
         if afresh {
-            crate::sections::use_example(preset, crate::preset::Section::Easing);
             *self = Self::default();
         }
-        preset.easing.get_or_insert_default().authoring.model = reference.to_owned();
     }
 
     fn follow(&mut self, shell: &mut Shell<'_>, _: Cause) {
@@ -146,7 +147,7 @@ impl Editor for EasingEditor {
             return *self = Self::default();
         };
         Deck::follow(&mut self.deck, &(section.without_authoring(), width_of(section)), &section.authoring.take);
-        (self.piece, self.item) = (shell.models.get(&section.authoring.model), self.item.within(section));
+        (self.piece, self.item) = (shell.models.get(&section.model()), self.item.within(section));
     }
 
     fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
@@ -169,23 +170,18 @@ impl Editor for EasingEditor {
         if let Some((text, curve)) = keys.pasted.as_ref().zip(self.item.curve_mut(section)) {
             curve_panel::paste(text, curve, shell.notices);
         }
-        shell.transport.playing |= self.asked.resumes;
+
         let cells = self.live_cells();
         let seconds = self.deck.as_mut().map_or(0.0, |deck| shell.transport.drive(shell.ctx, deck, &cells));
         self.keep_looping(section, seconds);
     }
 
-    fn show_moment(&mut self, _: &mut Shell<'_>, seconds: f64) {
-        let cells = self.live_cells();
-        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &cells));
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
+        Some(self.deck.as_mut()?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(Deck::is_recording)
-    }
-
-    fn is_calculating(&self) -> bool {
-        false
+    fn resting_input(&mut self, _: &Preset) -> Cells {
+        self.live_cells()
     }
 
     fn reveal(&mut self, path: &str) {
@@ -205,12 +201,6 @@ impl Editor for EasingEditor {
 
     fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         shell.preset.easing.iter_mut().for_each(|section| self.show_plots(ui, section));
-    }
-
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.easing) {
-            shell.transport.show(ui, deck, &mut section.authoring.take);
-        }
     }
 
     fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene {

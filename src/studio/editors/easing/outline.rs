@@ -18,13 +18,15 @@ use eframe::egui::{self, Ui};
 impl EasingEditor {
     pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.easing else { return };
+        let reference = section.model();
         let authoring = &mut section.authoring;
-        model_panel::heading(ui, shell.models, shell.actions, &authoring.model, "Built-in piece");
+        model_panel::heading(ui, shell.models, shell.actions, &reference, "Built-in piece");
         if !authoring.model.is_empty() {
             widgets::setting(ui, &EasingAuthoring::PIECE_SCALE, &mut authoring.piece_scale);
             widgets::choice(ui, "Faces", "The axis that the model faces in its file.", &mut authoring.facing);
             if widgets::button(ui, "Use the built-in piece", "Stop showing this model") {
                 authoring.model.clear();
+                authoring.clip_files.clear();
             }
         }
         let mut tiles = authoring.tiles;

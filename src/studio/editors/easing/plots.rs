@@ -5,7 +5,6 @@ use super::{
     item::{Graph, Item},
 };
 use crate::{
-    playback::Performer,
     preset::{CursorMotion, CurveKind, Easing},
     runtime::{Controller, Ease, easing::board::Cursor},
     sections::easing::preview::{BoardGame, RIVAL_RATES},

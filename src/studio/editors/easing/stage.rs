@@ -3,7 +3,6 @@
 use super::{EasingEditor, item::Item};
 use crate::{
     assets::Asset,
-    playback::Performer,
     preset::{Easing, PropKind, Staging},
     runtime::{Controller, Ease, EasingController, MotionState, pose::Pose},
     sections::easing::{

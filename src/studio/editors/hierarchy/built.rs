@@ -9,7 +9,7 @@ use crate::{
         Controller, HierarchyController, HierarchyRig,
         pose::{Joint, Skeleton, Transform},
     },
-    sections::hierarchy::{edits, preview::assemble},
+    sections::hierarchy::{edits, model::assemble},
 };
 use glam::Vec3;
 use std::sync::Arc;

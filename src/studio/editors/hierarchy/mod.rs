@@ -8,11 +8,11 @@ mod outline;
 mod plots;
 mod stage;
 
-use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, joint_tree::JointTree, start_button};
 use crate::{
     analysis::reach::Reach,
     assets::Asset,
-    playback::{Performer, deck::Deck},
+    playback::{deck::Deck, script::Cells},
     preset::{Hierarchy, Preset},
     runtime::{Controller, HierarchyController, HierarchyInput},
     sections::hierarchy::{
@@ -21,6 +21,7 @@ use crate::{
     },
     studio::{
         job::Latest,
+        timeline::AnyDeck,
         viewport::{Camera, Focus, Scene, View},
     },
 };
@@ -123,7 +124,7 @@ impl HierarchyEditor {
     /// changed the parts.
     fn refresh(&mut self, shell: &mut Shell<'_>) {
         let Some(section) = &shell.preset.hierarchy else { return };
-        let (model, goals) = (shell.models.get(&section.authoring.model), self.slider_values(section));
+        let (model, goals) = (shell.models.get(&section.model()), self.slider_values(section));
         if self.built.as_ref().is_some_and(|built| built.model.is_some() != model.is_some()) {
             self.focus = None;
         }
@@ -141,14 +142,11 @@ impl HierarchyEditor {
 }
 
 impl Editor for HierarchyEditor {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
-        let section = preset.hierarchy.get_or_insert_default();
+    fn model_changed(&mut self, _: &Asset, afresh: bool) {
         if afresh {
-            let metres_per_unit = crate::math::rounding::rounded(character.likely_unit().into(), 6);
-            *section = Hierarchy { metres_per_unit, ..Hierarchy::default() };
             *self = Self { tool: Tool::Part, shows_nodes: true, ..Self::default() };
         }
-        (section.authoring.model, self.focus) = (reference.to_owned(), None);
+        self.focus = None;
     }
 
     fn follow(&mut self, shell: &mut Shell<'_>, _: Cause) {
@@ -185,13 +183,12 @@ impl Editor for HierarchyEditor {
         }
     }
 
-    fn show_moment(&mut self, _: &mut Shell<'_>, seconds: f64) {
-        let cells = self.live_cells();
-        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &cells));
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
+        Some(self.deck.as_mut()?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.deck.as_ref().is_some_and(Deck::is_recording)
+    fn resting_input(&mut self, _: &Preset) -> Cells {
+        self.live_cells()
     }
 
     fn is_calculating(&self) -> bool {
@@ -227,14 +224,14 @@ impl Editor for HierarchyEditor {
         shell.preset.hierarchy.iter().for_each(|section| self.show_plots(ui, section));
     }
 
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.hierarchy) {
-            let before = (deck.time(), deck.is_recording());
-            shell.transport.show(ui, deck, &mut section.authoring.take);
-            // Only the aiming tool shows what is scrubbed or recorded.
-            if before != (deck.time(), deck.is_recording()) {
-                self.tool = Tool::Aim;
-            }
+    /// Only the aiming tool shows what is scrubbed or recorded.
+    fn timeline_used(&mut self) {
+        self.tool = Tool::Aim;
+    }
+
+    fn offer_blank_start(&mut self, ui: &mut Ui, preset: &mut Preset) {
+        if start_button(ui, "Start from boxes and cylinders").clicked() {
+            preset.hierarchy = Some(Hierarchy::default());
         }
     }
 

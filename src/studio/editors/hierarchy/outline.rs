@@ -2,12 +2,12 @@
 
 use super::{HierarchyEditor, Tool};
 use crate::{
-    export::plan::Target,
+    export::target::Target,
     import::model::Model,
     preset::{Hierarchy, PartKind, RigidPart, ShapeKind, hierarchy::AXIS_NAMES},
     sections::hierarchy::{self, edits},
     studio::{
-        app::Action,
+        actions::Action,
         editors::{Shell, model_panel},
         notices::Notices,
         widgets,
@@ -29,7 +29,7 @@ impl HierarchyEditor {
         let Some(section) = &mut shell.preset.hierarchy else { return };
         let character = self.built.as_ref().and_then(|built| built.model.clone());
         let model = character.as_ref().map(|character| &character.model);
-        model_panel::heading(ui, shell.models, shell.actions, &section.authoring.model, "No model");
+        model_panel::heading(ui, shell.models, shell.actions, &section.model(), "No model");
         let mut unit = section.metres_per_unit;
         if model.is_some() && widgets::setting(ui, &Hierarchy::METRES_PER_UNIT, &mut unit) {
             edits::set_unit(section, unit);
@@ -40,8 +40,8 @@ impl HierarchyEditor {
             ui.menu_button("Start over", |ui| {
                 let starts = [
                     ("Empty", Hierarchy::default as fn() -> Hierarchy),
-                    ("Chin gun example", hierarchy::preview::chin_gun),
-                    ("Robot arm example", hierarchy::preview::robot_arm),
+                    ("Chin gun example", hierarchy::chin_gun),
+                    ("Robot arm example", hierarchy::robot_arm),
                 ];
                 start = starts.into_iter().filter(|(name, _)| ui.button(*name).clicked()).last();
             });
@@ -119,7 +119,12 @@ impl HierarchyEditor {
     }
 
     /// Shows the machine at rest, where the part has stayed put.
-    pub(super) fn relink(&mut self, section: &mut Hierarchy, part: usize, parent: Option<usize>) -> Result<(), String> {
+    pub(super) fn relink(
+        &mut self,
+        section: &mut Hierarchy,
+        part: usize,
+        parent: Option<usize>,
+    ) -> Result<(), edits::CycleError> {
         edits::relink(section, part, parent)?;
         self.select(section, Some(part));
         self.sliders.clear();

@@ -3,7 +3,6 @@
 use super::{HierarchyEditor, Tool, built::Built, world_from_rest};
 use crate::{
     analysis::reach::BEARINGS,
-    playback::Performer,
     preset::{Aiming, Hierarchy, Staging},
     runtime::{Controller, HierarchyOutput, pose::Pose},
     sections::hierarchy::edits,
@@ -58,7 +57,7 @@ impl HierarchyEditor {
                     .rows
                     .iter()
                     .filter(|_| deck.duration() > 0.0)
-                    .map(|row| controller.input_from(&row.1))
+                    .map(|row| controller.input_from(&row.cells))
             });
             let middle = built.bounds[0].midpoint(built.bounds[1]);
             places.clear();

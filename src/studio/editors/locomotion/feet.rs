@@ -4,14 +4,14 @@ use super::Lab;
 use crate::{
     analysis::gait::Gait,
     assets::{Asset, StagedModel},
-    export::equation::figure,
+    export::{self, equation::figure},
+    import::FileError,
     math::rounding::to_places,
-    playback::Performer,
     preset::{Correction, FootContact, Locomotion, record::Setting},
     runtime::Controller,
     sections::locomotion::edits,
     studio::{
-        app::{Action, Purpose},
+        actions::{Action, Purpose},
         editors::model_panel,
         notices::Notices,
         theme::Palette,
@@ -19,7 +19,7 @@ use crate::{
     },
 };
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 /// The measurements of one model's clips, each made when it is first asked for.
 #[derive(Default)]
@@ -63,9 +63,16 @@ impl Feet {
 }
 
 impl Lab {
-    /// The model with the locked clip, while that is shown.
-    pub fn locked_model(&self) -> Option<&Asset> {
-        self.feet.locked.as_ref().map(|locked| &*locked.1)
+    /// Writes the model with the locked clip, while that is shown.
+    pub(super) fn save_locked(&self, section: &Locomotion, path: &Path, may_replace: bool, notices: &mut Notices) {
+        let Some((_, locked)) = &self.feet.locked else { return };
+        if path.exists() && !may_replace {
+            return notices.error(FileError::new(path, "this exists already; choose another name"));
+        }
+        match export::model_copy(&locked.for_writing(&section.authoring.staging), &section.model(), path) {
+            Ok(()) => notices.inform(format!("Saved {}", path.display())),
+            Err(error) => notices.error(error),
+        }
     }
 
     pub(super) fn feet_panel(
@@ -123,8 +130,8 @@ impl Lab {
                     .map(|index| character.locked(index, &section.authoring.staging, section.correction(&clip)));
                 self.feet.locked = locked
                     .and_then(|locked| locked.map_err(|cause| notices.error(cause)).ok())
-                    .inspect(|(_, after)| self.feet.locked_slide_cm = after.slide_cm())
-                    .map(|locked| (clip.clone(), Arc::new(locked.0)));
+                    .inspect(|locked| self.feet.locked_slide_cm = locked.gait.slide_cm())
+                    .map(|locked| (clip.clone(), Arc::new(locked.asset)));
                 // Only at the clip's own speed is the slide that is left all the clip's.
                 self.set_speed(section, f64::from(gait.speed().unwrap_or(0.0)) / section.metres_per_second());
                 if !section.has_gaits() {

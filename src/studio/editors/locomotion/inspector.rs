@@ -42,7 +42,7 @@ impl Symbols {
 impl Lab {
     pub(super) fn show_inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.locomotion else { return };
-        let character = shell.models.get(&section.authoring.model);
+        let character = shell.models.get(&section.model());
         let model = character.as_ref().map(|character| &character.model);
         let revealed = self.revealed.take().unwrap_or_default();
         let names = |fields: &[&str]| fields.iter().any(|field| revealed.contains(field));

@@ -1,64 +1,23 @@
 //! Samples that come from a log or the clipboard, and following a log as a game appends to it.
 
 use crate::{
-    assets::{BUILTIN_PREFIX, RUNNER},
+    assets::{BUILTIN_PREFIX, ModelRef, RUNNER},
     document::file::Stamp,
-    import::{
-        self,
-        log::{self, Log, LogError, LogOptions},
-        text,
-    },
+    import::log::{Log, LogError},
     preset::Locomotion,
     sections::locomotion::edits,
-    studio::{editors::Shell, job::Job, notices::Notices},
+    studio::{
+        editors::Shell,
+        job::Job,
+        log_source::{Arrival, Source},
+        notices::Notices,
+    },
 };
 use eframe::egui;
 use std::path::PathBuf;
 
 /// How often a followed log is looked at. File events are no use here: Windows sends none for a file that is held open.
 const POLL_SECONDS: f32 = 0.25;
-
-#[derive(Clone, Debug)]
-pub enum Source {
-    File(PathBuf),
-    /// A file that a game may be writing, so that its last line may be unfinished.
-    Growing(PathBuf),
-    Pasted(String),
-}
-
-impl Source {
-    pub fn name(&self) -> String {
-        match self {
-            Self::File(path) | Self::Growing(path) => {
-                path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-            }
-            Self::Pasted(_) => "the clipboard".to_owned(),
-        }
-    }
-
-    pub fn read(&self, options: &LogOptions) -> Result<Log, LogError> {
-        let bytes = |path| import::read_bytes(path).map_err(|error| LogError::Unreadable(error.cause));
-        match self {
-            Self::Pasted(text) => log::parse_text(text, options),
-            Self::File(path) => log::parse(&bytes(path)?, path, options),
-            Self::Growing(path) => {
-                let bytes = bytes(path)?;
-                match text::decode(&bytes).filter(|text| !text.ends_with(['\n', ']', '}'])) {
-                    Some(text) => log::parse_text(&text[..text.rfind('\n').unwrap_or(0)], options),
-                    None => log::parse(&bytes, path, options),
-                }
-            }
-        }
-    }
-}
-
-/// A log that has been read, on its way into the lab.
-#[derive(Clone)]
-pub struct Arrival {
-    pub source: Source,
-    pub options: LogOptions,
-    pub log: Log,
-}
 
 /// The last log file that was opened.
 #[derive(Default)]
@@ -77,7 +36,10 @@ impl Logs {
     pub(super) fn receive(&mut self, shell: &mut Shell<'_>, arrival: Arrival, replace: bool) {
         let section = shell.preset.locomotion.get_or_insert_default();
         if section.authoring.model.is_empty() {
-            shell.models.get(RUNNER).inspect(|runner| edits::attach_model(section, RUNNER, runner));
+            let reference = ModelRef::new(RUNNER);
+            if let Some(runner) = shell.models.get(&reference) {
+                edits::attach_model(section, &reference, &runner);
+            }
         }
         let (name, log) = (arrival.source.name(), &arrival.log);
         if replace {

@@ -9,17 +9,19 @@ mod outline;
 mod plot;
 mod stage;
 
-pub use logs::{Arrival, Source};
-
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};
 use crate::{
     assets::Asset,
     math::rounding::rounded,
-    playback::{Performer, deck::Deck},
+    playback::{deck::Deck, script::Cells},
     preset::{Locomotion, Outside, Preset, RateUnit, Sample, Segment, record::HUGE},
     runtime::{Controller, LocomotionController},
     sections::locomotion::{edits, preview::Walker},
-    studio::viewport::{Scene, View},
+    studio::{
+        log_source::Arrival,
+        timeline::AnyDeck,
+        viewport::{Scene, View},
+    },
 };
 use eframe::egui::{Key, Response, Ui};
 use fitter::Fitter;
@@ -60,7 +62,7 @@ pub struct Lab {
     has_gaits: bool,
     /// The clips of a set that has yet to be measured.
     gaits_due: Option<Vec<String>>,
-    pub logs: Logs,
+    logs: Logs,
     selection: Option<Selection>,
     /// The path of a problem that was clicked, until the panels have shown it.
     revealed: Option<String>,
@@ -271,21 +273,6 @@ impl Lab {
         }
     }
 
-    /// Takes in a log that was opened or pasted.
-    pub fn receive(&mut self, shell: &mut Shell<'_>, arrival: Arrival, replace: bool) {
-        self.logs.receive(shell, arrival, replace);
-        (self.selection, self.controls.auto, self.controls.clip) = (None, true, None);
-        self.fitter.suit_range |= replace;
-        self.plot.refit_view();
-        if replace {
-            self.deck = None;
-        }
-    }
-
-    pub fn show_progress(&mut self, ui: &mut Ui) {
-        self.fitter.show_progress(ui);
-    }
-
     fn live_input(&self, section: &Locomotion, is_steered: bool) -> [Option<f32>; 1] {
         let Controls { speed, direction, keep_moving, .. } = self.controls;
         [Some(if keep_moving || is_steered { (direction * speed / section.metres_per_second()) as f32 } else { 0.0 })]
@@ -298,16 +285,13 @@ impl Lab {
 }
 
 impl Editor for Lab {
-    fn use_model(&mut self, preset: &mut Preset, reference: &str, character: &Asset, afresh: bool) {
+    fn model_changed(&mut self, asset: &Asset, afresh: bool) {
         if afresh {
-            preset.locomotion = Some(edits::for_model(reference, character));
             *self = Self::default();
-            let height = f64::from(character.size_in_metres(&Default::default()).y);
+            let height = f64::from(asset.size_in_metres(&Default::default()).y);
             self.controls.speed = (10.0 * FIRST_SPEED * (height / 1.8).sqrt()).round().max(1.0) / 10.0;
-        } else if let Some(section) = &mut preset.locomotion {
-            edits::attach_model(section, reference, character);
-            self.controls.clip = None;
         }
+        self.controls.clip = None;
     }
 
     fn follow(&mut self, shell: &mut Shell<'_>, cause: Cause) {
@@ -320,18 +304,18 @@ impl Editor for Lab {
             self.scroll_to_selection = true;
         }
         if self.fitter.follow(shell.ctx, section, cause)
-            && let Some(character) = shell.models.get(&section.authoring.model)
+            && let Some(character) = shell.models.get(&section.model())
         {
             edits::list_clips(section, &character.model, false);
         }
         (self.line, self.has_gaits) = (LocomotionController::new(section).ok(), section.has_gaits());
         self.tune(section);
-        self.feet.follow(section, shell.models.get(&section.authoring.model), &self.shown_clip(section));
+        self.feet.follow(section, shell.models.get(&section.model()), &self.shown_clip(section));
     }
 
     fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
         if let Some(text) = &keys.pasted {
-            shell.actions.push(crate::studio::app::Action::Paste(text.clone()));
+            shell.actions.push(crate::studio::actions::Action::Paste(text.clone()));
         }
         let Some(section) = &mut shell.preset.locomotion else { return };
         for &(key, modifiers) in &keys.pressed {
@@ -368,15 +352,16 @@ impl Editor for Lab {
         }
     }
 
-    fn show_moment(&mut self, shell: &mut Shell<'_>, seconds: f64) {
-        let Some(input) = shell.preset.locomotion.as_ref().map(|section| self.live_input(section, true)) else {
-            return;
-        };
-        self.deck.iter_mut().for_each(|deck| deck.show_moment(seconds, &input));
+    fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
+        Some(self.deck.as_mut()?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.fitter.is_busy() || self.gaits_due.is_some() || self.deck.as_ref().is_some_and(Deck::is_recording)
+    fn resting_input(&mut self, preset: &Preset) -> Cells {
+        preset.locomotion.as_ref().map(|section| self.live_input(section, true).to_vec()).unwrap_or_default()
+    }
+
+    fn is_mid_edit(&self) -> bool {
+        self.fitter.is_busy() || self.gaits_due.is_some()
     }
 
     fn is_calculating(&self) -> bool {
@@ -405,10 +390,29 @@ impl Editor for Lab {
         }
     }
 
-    fn timeline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        shell.preset.locomotion.iter().for_each(|section| self.contact_bars(ui, section));
-        if let (Some(deck), Some(section)) = (&mut self.deck, &mut shell.preset.locomotion) {
-            shell.transport.show(ui, deck, &mut section.authoring.take);
+    fn before_timeline(&mut self, ui: &mut Ui, preset: &Preset) {
+        if let Some(section) = &preset.locomotion {
+            self.contact_bars(ui, section);
+        }
+    }
+
+    fn receive_log(&mut self, shell: &mut Shell<'_>, arrival: Arrival, replace: bool) {
+        self.logs.receive(shell, arrival, replace);
+        (self.selection, self.controls.auto, self.controls.clip) = (None, true, None);
+        self.fitter.suit_range |= replace;
+        self.plot.refit_view();
+        if replace {
+            self.deck = None;
+        }
+    }
+
+    fn show_progress(&mut self, ui: &mut Ui) {
+        self.fitter.show_progress(ui);
+    }
+
+    fn file_chosen(&mut self, shell: &mut Shell<'_>, path: &std::path::Path, may_replace: bool) {
+        if let Some(section) = &shell.preset.locomotion {
+            self.save_locked(section, path, may_replace, shell.notices);
         }
     }
 

@@ -6,7 +6,7 @@ use crate::{
     preset::{Locomotion, Sample},
     sections::locomotion::edits,
     studio::{
-        app::{Action, Purpose},
+        actions::{Action, Purpose},
         editors::{Shell, model_panel},
         theme::Palette,
         widgets,
@@ -21,9 +21,10 @@ const NUMBER_WIDTH: f32 = 56.0;
 impl Lab {
     pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.locomotion else { return };
+        let reference = section.model();
         let authoring = &mut section.authoring;
-        model_panel::show(ui, shell.models, shell.actions, &authoring.model, &mut authoring.staging);
-        if let Some(character) = shell.models.get(&section.authoring.model).filter(|_| !section.has_gaits()) {
+        model_panel::show(ui, shell.models, shell.actions, &reference, &mut authoring.staging);
+        if let Some(character) = shell.models.get(&section.model()).filter(|_| !section.has_gaits()) {
             widgets::group(ui, "Clips", true, false, |ui| self.clips(ui, section, &character));
         }
         if section.has_gaits() {

@@ -4,7 +4,6 @@ use super::{Lab, Selection, rate_symbol};
 use crate::{
     export::equation::figure,
     math::rounding::rounded,
-    playback::Performer,
     preset::{Locomotion, Sample, record::HUGE},
     runtime::LocomotionController,
     studio::{dashes::Styled, theme::Palette, widgets},

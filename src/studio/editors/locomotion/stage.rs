@@ -24,7 +24,7 @@ const SLIDE: f32 = 0.03;
 impl Lab {
     pub(super) fn describe_scene(&self, ui: &Ui, shell: &mut Shell<'_>) -> Option<Scene> {
         let (section, deck, palette) = (shell.preset.locomotion.as_ref()?, self.deck.as_ref()?, Palette::of(ui));
-        let (character, staging) = (shell.models.get(&section.authoring.model)?, &section.authoring.staging);
+        let (character, staging) = (shell.models.get(&section.model())?, &section.authoring.staging);
         let size = character.size_in_metres(staging);
         let (height, length) = (size.y, size.z.max(0.6 * size.y));
         let walker = &deck.player().performer;
@@ -83,7 +83,7 @@ impl Lab {
         let is_idle =
             self.deck.as_ref().is_some_and(|deck| deck.player().performer.controller().output().segment.is_none());
         let unit = rate_symbol(section.rate_unit);
-        let character = shell.models.get(&section.authoring.model);
+        let character = shell.models.get(&section.model());
         let lacks_clip = character
             .is_some_and(|character| !reading.clip.is_empty() && character.model.clip_index(&reading.clip).is_none());
         let by_feet =
@@ -151,7 +151,7 @@ impl Lab {
         corner(ui, view, Align2::RIGHT_TOP, |ui| {
             ui.toggle_value(&mut self.feet_camera, "Feet camera").on_hover_text("Stay close on the feet (C)");
         });
-        let reference = section.authoring.model.clone();
+        let reference = section.model();
         model_panel::invite(ui, shell, &reference, view.rect);
     }
 }

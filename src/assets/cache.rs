@@ -1,0 +1,37 @@
+//! Models by their references, each read once.
+
+use super::{Asset, ModelRef, StagedModel};
+use crate::{import::FileError, preset::Staging};
+use std::{cell::RefCell, collections::HashMap, sync::Arc};
+
+#[derive(Default)]
+pub struct ModelCache(RefCell<HashMap<ModelRef, Result<Arc<Asset>, FileError>>>);
+
+impl FromIterator<(ModelRef, Arc<Asset>)> for ModelCache {
+    fn from_iter<I: IntoIterator<Item = (ModelRef, Arc<Asset>)>>(models: I) -> Self {
+        Self(RefCell::new(models.into_iter().map(|(reference, asset)| (reference, Ok(asset))).collect()))
+    }
+}
+
+impl ModelCache {
+    pub fn find(&self, reference: &ModelRef) -> Result<Arc<Asset>, FileError> {
+        let read = || Asset::load(reference).map(Arc::new);
+        self.0.borrow_mut().entry(reference.clone()).or_insert_with(read).clone()
+    }
+
+    /// None for an empty reference, or one that cannot be read.
+    pub fn staged(&self, reference: &ModelRef, staging: &Staging) -> Option<StagedModel> {
+        if reference.is_empty() {
+            return None;
+        }
+        Some(StagedModel { asset: self.find(reference).ok()?, staging: staging.clone() })
+    }
+
+    /// A model that keeps its own coordinates, and is an empty one for an empty reference.
+    pub fn scenery(&self, reference: &ModelRef) -> Option<StagedModel> {
+        if reference.is_empty() {
+            return Some(StagedModel::as_it_is(crate::import::model::Model::empty()));
+        }
+        self.staged(reference, &Staging::default())
+    }
+}

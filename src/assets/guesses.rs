@@ -1,0 +1,50 @@
+//! Which of a model's clips are its walk and its idle, by their names.
+
+use super::Asset;
+
+/// A shorter clip is a pose, and no motion.
+const SHORTEST_MOTION_SECONDS: f32 = 0.2;
+
+/// Parts of a name that say nothing about what kind of walk or run it is.
+const PLAIN_WORDS: [&str; 4] = ["loop", "forward", "fwd", "ing"];
+
+/// How far a clip's name is from being one word alone. Less is plainer.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Clutter {
+    letters: usize,
+    lacks_loop: bool,
+}
+
+impl Clutter {
+    fn of(lower_case_name: &str) -> Self {
+        let mut rest = lower_case_name.to_owned();
+        for word in PLAIN_WORDS {
+            rest = rest.replace(word, "");
+        }
+        Self {
+            letters: rest.chars().filter(|letter| letter.is_alphanumeric()).count(),
+            lacks_loop: !lower_case_name.contains("loop"),
+        }
+    }
+}
+
+impl Asset {
+    /// The clip that is most likely a plain forward walk or run, by its name; or else the first that has a length.
+    pub fn likely_moving_clip(&self) -> Option<usize> {
+        let by_name = ["walk", "jog", "run", "sprint", "move"].iter().find_map(|word| self.plainest_clip(word));
+        by_name.or_else(|| self.model.clips.iter().position(|clip| clip.duration() > 0.0))
+    }
+
+    pub fn likely_idle_clip(&self) -> Option<usize> {
+        ["idle", "stand", "survey"].iter().find_map(|word| self.plainest_clip(word))
+    }
+
+    /// Of the clips with `word` in their names, the one with the least else.
+    pub fn plainest_clip(&self, word: &str) -> Option<usize> {
+        let clips = &self.model.clips;
+        let name = |index: usize| clips[index].name().to_lowercase();
+        (0..clips.len())
+            .filter(|&index| name(index).contains(word) && clips[index].duration() > SHORTEST_MOTION_SECONDS)
+            .min_by_key(|&index| Clutter::of(&name(index)))
+    }
+}

@@ -1,0 +1,35 @@
+//! What an export is for, and the files that it is made of.
+
+use crate::preset::record::choice;
+use std::path::PathBuf;
+
+choice! {
+    /// What an export is for.
+    pub enum Target {
+        /// The preset without its authoring data, for Rust or a port of your own
+        Json = "json",
+        /// The preset, a C# runtime, components and a menu that builds the blend tree
+        Unity = "unity",
+        /// The preset, Curve resources, an AnimationTree script and the C# runtime
+        Godot = "godot",
+        /// The preset, CurveTable CSVs, and a DataTable CSV for each current
+        Unreal = "unreal",
+        /// The preset, and your model with what was authored as named clips
+        Gltf = "gltf",
+        /// The hierarchy section, whole, as a rig that opens again
+        Xml = "xml",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OutFile {
+    /// Within the folder.
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl OutFile {
+    pub(super) fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into() }
+    }
+}

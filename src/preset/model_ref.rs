@@ -1,0 +1,68 @@
+//! How a section names its model.
+
+use std::{fmt, path::Path};
+
+/// What the name of a built-in model starts with.
+pub const BUILTIN_PREFIX: &str = "builtin:";
+
+/// Stands between the files in a model's one-line spelling.
+pub(crate) const SEPARATOR: &str = " | ";
+
+/// A model's file, and the files whose clips are attached to it. Each is a path, or `builtin:NAME`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelRef {
+    /// Empty for no model.
+    pub file: String,
+    /// Their clips are attached by joint name.
+    pub clip_files: Vec<String>,
+}
+
+impl ModelRef {
+    /// A model with nothing attached.
+    pub fn new(file: impl Into<String>) -> Self {
+        Self { file: file.into(), clip_files: Vec::new() }
+    }
+
+    /// The first file is the model, and the others give it clips.
+    pub fn from_files(files: impl IntoIterator<Item = String>) -> Self {
+        let mut files = files.into_iter();
+        Self { file: files.next().unwrap_or_default(), clip_files: files.collect() }
+    }
+
+    /// Whether it names no model.
+    pub fn is_empty(&self) -> bool {
+        self.file.is_empty()
+    }
+
+    /// Whether the model is one of the program's own.
+    pub fn is_builtin(&self) -> bool {
+        self.file.starts_with(BUILTIN_PREFIX)
+    }
+
+    /// The model's own file, and then the attached ones.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.file).chain(&self.clip_files).map(String::as_str)
+    }
+
+    /// The same model with each file's path changed.
+    pub fn map_files(&self, change: impl Fn(&str) -> String) -> Self {
+        Self::from_files(self.files().map(change))
+    }
+
+    /// The name of the model's own file, for messages.
+    pub fn short_name(&self) -> String {
+        short_name(&self.file)
+    }
+}
+
+/// The one-line spelling, for places that hold one text.
+impl fmt::Display for ModelRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.files().collect::<Vec<_>>().join(SEPARATOR))
+    }
+}
+
+/// A file's name without its folder, for messages.
+pub fn short_name(file: &str) -> String {
+    Path::new(file).file_name().map_or_else(|| file.to_owned(), |name| name.to_string_lossy().into_owned())
+}
