@@ -13,9 +13,6 @@ use crate::{
 use serde_json::{Value, json};
 use std::{io::Write, path::PathBuf};
 
-/// A clip with no speed whose feet slide less than this in a step can be the idle.
-const STILL_CM: f32 = 10.0;
-
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The models or clips to measure, each on its own skeleton
@@ -197,25 +194,11 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
         named.retain(|name| character.model.clip_index(name).is_some_and(|clip| clip < own));
         named.extend(attached);
     }
-    named.sort();
-    named.dedup();
-    let mut moving = Vec::new();
-    for name in named {
-        match locomotion::measure(section, &character, &name) {
-            Some(gait) if gait.velocity.is_some() => moving.push(name),
-            Some(gait)
-                if gait.root_velocity.is_none()
-                    && (args.clips.is_empty() || !args.clips.contains(&section.idle_clip))
-                    && gait.slide_cm() < STILL_CM
-                    && !gait.legs.is_empty() =>
-            {
-                section.idle_clip = name;
-            }
-            _ if name == section.idle_clip => {}
-            _ => warn(path, format_args!("clip {name:?} is left out, since it has no one speed on this character")),
-        }
+    let sorted = gaits::sort_clips(section, &character, named, !args.clips.is_empty());
+    for name in &sorted.left_out {
+        warn(path, format_args!("clip {name:?} is left out, since it has no one speed on this character"));
     }
-    gaits::build(section, &character, &moving)
+    gaits::build(section, &character, &sorted.moving)
         .map_err(|cause| FileError::new(path, format!("not written: {cause}")))?;
     let each: Vec<String> = section.gaits.iter().map(|gait| format!("{} at {:.3}", gait.clip, gait.speed)).collect();
     let idle = if section.idle_clip.is_empty() { "no idle" } else { &section.idle_clip };

@@ -2,7 +2,10 @@
 
 use crate::{
     preset::{Aim, Easing, Locomotion, Outside, Preset, PresetError, SweepKind},
-    runtime::{AimController, Controller, Ease, LocomotionController, gaits},
+    runtime::{
+        AimController, Controller, Ease, LocomotionController,
+        locomotion::{Mode, table},
+    },
 };
 use std::rc::Rc;
 
@@ -46,25 +49,35 @@ fn locomotion(section: &Locomotion, per_metre: f64) -> Result<Table, PresetError
     let (controller, settings) = (LocomotionController::new(section)?, Rc::new(section.without_authoring()));
     let (mut corners, mut graphs) = (vec![section.stop_speed], Vec::new());
     let mut end = section.stop_speed;
-    if section.has_gaits() {
-        corners.extend(section.table.iter().map(|row| row.speed));
-        end = corners.iter().copied().fold(end, f64::max);
-        let own = settings.clone();
-        graphs.push(graph("playback_rate", move |speed| gaits::playback_rate(&own, speed)));
-        for (clip, name) in controller.clips().iter().enumerate() {
+    match &controller.mode {
+        Mode::Gaits(_) => {
+            corners.extend(section.table.iter().map(|row| row.speed));
+            end = corners.iter().copied().fold(end, f64::max);
             let own = settings.clone();
-            graphs.push(graph(format!("weight.{name}"), move |speed| {
-                gaits::at(&own.table, speed, |row| row.weights[clip])
+            graphs.push(graph("playback_rate", move |speed| table::playback_rate(&own, speed)));
+            for (clip, name) in controller.clips().iter().enumerate() {
+                let own = settings.clone();
+                graphs.push(graph(format!("weight.{name}"), move |speed| {
+                    table::Between::at(&own.table, speed).value(|row| row.weights[clip])
+                }));
+            }
+            graphs.push(graph("lift", move |speed| {
+                per_metre * table::Between::at(&settings.table, speed).value(|row| row.lift)
             }));
         }
-        graphs.push(graph("lift", move |speed| per_metre * gaits::at(&settings.table, speed, |row| row.lift)));
-    } else {
-        corners
-            .extend(section.segments.iter().flat_map(|segment| [segment.from, segment.to]).chain(controller.borders()));
-        end = corners.iter().copied().fold(end, f64::max)
-            * if section.outside == Outside::Extend { EXTENDED } else { 1.0 };
-        let normal = section.normal_rate();
-        graphs.push(graph("playback_rate", move |speed| f64::from(controller.rate_at(speed as f32)) / normal));
+        Mode::Line(line) => {
+            corners.extend(
+                section
+                    .segments
+                    .iter()
+                    .flat_map(|segment| [segment.from, segment.to])
+                    .chain(line.borders.iter().map(|border| border.speed)),
+            );
+            end = corners.iter().copied().fold(end, f64::max)
+                * if section.outside == Outside::Extend { EXTENDED } else { 1.0 };
+            let normal = section.normal_rate();
+            graphs.push(graph("playback_rate", move |speed| f64::from(controller.rate_at(speed as f32)) / normal));
+        }
     }
     let end = if end > 1e-9 { end } else { 1.0 };
     Ok(Table { name: "locomotion", end, corners, x_scale: section.metres_per_second() * per_metre, graphs })

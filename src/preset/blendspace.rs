@@ -1,7 +1,7 @@
 //! The `blendspace` section: poses at points of a space with up to six axes.
 
 use super::{
-    Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, Vector,
+    Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, Vector, limits,
     record::{HUGE, choice, is_default, record},
 };
 use crate::math::weights::{self, MOST_AXES, grid_lines};
@@ -249,5 +249,51 @@ impl Blendspace {
         }
         self.boost.check_rules(self, problems);
         self.fidgets.check_rules(self, problems);
+    }
+}
+
+fn check_axis(space: &Blendspace, path: &str, name: &str, problems: &mut Vec<Problem>) {
+    if !name.is_empty() && space.axis(name).is_none() {
+        let hint = super::problem::closest_hint(name, space.axes.iter().map(|axis| axis.name.as_str()));
+        problems.push(Problem::error(format!("blendspace.{path}"), format!("there is no axis {name:?}{hint}")));
+    }
+}
+
+impl Boost {
+    fn check_rules(&self, space: &Blendspace, problems: &mut Vec<Problem>) {
+        check_axis(space, "boost.axis", &self.axis, problems);
+        if let Some(axis) = space.axis(&self.axis).map(|index| &space.axes[index]) {
+            let cause = match () {
+                () if self.threshold >= axis.max => {
+                    format!("{} goes no higher than {}, so boost may never start", axis.name, axis.max)
+                }
+                () if self.threshold - self.hysteresis <= axis.min => {
+                    format!("{} goes no lower than {}, so boost never ends", axis.name, axis.min)
+                }
+                () => return,
+            };
+            problems.push(Problem::warning("blendspace.boost.threshold", cause));
+        }
+    }
+}
+
+impl Fidgets {
+    fn check_rules(&self, space: &Blendspace, problems: &mut Vec<Problem>) {
+        limits::FIDGETS.is_passed(self.list.len(), "blendspace.fidgets.list", problems);
+        check_axis(space, "fidgets.turn_axis", &self.turn_axis, problems);
+        if self.min_interval > self.max_interval {
+            problems.push(Problem::error("blendspace.fidgets.max_interval", "it is below min_interval; swap the two"));
+        }
+        if !self.list.is_empty() && self.list.iter().all(|fidget| fidget.chance == 0.0 && !fidget.constant) {
+            problems
+                .push(Problem::warning("blendspace.fidgets.list", "every chance is 0, so no fidget plays; raise one"));
+        }
+        let mut names = std::collections::HashSet::new();
+        for (index, fidget) in
+            self.list.iter().enumerate().filter(|(_, fidget)| fidget.name.is_empty() || !names.insert(&fidget.name))
+        {
+            let message = format!("the name {:?} is empty or taken; give each fidget its own", fidget.name);
+            problems.push(Problem::error(format!("blendspace.fidgets.list[{index}]"), message));
+        }
     }
 }

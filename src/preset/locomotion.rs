@@ -249,10 +249,6 @@ impl Locomotion {
         }
     }
 
-    pub(crate) fn has_gaits(&self) -> bool {
-        self.kind == LocomotionKind::Gaits
-    }
-
     /// What has been set by hand for measuring a clip.
     #[cfg(feature = "tools")]
     pub(crate) fn correction(&self, clip: &str) -> Option<&Correction> {
@@ -296,9 +292,14 @@ impl Locomotion {
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
         if limits::SEGMENTS.is_passed(self.segments.len() + self.gaits.len(), "locomotion", problems) {
             return;
-        } else if self.has_gaits() {
-            return self.check_gaits(problems);
         }
+        match self.kind {
+            LocomotionKind::Line => self.check_line(problems),
+            LocomotionKind::Gaits => self.check_gaits(problems),
+        }
+    }
+
+    fn check_line(&self, problems: &mut Vec<Problem>) {
         let Some(last) = self.segments.last() else {
             let message = "there is no line yet; measure a clip and use its line, or record or load samples at two or more velocities";
             return problems.push(Problem::error("locomotion.segments", message));
@@ -324,6 +325,54 @@ impl Locomotion {
         if self.stop_speed > last.to {
             let message = format!("it is above the line's end at {}, so the character idles all along it", last.to);
             problems.push(Problem::warning("locomotion.stop_speed", message));
+        }
+    }
+}
+
+impl Locomotion {
+    fn check_gaits(&self, problems: &mut Vec<Problem>) {
+        if self.gaits.is_empty() || self.table.is_empty() {
+            return problems
+                .push(Problem::error("locomotion.gaits", "the set has no gaits, or no table; add a walk or a run"));
+        }
+        for (index, gait) in self.gaits.iter().enumerate() {
+            let path = format!("locomotion.gaits[{index}]");
+            if gait.clip.is_empty()
+                || gait.clip == self.idle_clip
+                || self.gaits[..index].iter().any(|other| other.clip == gait.clip)
+            {
+                problems.push(Problem::error(path, "each gait needs a clip of its own"));
+            } else if gait.footfalls.len() != self.feet.len()
+                || gait.footfalls.iter().any(|phase| !(0.0..=1.0).contains(phase))
+            {
+                problems.push(Problem::error(
+                    path,
+                    "it needs one footfall from 0 to 1 for each foot; measure the set again",
+                ));
+            }
+        }
+        let is_sound = |row: &GaitRow| {
+            let is_share = |weight: &f64| (0.0..=1.0).contains(weight);
+            row.weights.len() == self.gaits.len() + 1
+                && row.weights.iter().all(is_share)
+                && (row.weights.iter().sum::<f64>() - 1.0).abs() < 1e-3
+        };
+        if let Some(index) = self.table.iter().position(|row| !is_sound(row)) {
+            let message =
+                "it needs a weight for the idle clip and one for each gait, which sum to 1; measure the set again";
+            problems.push(Problem::error(format!("locomotion.table[{index}]"), message));
+        } else if let Some(index) = self.table.windows(2).position(|pair| pair[0].speed >= pair[1].speed) {
+            problems.push(Problem::error(
+                format!("locomotion.table[{}]", index + 1),
+                "its speed is not above the last row's; sort the rows",
+            ));
+        }
+        let ends = [&self.table[0], &self.table[self.table.len() - 1]].map(|row| row.playback_rate);
+        if ends != [self.min_playback_rate, self.max_playback_rate] {
+            problems.push(Problem::warning(
+                "locomotion.table",
+                "the table was made for other playback limits; measure the set again",
+            ));
         }
     }
 }

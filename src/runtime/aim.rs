@@ -101,7 +101,7 @@ pub struct AimOutput {
 pub struct AimController {
     settings: Arc<Aim>,
     /// The plane's forward axis.
-    forward: Vec3,
+    pub(crate) forward: Vec3,
     ticker: Ticker,
     /// The last input, or none before the first step.
     input: Option<AimInput>,
@@ -158,11 +158,6 @@ impl AimController {
 
     pub(crate) fn onto_plane(&self, point: Vec3) -> Vec3 {
         self.normal() * self.settings.plane_offset as f32 + self.forward * point.dot(self.forward) + Vec3::Y * point.y
-    }
-
-    #[cfg(feature = "studio")]
-    pub(crate) fn forward(&self) -> Vec3 {
-        self.forward
     }
 
     fn normal(&self) -> Vec3 {

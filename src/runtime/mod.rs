@@ -7,9 +7,9 @@ mod any_controller;
 pub(crate) mod binding;
 mod blendspace;
 pub(crate) mod easing;
-pub(crate) mod gaits;
+
 pub(crate) mod hierarchy;
-mod locomotion;
+pub(crate) mod locomotion;
 pub mod pose;
 mod ticker;
 #[cfg(feature = "watch")]

@@ -93,8 +93,7 @@ fn clips_attach_by_joint_name_whatever_the_prefix_and_the_unit_and_what_does_not
         folder.write("odd.bvh", BVH.replace("Left Leg", "Tail")),
         folder.path("gone.bvh"),
     ];
-    let model =
-        Asset::load(&ModelRef::new(&files.map(|file| file.to_str().unwrap().to_owned()).join(" | "))).unwrap().model;
+    let model = Asset::load(&ModelRef::from_files(files.map(|file| file.to_str().unwrap().to_owned()))).unwrap().model;
     assert_eq!(model.clips.iter().map(|clip| clip.name()).collect::<Vec<_>>(), ["kick", "odd"]);
     // The character's own bones are 0.5 and 1 m long.
     assert!(place(&model, 0, 0.5, "Foot").distance(Vec3::new(1.1, 1.6, -0.3)) < 1e-4);
@@ -108,7 +107,36 @@ fn dropped_clips_join_the_users_character_and_are_saved_by_relative_paths() {
     ui.drop_file(&folder.write("clips/kick.bvh", BVH));
     ui.wait_until("the clip", |ui| ui.preset().locomotion.unwrap().clip == "kick");
     animtune::document::file::write_preset(&ui.preset(), &folder.path("p.json")).unwrap();
-    assert_eq!(folder.json("p.json")["locomotion"]["authoring"]["model"], "hero.gltf | clips/kick.bvh");
+    let authoring = &folder.json("p.json")["locomotion"]["authoring"];
+    assert_eq!([&authoring["model"], &authoring["clip_files"][0]], ["hero.gltf", "clips/kick.bvh"]);
+}
+
+#[test]
+fn the_one_line_spelling_of_attached_clips_opens_and_so_does_a_path_with_a_bar() {
+    let folder = Folder::new();
+    let hero = std::fs::read(character_in_metres(&folder)).unwrap();
+    folder.write("clips/kick.bvh", BVH);
+    let opened = |preset: &str, model: &str| {
+        let body = serde_json::json!({ "authoring": { "model": model } });
+        let read =
+            animtune::document::file::read_preset(&folder.write(preset, preset_with("locomotion", body).to_json()));
+        let authoring = read.unwrap().locomotion.unwrap().authoring;
+        ModelRef { file: authoring.model, clip_files: authoring.clip_files }
+    };
+    let whole = |file: &str| folder.path(file).to_str().unwrap().to_owned();
+    let old = opened("old.json", "hero.gltf | clips/kick.bvh");
+    assert_eq!(old, ModelRef::from_files(["hero.gltf", "clips/kick.bvh"].map(whole)));
+    assert!(Asset::load(&old).unwrap().model.clip_index("kick").is_some());
+    mentions(folder.run(&["measure", "hero.gltf | clips/kick.bvh"]).ok().out, &["kick"]);
+
+    for (preset, model, file) in
+        [("a.json", "v1.2 | final.gltf", "v1.2 | final.gltf"), ("art | old/a.json", "hero.gltf", "art | old/hero.gltf")]
+    {
+        folder.write(file, &hero);
+        assert_eq!(opened(preset, model), ModelRef::new(whole(file)));
+        assert!(Asset::load(&opened(preset, model)).is_ok());
+    }
+    assert_eq!(opened("lost.json", "new | lost.gltf"), ModelRef::new(whole("new | lost.gltf")));
 }
 
 #[test]
@@ -134,15 +162,15 @@ fn fbx_comes_in_metres_with_its_takes_named_and_its_clips_fit_its_character() {
     let path = |name: &str| shared(&format!("corpus/fbx/{name}.fbx")).to_str().unwrap().to_owned();
     let names = |character: &Asset| character.model.clips.iter().map(|clip| clip.name().to_owned()).collect::<Vec<_>>();
     let (alone, walk) = (
-        Asset::load(&ModelRef::new(&path("pab_arnaud"))).unwrap(),
-        Asset::load(&ModelRef::new(&path("pab_walk"))).unwrap(),
+        Asset::load(&ModelRef::new(path("pab_arnaud"))).unwrap(),
+        Asset::load(&ModelRef::new(path("pab_walk"))).unwrap(),
     );
     assert!(names(&alone).is_empty() && (1.6..2.0).contains(&alone.extent.size().y), "{:?}", alone.extent);
     assert_eq!(
-        (names(&walk), names(&Asset::load(&ModelRef::new(&path("pab_locomotions"))).unwrap()).len()),
+        (names(&walk), names(&Asset::load(&ModelRef::new(path("pab_locomotions"))).unwrap()).len()),
         (vec!["pab_walk".to_owned()], 3)
     );
-    let dressed = Asset::load(&ModelRef::new(&format!("{} | {}", path("pab_arnaud"), path("pab_walk")))).unwrap();
+    let dressed = Asset::load(&ModelRef::from_files([path("pab_arnaud"), path("pab_walk")])).unwrap();
     assert!(place(&dressed.model, 0, 0.7, "LeftFoot").distance(place(&walk.model, 0, 0.7, "LeftFoot")) < 0.01);
 
     let folder = Folder::new();

@@ -8,6 +8,7 @@ mod aim_editor;
 mod air;
 mod air_editor;
 mod allocations;
+mod architecture;
 mod baking;
 mod blendspace;
 mod blendspace_editor;

@@ -70,7 +70,7 @@ pub struct BlendspaceOutput {
 /// ```
 #[derive(Clone, Debug)]
 pub struct BlendspaceController {
-    space: Arc<Space>,
+    pub(crate) space: Arc<Space>,
     ticker: Ticker,
     /// The last input by axis, or none before the first step.
     input: Option<Place>,
@@ -86,12 +86,12 @@ pub struct BlendspaceController {
 
 /// The settings, ready to play.
 #[derive(Debug)]
-struct Space {
-    settings: Blendspace,
+pub(crate) struct Space {
+    pub settings: Blendspace,
     names: Vec<String>,
-    weigher: Weigher,
+    pub weigher: Weigher,
     /// Each pose's clip length, or zero.
-    clip_seconds: Vec<f32>,
+    pub clip_seconds: Vec<f32>,
     /// For each axis, the one whose rate drives it.
     sources: Vec<Option<usize>>,
     boost_axis: Option<usize>,
@@ -132,22 +132,6 @@ impl BlendspaceController {
     /// The names that go with [`BlendspaceOutput::weights`]: the authored poses, then the derived ones.
     pub fn poses(&self) -> &[String] {
         &self.space.names
-    }
-
-    /// The length of each pose's clip, or zero.
-    #[cfg(feature = "tools")]
-    pub(crate) fn clip_seconds(&self) -> &[f32] {
-        &self.space.clip_seconds
-    }
-
-    /// The last output as it would be with every rate axis at rest: the plain blendspace, without delta leans.
-    #[cfg(feature = "studio")]
-    pub(crate) fn without_rates(&self) -> BlendspaceOutput {
-        let mut output = self.output.clone();
-        let rates = output.axes.iter_mut().zip(&self.space.settings.axes).filter(|(_, axis)| !axis.is_input());
-        rates.for_each(|(value, axis)| *value = axis.home());
-        self.space.weigher.weigh(&output.axes, &mut output.weights);
-        output
     }
 
     /// Moves everything that is continuous, while the input goes from `from` to `to`.

@@ -194,13 +194,6 @@ impl BlendspaceRig {
         &self.pose
     }
 
-    /// How `pose` moves the board from where it is at rest, in model space.
-    #[cfg(feature = "studio")]
-    pub(crate) fn board_motion(&self, pose: &Pose) -> Affine3A {
-        let Parts { skeleton, board, .. } = &*self.parts;
-        board_matrix(pose, skeleton, *board) * board_matrix(&Pose::rest(skeleton), skeleton, *board).inverse()
-    }
-
     /// How far the furthest foot of the last pose is from its place on the board, in the model's units.
     pub fn foot_drift(&self) -> f32 {
         let Parts { skeleton, board, legs, .. } = &*self.parts;

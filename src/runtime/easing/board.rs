@@ -100,13 +100,13 @@ impl Highlight {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Swing {
-    timing: Timing,
+    pub timing: Timing,
     swings: bool,
     delay: f64,
     distance: f64,
     height: f64,
     /// Degrees about Y, in X. At 0 the camera is at +Z.
-    yaw: Glide,
+    pub yaw: Glide,
 }
 
 impl Swing {
@@ -131,17 +131,7 @@ impl Swing {
         self.state_of(self.yaw.value(&self.timing).x, self.yaw.progress(&self.timing))
     }
 
-    /// Where the present swing or the last has it at `t`; or the first, where there has been none.
-    #[cfg(feature = "studio")]
-    pub fn moment(&self, t: f64) -> MotionState {
-        let is_first = self.yaw.from == self.yaw.to;
-        self.state_of(
-            if is_first { 180.0 * self.timing.ease.at(t) } else { self.yaw.value_at(&self.timing.ease, t).x },
-            t,
-        )
-    }
-
-    fn state_of(&self, yaw: f64, progress: f64) -> MotionState {
+    pub fn state_of(&self, yaw: f64, progress: f64) -> MotionState {
         let (sin, cos) = yaw.to_radians().sin_cos();
         MotionState {
             position: DVec3::new(self.distance * sin, self.height, self.distance * cos).as_vec3(),

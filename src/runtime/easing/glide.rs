@@ -11,13 +11,13 @@ const INSTANT: f64 = 1e-6;
 const STEEPEST_START: f64 = 6.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct Timing {
+pub(crate) struct Timing {
     pub ease: Ease,
     pub seconds: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Glide {
+pub(crate) struct Glide {
     pub from: DVec3,
     pub to: DVec3,
     /// What the curve's first velocity lacked of the one that the value had, per duration. It fades out.

@@ -34,19 +34,19 @@ struct Flight {
 #[derive(Clone, Debug)]
 pub struct Hop {
     travel: Timing,
-    turn: Timing,
+    pub(crate) turn: Timing,
     lift: Ease,
     rock: Ease,
     height: f64,
     rock_radians: f64,
     has_classic_rock: bool,
     squash: f64,
-    ground: Glide,
+    pub(crate) ground: Glide,
     /// Its yaw in degrees, in X.
-    yaw: Glide,
+    pub(crate) yaw: Glide,
     /// What it had when it was last sent elsewhere, which fades into the new hop.
     leftover: Option<Flight>,
-    seconds_since_landing: f64,
+    pub(crate) seconds_since_landing: f64,
 }
 
 impl Hop {
@@ -120,18 +120,6 @@ impl Hop {
         self.state_at(self.ground.progress(&self.travel), self.seconds_since_landing)
     }
 
-    /// Where the present hop, or the last, has it at `t`. None before the first.
-    #[cfg(feature = "studio")]
-    pub(crate) fn moment(&self, t: f64) -> Option<MotionState> {
-        (self.is_in_the_air() || self.seconds_since_landing.is_finite()).then(|| self.state_at(t, f64::INFINITY))
-    }
-
-    /// The tile that it is on, or bound for, and its yaw there.
-    #[cfg(feature = "tools")]
-    pub(crate) fn goal(&self) -> (Vec2, f32) {
-        (Vec2::new(self.ground.to.x as f32, self.ground.to.z as f32), self.yaw.value_at(&self.turn.ease, 1.0).x as f32)
-    }
-
     fn flight(&self, t: f64, seconds_since_landing: f64) -> Flight {
         let way = self.ground.to - self.ground.from;
         let axis = DVec3::new(if self.has_classic_rock { -way.z } else { way.z }, 0.0, -way.x);
@@ -160,7 +148,7 @@ impl Hop {
         }
     }
 
-    fn state_at(&self, t: f64, seconds_since_landing: f64) -> MotionState {
+    pub(crate) fn state_at(&self, t: f64, seconds_since_landing: f64) -> MotionState {
         let (flight, yaw) = (self.flight(t, seconds_since_landing), self.yaw.value_at(&self.turn.ease, t).x);
         // The rock in the piece's own frame, so that the yaw counts on past 180 and does not wrap.
         let own_rock = DQuat::from_scaled_axis(DQuat::from_rotation_y(-yaw.to_radians()) * flight.rock);

@@ -12,16 +12,16 @@ use crate::{
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Debug)]
-struct Lane {
+pub(crate) struct Lane {
     property: Property,
     /// Its start and its end.
     ends: [DVec3; 2],
     /// On the way back and on the way there: channels go back in the opposite order.
     delays: [f64; 2],
-    timing: Timing,
-    glide: Glide,
+    pub timing: Timing,
+    pub glide: Glide,
     /// Which of `ends` it is bound for, unless the game has sent it elsewhere.
-    heading: Option<usize>,
+    pub heading: Option<usize>,
 }
 
 impl Lane {
@@ -50,7 +50,7 @@ impl Lane {
 #[derive(Clone, Debug)]
 pub struct Tween {
     pub(super) name: String,
-    lanes: Vec<Lane>,
+    pub(crate) lanes: Vec<Lane>,
     /// Since it last set off.
     seconds: f64,
 }
@@ -132,18 +132,6 @@ impl Tween {
             scale: of(Property::Scale),
             progress,
         }
-    }
-
-    /// How far along its curve one channel is, while it plays.
-    #[cfg(feature = "studio")]
-    pub(crate) fn progress_of(&self, channel: usize) -> Option<f64> {
-        self.lanes.get(channel).filter(|lane| !lane.glide.is_done()).map(|lane| lane.glide.progress(&lane.timing))
-    }
-
-    /// Whether it is at its start, or bound for it.
-    #[cfg(feature = "studio")]
-    pub(crate) fn is_back(&self) -> bool {
-        self.lanes.iter().all(|lane| lane.heading == Some(0))
     }
 }
 

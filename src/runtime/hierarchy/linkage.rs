@@ -18,15 +18,15 @@ pub(crate) struct Placement {
 
 /// One axis's share in a part's turn.
 #[derive(Clone, Copy, Debug)]
-struct Turn {
+pub(crate) struct Turn {
     part: usize,
-    axis: usize,
+    pub axis: usize,
     /// The rotation vector for one degree of the axis.
     per_degree: DVec3,
 }
 
 impl Turn {
-    fn at(&self, values: &[DVec3]) -> DQuat {
+    pub fn at(&self, values: &[DVec3]) -> DQuat {
         DQuat::from_scaled_axis(self.per_degree * values[self.part][self.axis])
     }
 }
@@ -44,7 +44,7 @@ pub(crate) struct Link {
     /// Its axes that are not locked.
     pub moving: Vec<usize>,
     parent: Option<usize>,
-    own_turns: Vec<Turn>,
+    pub own_turns: Vec<Turn>,
     /// What is left of the turns above it, where it does not inherit them whole. Filtering each axis's own turn, and not
     /// the Euler angles of their product, has no flip at 90°.
     filtered_turns: Option<Vec<Turn>>,
@@ -128,7 +128,7 @@ impl Linkage {
     }
 
     /// Where a part is by its link alone.
-    fn carried(&self, part: usize, values: &[DVec3], placements: &[Placement]) -> Placement {
+    pub fn carried(&self, part: usize, values: &[DVec3], placements: &[Placement]) -> Placement {
         let link = &self.links[part];
         let Some(parent) = link.parent else { return Placement { pivot: link.pivot, turn: DQuat::IDENTITY } };
         let above = placements[parent];
@@ -138,18 +138,5 @@ impl Linkage {
             pivot: link.pivot + link.masked(swung - link.pivot, link.translation_mask),
             turn: link.filtered_turns.as_ref().map_or(above.turn, filtered),
         }
-    }
-
-    /// Where a part would be with one axis, and those that turn inside it, at zero: what that axis is measured from.
-    #[cfg(feature = "studio")]
-    pub fn before_axis(&self, part: usize, axis: usize, values: &[DVec3], placements: &[Placement]) -> Placement {
-        let (link, placed) = (&self.links[part], placements[part]);
-        if link.slides {
-            let slid = placed.turn * (link.frame * DVec3::AXES[axis]) * values[part][axis];
-            return Placement { pivot: placed.pivot - slid, ..placed };
-        }
-        let outer = link.own_turns.iter().take_while(|turn| turn.axis != axis);
-        let turn = outer.fold(self.carried(part, values, placements).turn, |outer, turn| outer * turn.at(values));
-        Placement { turn, ..placed }
     }
 }

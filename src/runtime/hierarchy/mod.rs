@@ -155,7 +155,7 @@ struct Quest {
 /// ```
 #[derive(Clone, Debug)]
 pub struct HierarchyController {
-    linkage: Arc<Linkage>,
+    pub(crate) linkage: Arc<Linkage>,
     solver: Option<Arc<Solver>>,
     ticker: Ticker,
     input: Option<HierarchyInput>,
@@ -163,7 +163,7 @@ pub struct HierarchyController {
     values: Vec<[DVec3; 2]>,
     goal: Trial,
     quest: Quest,
-    shown: Trial,
+    pub(crate) shown: Trial,
     output: HierarchyOutput,
 }
 
@@ -202,18 +202,6 @@ impl HierarchyController {
     fn allowed(&self, part: usize, values: DVec3) -> Option<DVec3> {
         let link = self.linkage.links.get(part).filter(|_| values.is_finite())?;
         Some(values.clamp(link.min, link.max).clamp(DVec3::splat(-HUGE), DVec3::splat(HUGE)))
-    }
-
-    /// The frame in the world that an axis is measured from, with its origin at the pivot.
-    #[cfg(feature = "studio")]
-    pub(crate) fn world_from_axis(&self, part: usize, axis: usize) -> Option<Affine3A> {
-        let frame = self.linkage.links.get(part)?.frame;
-        let linkage::Placement { pivot, turn } =
-            self.linkage.before_axis(part, axis, &self.shown.values, &self.shown.placements);
-        Some(
-            self.output.world_from_base
-                * Affine3A::from_rotation_translation((turn * frame).as_quat(), pivot.as_vec3()),
-        )
     }
 
     fn choose_goal(&mut self, target: DVec3) {

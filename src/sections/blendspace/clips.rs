@@ -28,7 +28,7 @@ pub(super) fn all(section: &Blendspace, character: &Asset) -> Vec<Made> {
         })
     };
     let mut sequences = Vec::new();
-    for (index, (name, &seconds)) in controller.poses().iter().zip(controller.clip_seconds()).enumerate() {
+    for (index, (name, &seconds)) in controller.poses().iter().zip(&controller.space.clip_seconds).enumerate() {
         let sequence =
             sample(seconds.into(), &|output, share| (output.weights[index], output.phase) = (1.0, share as f32));
         sequences.push((format!("pose.{name}"), sequence));

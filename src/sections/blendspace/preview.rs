@@ -5,9 +5,13 @@ use crate::{
     math::weights::Place,
     playback::{Performer, Tunable},
     preset::{Blendspace, PresetError, Problem},
-    runtime::{AnyController, BlendspaceController, BlendspaceRig, Controller, binding::Binder, pose::Pose},
+    runtime::{
+        AnyController, BlendspaceController, BlendspaceOutput, BlendspaceRig, Controller,
+        binding::Binder,
+        pose::{Pose, Skeleton},
+    },
 };
-use glam::{DVec2, Quat, Vec2, Vec3};
+use glam::{Affine3A, DVec2, Quat, Vec2, Vec3};
 use std::collections::VecDeque;
 
 /// The ground's tilt at a slope of 1, the turn a second at a lean of 1, and the board's bank then.
@@ -33,12 +37,29 @@ pub fn dune_height(at: DVec2) -> f32 {
     (2.3 * (at.y / 6.5 + 0.9 * (at.x / 17.0).sin()).sin() + 0.8 * (at.x / 9.0 + at.y / 13.0).sin()) as f32
 }
 
+/// An axis that steers the ride by its name.
+#[derive(Clone, Copy)]
+struct SteeringAxis {
+    index: usize,
+    /// The size of its range from zero.
+    reach: f32,
+}
+
+impl SteeringAxis {
+    fn named(section: &Blendspace, name: &str) -> Option<Self> {
+        let index = section.axis(name)?;
+        let axis = &section.axes[index];
+        Some(Self { index, reach: axis.max.max(-axis.min) as f32 })
+    }
+}
+
 #[derive(Clone)]
 pub struct Surfer {
     controller: BlendspaceController,
     pub rig: Option<BlendspaceRig>,
-    /// The axes named lean, slope and speed, each with the size of its range from zero.
-    steering: [Option<(usize, f32)>; 3],
+    lean: Option<SteeringAxis>,
+    slope: Option<SteeringAxis>,
+    speed: Option<SteeringAxis>,
     cells: Vec<Option<f32>>,
     /// On the ground, as X and Z.
     pub place: DVec2,
@@ -56,7 +77,9 @@ impl Tunable for Surfer {
         let mut surfer = Self {
             controller,
             rig: None,
-            steering: [None; 3],
+            lean: None,
+            slope: None,
+            speed: None,
             cells: Vec::new(),
             place: DVec2::ZERO,
             heading: 0.0,
@@ -92,7 +115,8 @@ impl Performer for Surfer {
             self.controller.step(&input, dt / pieces);
             let [turn, travel] = (before.midpoint(self.motion()) * dt / pieces).as_dvec2().to_array();
             let (sin, cos) = (self.heading + turn / 2.0).sin_cos();
-            (self.place, self.heading) = (self.place + DVec2::new(sin, cos) * travel, self.heading + turn);
+            self.place += DVec2::new(sin, cos) * travel;
+            self.heading += turn;
             self.remember();
         }
     }
@@ -112,8 +136,29 @@ impl Surfer {
 
     fn bind(&mut self, (section, staged): &(Blendspace, Option<StagedModel>)) {
         self.rig = staged.as_ref().and_then(|staged| rig(section, &staged.asset).0);
-        let reach = |index: usize| (index, section.axes[index].max.max(-section.axes[index].min) as f32);
-        self.steering = ["lean", "slope", "speed"].map(|name| section.axis(name).map(reach));
+        self.lean = SteeringAxis::named(section, "lean");
+        self.slope = SteeringAxis::named(section, "slope");
+        self.speed = SteeringAxis::named(section, "speed");
+    }
+
+    /// The last output as it would be with every rate axis at rest: the plain blendspace, without delta leans.
+    pub fn without_rates(&self) -> BlendspaceOutput {
+        let space = &self.controller.space;
+        let mut output = self.controller.output().clone();
+        for (value, axis) in output.axes.iter_mut().zip(&space.settings.axes) {
+            if !axis.is_input() {
+                *value = axis.home();
+            }
+        }
+        space.weigher.weigh(&output.axes, &mut output.weights);
+        output
+    }
+
+    /// How `pose` moves the board from where it is at rest, in model space.
+    pub fn board_motion(&self, skeleton: &Skeleton, pose: &Pose) -> Affine3A {
+        let name = &self.controller.space.settings.board_joint;
+        let Some(joint) = skeleton.find(name).filter(|_| !name.is_empty()) else { return Affine3A::IDENTITY };
+        pose.model_matrix(skeleton, joint) * Pose::rest(skeleton).model_matrix(skeleton, joint).inverse()
     }
 
     fn remember(&mut self) {
@@ -130,15 +175,15 @@ impl Surfer {
         }
     }
 
-    /// The lean (0) or the slope (1), from −1 to 1.
-    fn share(&self, which: usize) -> f32 {
-        self.steering[which].map_or(0.0, |(axis, reach)| self.controller.output().axes[axis] / reach)
+    /// From −1 to 1.
+    fn lean_share(&self) -> f32 {
+        self.lean.map_or(0.0, |axis| self.controller.output().axes[axis.index] / axis.reach)
     }
 
     /// The turn in radians a second, and the speed. A positive lean turns right.
     fn motion(&self) -> Vec2 {
-        let speed = self.steering[2].map_or(USUAL_SPEED, |(axis, _)| self.controller.output().axes[axis]);
-        Vec2::new(-FULL_TURN_DEGREES.to_radians() * self.share(0), speed)
+        let speed = self.speed.map_or(USUAL_SPEED, |axis| self.controller.output().axes[axis.index]);
+        Vec2::new(-FULL_TURN_DEGREES.to_radians() * self.lean_share(), speed)
     }
 
     /// The dunes' rise per metre to the rider's left and ahead of it.
@@ -151,15 +196,15 @@ impl Surfer {
 
     /// The slope input that the dunes give here: positive uphill.
     pub fn ground_slope(&self) -> f32 {
-        self.gradient().y.atan().to_degrees() / FULL_SLOPE_DEGREES * self.steering[1].map_or(1.0, |(_, reach)| reach)
+        self.gradient().y.atan().to_degrees() / FULL_SLOPE_DEGREES * self.slope.map_or(1.0, |axis| axis.reach)
     }
 
     /// The ground's rise per metre under the rider. Ahead, it is what the slope input says where there is one: a take
     /// or a slider may give a slope that the dunes do not have.
     pub fn ridden_gradient(&self, slope_input: Option<f32>) -> Vec2 {
         let by_input = slope_input
-            .zip(self.steering[1])
-            .map(|(slope, (_, reach))| (FULL_SLOPE_DEGREES * (slope / reach).clamp(-2.0, 2.0)).to_radians().tan());
+            .zip(self.slope)
+            .map(|(slope, axis)| (FULL_SLOPE_DEGREES * (slope / axis.reach).clamp(-2.0, 2.0)).to_radians().tan());
         self.gradient().with_y(by_input.unwrap_or(self.gradient().y))
     }
 
@@ -167,6 +212,6 @@ impl Surfer {
     pub fn root_rotation(&self, gradient: Vec2) -> Quat {
         let normal = Vec3::new(-gradient.x, 1.0, -gradient.y).normalize();
         Quat::from_rotation_arc(Vec3::Y, normal)
-            * Quat::from_rotation_z((FULL_BANK_DEGREES * self.share(0)).to_radians())
+            * Quat::from_rotation_z((FULL_BANK_DEGREES * self.lean_share()).to_radians())
     }
 }

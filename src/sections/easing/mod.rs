@@ -2,6 +2,7 @@
 
 pub mod curve;
 pub mod edits;
+pub mod inspect;
 pub mod preview;
 pub mod props;
 

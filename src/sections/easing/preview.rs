@@ -170,7 +170,7 @@ impl Performer for BoardGame {
         }
         let (input, side) = (self.controller.input_from(cells), self.controller.output().side);
         self.controller.step(&input, dt);
-        let (tile, yaw) = self.controller.hop().goal();
+        let (tile, yaw) = super::inspect::hop_goal(self.controller.hop());
         if input.move_to.is_some() {
             // A take may move a piece that it never picked from the board.
             if self.hopping.is_none() {

@@ -1,6 +1,7 @@
 //! The `hierarchy` section: machines of rigid parts.
 
 pub mod edits;
+pub mod inspect;
 pub mod model;
 pub mod preview;
 

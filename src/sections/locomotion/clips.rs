@@ -5,7 +5,7 @@ use crate::{
     clips::sequence::PoseSequence,
     math::smoothstep,
     preset::{GaitClip, Locomotion, LocomotionKind},
-    runtime::{gaits, pose::Pose},
+    runtime::{locomotion::table, pose::Pose},
     sections::authored::{Made, lean_clip, spans_in},
 };
 use std::collections::HashSet;
@@ -38,7 +38,7 @@ fn cycle(gait: &GaitClip, asset: &Asset) -> Option<Made> {
     let source = &asset.motion_named(&gait.clip)?.clip;
     let after = |cycles: f64| {
         let mut pose = Pose::rest(skeleton);
-        source.sample(gaits::clip_time(gait, cycles) as f32, &mut pose);
+        source.sample(table::clip_time(gait, cycles) as f32, &mut pose);
         pose
     };
     let last_cycle = (gait.loop_seconds / gait.cycle_seconds).round().max(1.0) - 1.0;

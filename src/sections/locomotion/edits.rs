@@ -5,7 +5,7 @@ use crate::{
     assets::{Asset, ModelRef},
     import::{log::Log, model::Model},
     math::rounding::rounded,
-    preset::{ClipLength, Locomotion, RateUnit, Sample, Segment, SpeedUnit, Take},
+    preset::{ClipLength, Locomotion, LocomotionKind, RateUnit, Sample, Segment, SpeedUnit, Take},
 };
 
 /// Makes `character` the section's model, and guesses the clips that the section does not name or the model lacks.
@@ -39,7 +39,7 @@ pub fn measure(section: &Locomotion, character: &Asset, clip: &str) -> Option<Ga
 pub fn adopt_measured(section: &mut Locomotion, character: &Asset, clip: &str) {
     let Some(speed) = measure(section, character, clip).and_then(|gait| gait.speed()) else { return };
     let speed = f64::from(speed) / section.metres_per_second();
-    let sweeps = section.authoring.take.rows.is_empty() || *section.authoring.take == sweep(section);
+    let sweeps = has_sweep_for_take(section);
     let (from, to, slope) =
         (rounded(0.5 * speed, 3), rounded(1.5 * speed, 3), rounded(section.normal_rate() / speed, 5));
     (section.segments, section.clip) = (vec![Segment { from, to, slope, ..Segment::default() }], clip.to_owned());
@@ -137,11 +137,20 @@ pub fn suit_range(section: &mut Locomotion) {
     section.authoring.take = sweep(section).into();
 }
 
+/// Until the user records a take, it sweeps whatever range the section has.
+pub fn has_sweep_for_take(section: &Locomotion) -> bool {
+    section.authoring.take.rows.is_empty() || *section.authoring.take == sweep(section)
+}
+
 /// A take that goes up the line's range and down again.
 pub fn sweep(section: &Locomotion) -> Take {
-    let ends = match section.has_gaits() {
-        true => section.table.first().zip(section.gaits.last()).map(|(first, last)| (first.speed, last.speed)),
-        false => section.segments.first().zip(section.segments.last()).map(|(first, last)| (first.from, last.to)),
+    let ends = match section.kind {
+        LocomotionKind::Gaits => {
+            section.table.first().zip(section.gaits.last()).map(|(first, last)| (first.speed, last.speed))
+        }
+        LocomotionKind::Line => {
+            section.segments.first().zip(section.segments.last()).map(|(first, last)| (first.from, last.to))
+        }
     };
     let Some((low, high)) = ends else { return Take::default() };
     let rows = [(0.0, low), (1.0, low), (7.0, high), (9.0, high), (15.0, low)];

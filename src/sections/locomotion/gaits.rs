@@ -1,199 +1,217 @@
-//! Makes a gait set: orders its clips, aligns their steps, and measures their blends.
+//! Makes a gait set: chooses its clips, orders them, and aligns their steps.
 
 use super::{
-    edits::{list_clips, measure, sweep},
-    preview::blend,
+    blends,
+    edits::{has_sweep_for_take, list_clips, measure, sweep},
 };
 use crate::{
-    analysis::gait::{Gait, Leg, sampled::SampledClip},
+    analysis::gait::{Gait, Leg},
     assets::Asset,
     math::rounding::{rounded, to_places},
-    preset::{Correction, GaitClip, GaitRow, Locomotion, LocomotionKind},
-    runtime::gaits::{clip_time, mean},
+    preset::{GaitClip, Locomotion, LocomotionKind},
 };
 use glam::Vec2;
 use std::f32::consts::TAU;
 
-/// Rows from one gait to the next, and from standing to the slowest.
-const ROWS_BETWEEN: u8 = 16;
-const ROWS_FROM_IDLE: u8 = 6;
-const BLEND_STEPS: usize = 240;
+/// Clips whose directions are further apart than this go different ways.
+const SAME_WAY_RADIANS: f32 = 0.5;
 
-/// The part of a clip that repeats, and each foot's landing and mid-contact in seconds from that part's start.
-fn entry(name: &str, gait: &Gait, feet: &[usize]) -> Result<(GaitClip, Vec<[f32; 2]>), String> {
-    let speed = gait
-        .velocity
-        .and(gait.feet_velocity)
-        .ok_or_else(|| format!("clip {name:?} has no speed by its feet"))?
-        .length();
-    let cycle = gait.cycle_seconds.ok_or_else(|| format!("clip {name:?} does not hold a whole cycle"))?;
+/// Clips are worth blending if the logarithm of their speeds' ratio is above this, which is about 10%.
+const DISTINCT_SPEEDS: f32 = 0.1;
+
+/// A clip with no speed whose feet slide less than this in a step can be the idle.
+const STILL_CM: f32 = 10.0;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GaitSetError {
+    #[error("a gait set needs a clip that has a speed")]
+    NoGait,
+    #[error("the model has no clip {0:?}")]
+    NoSuchClip(String),
+    #[error("clip {0:?} has no speed by its feet")]
+    NoSpeed(String),
+    #[error("clip {0:?} does not hold a whole cycle")]
+    NoCycle(String),
+    #[error("clip {0:?} does not stand on the same feet as the others")]
+    OtherFeet(String),
+    #[error("clips {slowest:?} and {other:?} go different ways; make a set for each way")]
+    DifferentWays { slowest: String, other: String },
+}
+
+/// A foot's longest contact, in seconds from the start of the part that repeats.
+#[derive(Clone, Copy)]
+struct Stance {
+    lands: f32,
+    middle: f32,
+}
+
+/// A gait before it is put in step with the others.
+struct Unaligned {
+    gait: GaitClip,
+    /// One for each of the set's feet.
+    stances: Vec<Stance>,
+}
+
+fn stance_of(leg: &Leg, loop_start: f32) -> Option<Stance> {
+    let longest = leg.contacts.iter().max_by(|a, b| (a.to - a.from).total_cmp(&(b.to - b.from)))?;
+    Some(Stance { lands: longest.from - loop_start, middle: longest.from.midpoint(longest.to) - loop_start })
+}
+
+/// Finds the part of a clip that repeats, and where each of `feet` stands in it.
+fn unaligned(name: &str, gait: &Gait, feet: &[usize]) -> Result<Unaligned, GaitSetError> {
+    let velocity = gait.velocity.and(gait.feet_velocity).ok_or_else(|| GaitSetError::NoSpeed(name.to_owned()))?;
+    let cycle = gait.cycle_seconds.ok_or_else(|| GaitSetError::NoCycle(name.to_owned()))?;
     let first_landing = gait.legs.iter().flat_map(|leg| gait.footfalls(leg)).fold(f32::INFINITY, f32::min);
-    let [start, length] =
-        if gait.loops { [0.0, gait.seconds] } else { [first_landing.min(gait.seconds - cycle).max(0.0), cycle] };
-    let step = |leg: &Leg| {
-        let whole = leg.contacts.iter().max_by(|a, b| (a.to - a.from).total_cmp(&(b.to - b.from)))?;
-        Some([whole.from - start, whole.from.midpoint(whole.to) - start])
-    };
-    let steps =
-        feet.iter().map(|&foot| gait.legs.iter().find(|leg| leg.foot == foot).and_then(step)).collect::<Option<_>>();
-    let [speed, cycle_seconds, loop_start, loop_seconds] =
-        [speed, cycle, start, length].map(|value| rounded(value.into(), 6));
-    let entry =
-        GaitClip { clip: name.to_owned(), speed, cycle_seconds, loop_start, loop_seconds, ..GaitClip::default() };
-    Ok((entry, steps.ok_or_else(|| format!("clip {name:?} does not stand on the same feet as the others"))?))
-}
-
-/// Sets each gait's offset so that its contacts fall in the middle of the slowest's, whose first foot lands at phase 0.
-fn align(entries: Vec<(GaitClip, Vec<[f32; 2]>)>) -> Vec<GaitClip> {
-    let (slowest, steps) = &entries[0];
-    let wanted: Vec<f32> = steps.iter().map(|step| (step[1] - steps[0][0]) / slowest.cycle_seconds as f32).collect();
-    let aligned = |(mut gait, steps): (GaitClip, Vec<[f32; 2]>)| {
-        let cycle = gait.cycle_seconds as f32;
-        let leads = steps.iter().zip(&wanted).map(|(step, wanted)| Vec2::from_angle(TAU * (step[1] / cycle - wanted)));
-        let offset = (leads.sum::<Vec2>().to_angle() / TAU).rem_euclid(1.0);
-        gait.offset = to_places(offset * cycle, 5);
-        gait.footfalls =
-            steps.iter().map(|step| to_places((step[0] / cycle - offset).rem_euclid(1.0), 4) % 1.0).collect();
-        gait
-    };
-    entries.iter().cloned().map(aligned).collect()
-}
-
-/// One cycle of a blend at its own pace, and the least height that its feet come to.
-fn measure_blend(section: &Locomotion, character: &Asset, weights: &[f64]) -> (Gait, f32) {
-    let (skeleton, staging) = (&character.model.skeleton, &section.authoring.staging);
-    let names = || std::iter::once(&section.idle_clip).chain(section.gaits.iter().map(|gait| &gait.clip));
-    let seconds = mean(&section.gaits, |clip| weights[clip], |gait| gait.cycle_seconds) as f32;
-    let sampled = SampledClip::new(skeleton, character.unit(staging), BLEND_STEPS, seconds, |phase, pose| {
-        let times = std::iter::once(0.0).chain(section.gaits.iter().map(|gait| clip_time(gait, phase.into()) as f32));
-        *pose = blend(
-            character,
-            names().zip(weights).zip(times).map(|((name, &weight), time)| (name.as_str(), weight as f32, time)),
-        );
-    });
-    let feet = section.feet.iter().filter_map(|name| skeleton.find(name));
-    let lowest = feet.flat_map(|foot| sampled.path(foot)).map(|place| place.y).fold(f32::INFINITY, f32::min);
-    (
-        character.measure_sampled(
-            &sampled,
-            staging,
-            Some(&Correction { feet: section.feet.clone(), ..Correction::default() }),
-        ),
-        lowest,
-    )
-}
-
-fn table(section: &Locomotion, character: &Asset) -> Vec<GaitRow> {
-    let (count, per_unit) = (section.gaits.len() + 1, section.metres_per_second());
-    let mixed = |clip: usize, share: f64| {
-        (0..count)
-            .map(|own| if own == clip { 1.0 - share } else { share * f64::from(own == clip + 1) })
-            .collect::<Vec<f64>>()
-    };
-    let floors: Vec<f32> = (0..count).map(|clip| measure_blend(section, character, &mixed(clip, 0.0)).1).collect();
-    let row = |weights: Vec<f64>, playback_rate: f64| {
-        let (gait, lowest) = measure_blend(section, character, &weights);
-        let floor: f64 = weights.iter().zip(&floors).map(|(weight, &floor)| weight * f64::from(floor)).sum();
-        // Steps too small to measure are those of the slowest gait, shrunk.
-        let shrunk = (weights[0] > 0.0).then(|| weights[1] * section.gaits[0].speed);
-        let speed = gait
-            .feet_velocity
-            .filter(|_| weights[0] < 1.0)
-            .map(|feet| f64::from(feet.length()) / per_unit)
-            .or(shrunk)?;
-        Some(GaitRow {
-            speed: rounded(speed * playback_rate, 5),
-            playback_rate,
-            lift: to_places((floor - f64::from(lowest)).max(0.0), 4),
-            slide_cm: to_places(gait.slide_cm(), 2),
-            weights: weights.into_iter().map(|weight| to_places(weight, 6)).collect(),
-            ..GaitRow::default()
-        })
-    };
-    let (least, most) = (section.min_playback_rate, section.max_playback_rate);
-    let shares = |rows: u8| (0..rows).map(move |step| f64::from(step) / f64::from(rows));
-    let from_idle =
-        shares(ROWS_FROM_IDLE).filter(|_| !section.idle_clip.is_empty()).map(|share| (mixed(0, share), least));
-    let between = (1..count - 1)
-        .flat_map(|clip| shares(ROWS_BETWEEN).map(move |share| (clip, share)))
-        .map(|(clip, share)| (mixed(clip, share), 1.0));
-    let fastest = [1.0, most].map(|rate| (mixed(count - 1, 0.0), rate));
-    let wanted = from_idle.chain([(mixed(1, 0.0), least)]).chain(between).chain(fastest);
-    // A blend that is no faster than the one before is passed over, and a whole clip never is.
-    let mut rows: Vec<GaitRow> = Vec::new();
-    for row in wanted.filter_map(|(weights, rate)| row(weights, rate)) {
-        if row.weights.contains(&1.0) {
-            rows.truncate(rows.partition_point(|kept| kept.speed < row.speed));
-        }
-        rows.extend(rows.last().is_none_or(|last| row.speed > last.speed).then_some(row));
+    let loop_start = if gait.loops { 0.0 } else { first_landing.min(gait.seconds - cycle).max(0.0) };
+    let loop_seconds = if gait.loops { gait.seconds } else { cycle };
+    let mut stances = Vec::new();
+    for &foot in feet {
+        let stance = gait.legs.iter().find(|leg| leg.foot == foot).and_then(|leg| stance_of(leg, loop_start));
+        stances.push(stance.ok_or_else(|| GaitSetError::OtherFeet(name.to_owned()))?);
     }
-    rows
+    let tidy = |value: f32| rounded(value.into(), 6);
+    let gait = GaitClip {
+        clip: name.to_owned(),
+        speed: tidy(velocity.length()),
+        cycle_seconds: tidy(cycle),
+        loop_start: tidy(loop_start),
+        loop_seconds: tidy(loop_seconds),
+        ..GaitClip::default()
+    };
+    Ok(Unaligned { gait, stances })
+}
+
+/// The gait, offset so that its contacts fall in the middle of the slowest's, whose first foot lands at phase 0.
+fn aligned(own: &Unaligned, slowest: &Unaligned) -> GaitClip {
+    let cycle = own.gait.cycle_seconds as f32;
+    // Phases are summed as directions, since they wrap.
+    let mut lead = Vec2::ZERO;
+    for (stance, slowest_stance) in own.stances.iter().zip(&slowest.stances) {
+        let wanted = (slowest_stance.middle - slowest.stances[0].lands) / slowest.gait.cycle_seconds as f32;
+        lead += Vec2::from_angle(TAU * (stance.middle / cycle - wanted));
+    }
+    let offset = (lead.to_angle() / TAU).rem_euclid(1.0);
+    let footfall = |stance: &Stance| to_places((stance.lands / cycle - offset).rem_euclid(1.0), 4) % 1.0;
+    GaitClip {
+        offset: to_places(offset * cycle, 5),
+        footfalls: own.stances.iter().map(footfall).collect(),
+        ..own.gait.clone()
+    }
+}
+
+struct Measured<'a> {
+    name: &'a str,
+    clip: usize,
+    gait: Gait,
+}
+
+/// The named clips, slowest first. Those with no speed come before all.
+fn measure_all<'a>(
+    section: &Locomotion,
+    asset: &Asset,
+    names: &'a [String],
+) -> Result<Vec<Measured<'a>>, GaitSetError> {
+    let mut measured = Vec::new();
+    for name in names {
+        let clip = asset.model.clip_index(name).ok_or_else(|| GaitSetError::NoSuchClip(name.clone()))?;
+        let gait = asset.measure(&asset.model.clips[clip], &section.authoring.staging, section.correction(name));
+        measured.push(Measured { name, clip, gait });
+    }
+    let speed = |own: &Measured<'_>| own.gait.feet_velocity.map_or(-1.0, Vec2::length);
+    measured.sort_by(|a, b| speed(a).total_cmp(&speed(b)));
+    Ok(measured)
 }
 
 /// Makes the section a set of these clips, over its idle clip. On an error it stays as it was.
-pub fn build(section: &mut Locomotion, character: &Asset, clips: &[String]) -> Result<(), String> {
-    let mut measured = Vec::new();
-    for name in clips {
-        measured
-            .push((name, measure(section, character, name).ok_or_else(|| format!("the model has no clip {name:?}"))?));
-    }
-    measured.sort_by(|a, b| {
-        a.1.feet_velocity
-            .map(Vec2::length)
-            .partial_cmp(&b.1.feet_velocity.map(Vec2::length))
-            .unwrap_or(std::cmp::Ordering::Equal)
-    });
-    let (slowest, first) = measured.first().ok_or("a gait set needs a clip that has a speed")?;
-    let feet: Vec<usize> = first.legs.iter().map(|leg| leg.foot).collect();
-    let names: Vec<String> = feet.iter().map(|&foot| character.model.skeleton.joints()[foot].name.clone()).collect();
-    let mut entries = Vec::new();
-    for (name, gait) in &measured {
-        if gait.velocity.zip(first.velocity).is_some_and(|(own, way)| own.angle_to(way).abs() > 0.5) {
-            return Err(format!("clips {slowest:?} and {name:?} go different ways; make a set for each way"));
+pub fn build(section: &mut Locomotion, asset: &Asset, clips: &[String]) -> Result<(), GaitSetError> {
+    let measured = measure_all(section, asset, clips)?;
+    let slowest = measured.first().ok_or(GaitSetError::NoGait)?;
+    let feet: Vec<usize> = slowest.gait.legs.iter().map(|leg| leg.foot).collect();
+    let feet_names = asset.feet_of(&slowest.gait);
+    let mut gaits = Vec::new();
+    for &Measured { name, clip, ref gait } in &measured {
+        if gait.velocity.zip(slowest.gait.velocity).is_some_and(|(own, way)| own.angle_to(way).abs() > SAME_WAY_RADIANS)
+        {
+            return Err(GaitSetError::DifferentWays { slowest: slowest.name.to_owned(), other: name.to_owned() });
         }
         // Another clip may stand on another joint of the same foot.
-        let same_feet = || {
-            Some(character.measure(
-                &character.model.clips[character.model.clip_index(name)?],
-                &section.authoring.staging,
-                Some(&Correction { feet: names.clone(), ..Correction::default() }),
-            ))
-        };
-        let has_other_feet = !feet.is_empty() && gait.legs.iter().map(|leg| leg.foot).ne(feet.iter().copied());
-        let own = has_other_feet.then(same_feet).flatten();
-        entries.push(entry(name, own.as_ref().unwrap_or(gait), &feet)?);
+        let has_other_feet = !feet.is_empty() && asset.feet_of(gait) != feet_names;
+        let on_same_feet = has_other_feet
+            .then(|| asset.measure_on_feet(&asset.model.clips[clip], &section.authoring.staging, &feet_names));
+        gaits.push(unaligned(name, on_same_feet.as_ref().unwrap_or(gait), &feet)?);
     }
-    let sweeps = section.authoring.take.rows.is_empty() || *section.authoring.take == sweep(section);
-    (section.kind, section.feet, section.gaits) = (LocomotionKind::Gaits, names, align(entries));
-    let per_unit = section.metres_per_second();
-    section.gaits.iter_mut().for_each(|gait| gait.speed = rounded(gait.speed / per_unit, 6));
+    let sweeps = has_sweep_for_take(section);
+    section.kind = LocomotionKind::Gaits;
+    section.feet = feet_names;
+    section.gaits = gaits.iter().map(|own| aligned(own, &gaits[0])).collect();
+    let metres_per_second = section.metres_per_second();
+    for gait in &mut section.gaits {
+        gait.speed = rounded(gait.speed / metres_per_second, 6);
+    }
     if clips.contains(&section.idle_clip) {
         section.idle_clip.clear();
     }
-    section.table = table(section, character);
-    list_clips(section, &character.model, true);
+    section.table = blends::table(section, asset);
+    list_clips(section, &asset.model, true);
     if sweeps {
         section.authoring.take = sweep(section).into();
     }
     Ok(())
 }
 
+fn is_worth_blending(velocity: Vec2, other: Vec2) -> bool {
+    velocity.angle_to(other).abs() < SAME_WAY_RADIANS
+        && (velocity.length() / other.length()).ln().abs() > DISTINCT_SPEEDS
+}
+
 /// The plainest walk, jog, run and sprint by their names, or else every clip; and of those, the ones that have a speed, go
 /// the first one's way, and differ enough in speed to be worth blending.
-pub fn likely_clips(section: &Locomotion, character: &Asset) -> Vec<String> {
-    let by_name = ["walk", "jog", "run", "sprint"].iter().filter_map(|word| character.plainest_clip(word));
-    let mut kept: Vec<(String, Vec2)> = Vec::new();
-    let named: Vec<usize> = by_name.collect();
-    let all = if named.is_empty() { (0..character.model.clips.len()).collect() } else { named };
-    for name in all.into_iter().map(|clip| character.model.clips[clip].name()) {
-        let velocity = measure(section, character, name)
-            .filter(|gait| gait.cycle_seconds.is_some())
-            .and_then(|gait| gait.feet_velocity);
-        let fits = |own: &Vec2| {
-            kept.iter()
-                .all(|(_, other)| own.angle_to(*other).abs() < 0.5 && (own.length() / other.length()).ln().abs() > 0.1)
-        };
-        kept.extend(velocity.filter(fits).map(|velocity| (name.to_owned(), velocity)));
+pub fn likely_clips(section: &Locomotion, asset: &Asset) -> Vec<String> {
+    let mut candidates: Vec<usize> =
+        ["walk", "jog", "run", "sprint"].iter().filter_map(|word| asset.plainest_clip(word)).collect();
+    if candidates.is_empty() {
+        candidates = (0..asset.model.clips.len()).collect();
     }
-    kept.into_iter().map(|kept| kept.0).collect()
+    let mut names = Vec::new();
+    let mut velocities = Vec::new();
+    for clip in candidates {
+        let name = asset.model.clips[clip].name();
+        let gait = measure(section, asset, name).filter(|gait| gait.cycle_seconds.is_some());
+        let Some(velocity) = gait.and_then(|gait| gait.feet_velocity) else { continue };
+        if velocities.iter().all(|&other| is_worth_blending(velocity, other)) {
+            names.push(name.to_owned());
+            velocities.push(velocity);
+        }
+    }
+    names
+}
+
+/// Clips by what a set can do with them.
+#[derive(Default)]
+pub struct Sorted {
+    pub moving: Vec<String>,
+    /// These have no one speed, and do not stand still either.
+    pub left_out: Vec<String>,
+}
+
+/// Finds which of `names` are gaits. One that stands still becomes the section's idle clip, unless the
+/// names `were_asked_for` by the user and the idle clip is among them.
+pub fn sort_clips(section: &mut Locomotion, asset: &Asset, mut names: Vec<String>, were_asked_for: bool) -> Sorted {
+    names.sort();
+    names.dedup();
+    let stands_still =
+        |gait: &Gait| gait.root_velocity.is_none() && gait.slide_cm() < STILL_CM && !gait.legs.is_empty();
+    let asked = names.clone();
+    let mut sorted = Sorted::default();
+    for name in names {
+        match measure(section, asset, &name) {
+            Some(gait) if gait.velocity.is_some() => sorted.moving.push(name),
+            Some(gait) if stands_still(&gait) && !(were_asked_for && asked.contains(&section.idle_clip)) => {
+                section.idle_clip = name
+            }
+            _ if name == section.idle_clip => {}
+            _ => sorted.left_out.push(name),
+        }
+    }
+    sorted
 }

@@ -1,5 +1,6 @@
 //! The `locomotion` section: a line or a gait set.
 
+mod blends;
 mod clips;
 pub mod edits;
 pub mod gaits;

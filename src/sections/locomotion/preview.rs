@@ -6,7 +6,7 @@ use crate::{
     math::decay,
     playback::{Performer, Tunable, bake::move_roots},
     preset::{Facing, Locomotion, PresetError, Staging},
-    runtime::{AnyController, Controller, LocomotionController, LocomotionOutput, pose::Pose},
+    runtime::{AnyController, Controller, LocomotionController, LocomotionOutput, locomotion::Mode, pose::Pose},
 };
 use glam::{Affine3A, Quat, Vec3};
 use std::{collections::VecDeque, f32::consts::PI};
@@ -147,7 +147,8 @@ impl Walker {
             (self.controller.clips(), |name: &str| character.motion_named(name).map(|motion| motion.clip.duration()));
         // With no idle clip, the moving clip stands still.
         let slot = if slot == 0 && seconds(&clips[0]).is_none() { 1.min(clips.len() - 1) } else { slot };
-        let phase = if slot == 0 && !self.controller.moves_with_idle_clip() { output.idle_phase } else { output.phase };
+        let moves_with_idle_clip = matches!(&self.controller.mode, Mode::Line(line) if output.segment.is_some() && line.slot(output.segment) == 0);
+        let phase = if slot == 0 && !moves_with_idle_clip { output.idle_phase } else { output.phase };
         (&clips[slot], output.times.get(slot).copied().unwrap_or(phase * seconds(&clips[slot]).unwrap_or(0.0)))
     }
 

@@ -1,6 +1,6 @@
 //! The questions that the window asks. One is open at a time, and Escape answers it harmlessly.
 
-use super::{App, keys, picker::Picker};
+use super::{App, Dialog, keys, picker::Picker};
 use crate::{
     assets::{Asset, ModelRef},
     document::{Document, recovery::Slot},
@@ -16,26 +16,6 @@ use crate::{
 };
 use eframe::egui::{self, Ui};
 use std::{path::PathBuf, sync::Arc};
-
-pub(super) enum Dialog {
-    Pick(Picker),
-    /// The action would lose unsaved work.
-    Unsaved(Action),
-    Overwrite {
-        question: String,
-        path: PathBuf,
-        then: Option<Action>,
-    },
-    /// Work that a crash left.
-    Recover(Slot, Box<Document>),
-    AskAboutLog(Source, LogOptions, LogError),
-    /// With why the log cannot replace the samples, if it cannot.
-    ReplaceOrAdd(Arrival, Option<String>),
-    /// A model that lacks something that the section names, and what.
-    KeepOrRestart(ModelRef, Arc<Asset>, String),
-    Export,
-    Shortcuts,
-}
 
 /// A heading, a sentence and a row of buttons. Gives the button that was clicked.
 fn ask<'a>(ui: &mut Ui, heading: &str, words: &str, answers: &[&'a str]) -> Option<&'a str> {

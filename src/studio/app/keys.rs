@@ -1,6 +1,6 @@
 //! The keyboard: the window's own shortcuts, and what is left for the editor.
 
-use super::{App, dialogs::Dialog};
+use super::{App, Dialog};
 use crate::studio::{
     actions::{Action, Purpose},
     editors::Keys,

@@ -1,8 +1,7 @@
 //! The top bar: menus, the editors' tabs, and Export.
 
 use super::{
-    App,
-    dialogs::Dialog,
+    App, Dialog,
     keys::{self, Command},
 };
 use crate::{

@@ -18,7 +18,7 @@ use super::{
     actions::Action,
     editors::{Cause, Editor, Editors, Shell},
     job::Job,
-    log_source::Source,
+    log_source::{Arrival, Source},
     models::Models,
     notices::Notices,
     theme,
@@ -26,16 +26,18 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    document::Document,
+    assets::{Asset, ModelRef},
+    document::{Document, recovery::Slot},
+    import::log::{LogError, LogOptions},
     preset::{Preset, Problem, Section},
     sections::kind_of,
 };
 use autosave::Autosave;
-use dialogs::Dialog;
 use eframe::egui;
 use opening::{Opened, Request};
+use picker::Picker;
 use recent::Recent;
-use std::{collections::VecDeque, path::PathBuf};
+use std::{collections::VecDeque, path::PathBuf, sync::Arc};
 
 /// How the window starts.
 #[derive(Default)]
@@ -46,6 +48,27 @@ pub struct Startup {
     pub state_folder: Option<PathBuf>,
     /// Whether to try the system's file dialogs before our own path field.
     pub native_dialogs: bool,
+}
+
+/// The question that is open.
+enum Dialog {
+    Pick(Picker),
+    /// The action would lose unsaved work.
+    Unsaved(Action),
+    Overwrite {
+        question: String,
+        path: PathBuf,
+        then: Option<Action>,
+    },
+    /// Work that a crash left.
+    Recover(Slot, Box<Document>),
+    AskAboutLog(Source, LogOptions, LogError),
+    /// With why the log cannot replace the samples, if it cannot.
+    ReplaceOrAdd(Arrival, Option<String>),
+    /// A model that lacks something that the section names, and what.
+    KeepOrRestart(ModelRef, Arc<Asset>, String),
+    Export,
+    Shortcuts,
 }
 
 pub struct App {

@@ -1,6 +1,6 @@
 //! Opening presets, models and logs. Each is read off the UI thread, and a failure leaves the open work as it was.
 
-use super::{App, dialogs::Dialog, examples};
+use super::{App, Dialog, examples};
 use crate::{
     analysis::fit::fit,
     assets::{Asset, BUILTIN_PREFIX, ModelRef, short_name},

@@ -1,6 +1,6 @@
 //! Choosing a file: with the system's dialog where there is one, and otherwise with a path field.
 
-use super::{App, dialogs::Dialog, opening::Request};
+use super::{App, Dialog, opening::Request};
 use crate::{
     document::file::{absolute, model_file, model_reference},
     import::log::LogOptions,

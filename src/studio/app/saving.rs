@@ -1,6 +1,6 @@
 //! Save and Save As.
 
-use super::{App, dialogs::Dialog};
+use super::{App, Dialog};
 use crate::{
     export::names,
     studio::actions::{Action, Purpose},

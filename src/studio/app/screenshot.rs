@@ -1,6 +1,6 @@
 //! `--screenshot`: waits for the files, shows one moment, saves the window's picture and closes.
 
-use super::{App, dialogs::Dialog};
+use super::{App, Dialog};
 use crate::{cli::WindowError, document::file};
 use eframe::egui::{self, ColorImage};
 use std::{

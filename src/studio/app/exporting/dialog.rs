@@ -11,7 +11,7 @@ use crate::{
     preset::{PresetError, Section, record::Choice},
     studio::{
         actions::Purpose,
-        app::{App, dialogs::Dialog},
+        app::{App, Dialog},
         job::Job,
         theme::Palette,
         widgets::{self, tab_name},

@@ -2,7 +2,7 @@
 
 mod dialog;
 
-use super::{App, dialogs::Dialog};
+use super::{App, Dialog};
 use crate::{
     document::file,
     export::{

@@ -217,7 +217,7 @@ impl Editor for AimEditor {
         if !deck.is_live() {
             // Going live goes on from the take's aim.
             self.goal =
-                Goal::Direction(Vec2::new(output.direction.dot(aimer.controller().forward()), output.direction.y));
+                Goal::Direction(Vec2::new(output.direction.dot(aimer.controller().forward), output.direction.y));
         } else if (output.degrees - before.degrees).abs() > 1e-3 {
             // A direction is taken from the head, which the new aim has just moved.
             shell.ctx.request_repaint();

@@ -47,7 +47,7 @@ impl Range {
         self.height = height;
         for ((place, flash), [along, up]) in self.targets.iter_mut().zip(TARGETS) {
             (*place, *flash) = (
-                controller.onto_plane((controller.forward() * along + Vec3::Y * up) * height),
+                controller.onto_plane((controller.forward * along + Vec3::Y * up) * height),
                 (*flash - seconds).max(0.0),
             );
         }
@@ -65,7 +65,7 @@ impl Range {
         if std::mem::take(&mut self.trigger) {
             let shot = aimer.muzzle_shot().filter(|_| from_muzzle).unwrap_or_else(|| aimer.shot());
             let miss = shot.miss(self.cursor(aimer));
-            self.last_miss = Some([miss.length(), miss.dot(Vec3::Y.cross(controller.forward())).abs()]);
+            self.last_miss = Some([miss.length(), miss.dot(Vec3::Y.cross(controller.forward)).abs()]);
             self.flights.push(Flight { shot, flown: 0.0 });
             self.fired += 1;
         }

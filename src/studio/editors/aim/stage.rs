@@ -38,7 +38,7 @@ impl AimEditor {
     pub(super) fn describe_scene(&self, ui: &Ui, section: &Aim) -> Option<Scene> {
         let (deck, palette) = (self.deck.as_ref()?, Palette::of(ui));
         let aimer = deck.performer();
-        let (forward, origin) = (aimer.controller().forward(), aimer.controller().onto_plane(Vec3::ZERO));
+        let (forward, origin) = (aimer.controller().forward, aimer.controller().onto_plane(Vec3::ZERO));
         let size = self.staged.as_ref().map_or(Vec3::splat(1.8), |staged| staged.asset.size_in_metres(&staged.staging));
         let (height, is_close) = (size.y, self.tool != Tool::Shoot);
         let half_size = if is_close { [0.7 * height, 0.66 * height] } else { [1.7 * height, 0.93 * height] };
@@ -181,7 +181,7 @@ impl AimEditor {
         let tip = shot.at(DIRECTION_HANDLE_POINTS * view.metres_per_point(shot.from));
         if let Some(moved) = gizmo::handle(ui, view, "Barrel direction", tip, Palette::of(ui).slide) {
             // The camera looks a little down, and the drag must not take the barrel out of its plane.
-            let moved = moved.reject_from_normalized(Vec3::Y.cross(aimer.controller().forward()));
+            let moved = moved.reject_from_normalized(Vec3::Y.cross(aimer.controller().forward));
             muzzle.direction = joint_from_world.transform_vector3(tip + moved - shot.from).try_normalize()?.into();
         }
         let moved = joint_from_world.transform_vector3(gizmo::translate(

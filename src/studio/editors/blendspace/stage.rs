@@ -36,15 +36,18 @@ impl Rider<'_> {
         let stage_from_model = character.standing(staging);
         let mut figures =
             vec![model_panel::figure_of(character, staging, pose, scene_from_stage * stage_from_model, ghost)];
-        if let Some(((board, settings), rig)) = self.board.as_ref().zip(surfer.rig.as_ref()) {
+        if let Some((board, settings)) = self.board.as_ref().filter(|_| surfer.rig.is_some()) {
             let scale = Vec3::splat(settings.scale as f32 * board.extent.likely_unit());
             let placed = Affine3A::from_scale_rotation_translation(
                 scale,
                 Quat::from_rotation_y(settings.yaw.to_radians() as f32),
                 settings.offset.to_vec3(),
             );
-            let carried =
-                scene_from_stage * stage_from_model * rig.board_motion(pose) * stage_from_model.inverse() * placed;
+            let carried = scene_from_stage
+                * stage_from_model
+                * surfer.board_motion(&self.staged.asset.model.skeleton, pose)
+                * stage_from_model.inverse()
+                * placed;
             figures.push(model_panel::figure_of(
                 board,
                 &Staging::default(),
@@ -148,7 +151,7 @@ impl BlendspaceEditor {
         };
         add(surfer, surfer.controller().output(), own, None);
         if self.compares() {
-            add(surfer, &surfer.controller().without_rates(), plain, None);
+            add(surfer, &surfer.without_rates(), plain, None);
         }
         deck.pinned().inspect(|(_, old)| add(old, old.controller().output(), pinned, Some(palette.ghost)));
         let widest = if deck.pinned().is_some() { pinned.abs() } else { own.abs() };

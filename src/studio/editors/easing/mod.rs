@@ -17,7 +17,7 @@ use crate::{
     preset::{Easing, Preset},
     runtime::{Controller, Tween, easing::cell},
     sections::easing::{
-        edits,
+        edits, inspect,
         preview::{BoardGame, width_of},
     },
     studio::{
@@ -112,8 +112,10 @@ impl EasingEditor {
     /// Cues the picked motion, there and back, whenever it has rested.
     fn keep_looping(&mut self, section: &Easing, seconds: f64) {
         let is_live = self.deck.as_ref().is_some_and(|deck| deck.is_live() && deck.recorded_seconds().is_none());
-        let resting =
-            self.tween(section).filter(|tween| is_live && !self.plays_once && !tween.is_playing()).map(Tween::is_back);
+        let resting = self
+            .tween(section)
+            .filter(|tween| is_live && !self.plays_once && !tween.is_playing())
+            .map(inspect::is_back);
         self.seconds_at_rest = if resting.is_some() { self.seconds_at_rest + seconds } else { 0.0 };
         if self.seconds_at_rest > PAUSE_SECONDS {
             (self.asked.cue, self.seconds_at_rest) = (Some(if resting == Some(true) { 1.0 } else { -1.0 }), 0.0);

@@ -7,7 +7,10 @@ use super::{
 use crate::{
     preset::{CursorMotion, CurveKind, Easing},
     runtime::{Controller, Ease, easing::board::Cursor},
-    sections::easing::preview::{BoardGame, RIVAL_RATES},
+    sections::easing::{
+        inspect,
+        preview::{BoardGame, RIVAL_RATES},
+    },
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{Color32, Ui};
@@ -112,7 +115,7 @@ impl EasingEditor {
         let progress = match self.item {
             Item::Cursor => return Some(table.seconds_on_tile),
             Item::Motion(_) => return None,
-            Item::Channel(_, channel) => return self.tween(section)?.progress_of(channel),
+            Item::Channel(_, channel) => return inspect::channel_progress(self.tween(section)?, channel),
             Item::Pop | Item::Shrink => {
                 let own = table.highlights.iter().filter(|highlight| highlight.is_shown() == (self.item == Item::Pop));
                 own.map(|highlight| highlight.state().progress).fold(1.0, f32::min)

@@ -6,6 +6,7 @@ use crate::{
     preset::{Easing, PropKind, Staging},
     runtime::{Controller, Ease, EasingController, MotionState, pose::Pose},
     sections::easing::{
+        inspect,
         preview::BoardGame,
         props::{BOARD_DEPTH, SIDE_COLOURS, Thing, piece_from_model},
     },
@@ -208,10 +209,15 @@ impl EasingEditor {
     ) {
         let controller = table.controller();
         if self.stands_back {
-            dresser.path(&moments().map(|t| controller.camera.moment(t)).collect::<Vec<_>>(), Vec3::ZERO, colour, 0.1);
+            dresser.path(
+                &moments().map(|t| inspect::camera_at(controller, t)).collect::<Vec<_>>(),
+                Vec3::ZERO,
+                colour,
+                0.1,
+            );
         }
         if self.item.is_of_hop() {
-            let states: Vec<MotionState> = moments().filter_map(|t| controller.hop().moment(t)).collect();
+            let states: Vec<MotionState> = moments().filter_map(|t| inspect::hop_at(controller.hop(), t)).collect();
             dresser.path(&states, Vec3::ZERO, colour, 0.025);
             let before_landing = &states[..states.len().saturating_sub(1)];
             dresser.ghosts(Kind::Piece(0), if has_ghosts { before_landing } else { &[] }, colour);

@@ -5,7 +5,10 @@ use crate::{
     math::rounding::to_places,
     preset::{Aiming, Freedom, Hierarchy, PartAxis, PartKind, Vector, hierarchy::turned_by},
     runtime::Controller,
-    sections::{editing::tidy, hierarchy::edits},
+    sections::{
+        editing::tidy,
+        hierarchy::{edits, inspect::world_from_axis},
+    },
     studio::viewport::{
         View, gizmo,
         limits::{Range, Track},
@@ -107,7 +110,7 @@ impl HierarchyEditor {
         let (unit, name, slides) = (unit_of(own), own.name.clone(), own.kind == PartKind::Translation);
         for axis in own.moving_axes().collect::<Vec<_>>() {
             let Some(shown) = self.shown() else { return };
-            let Some((frame, state)) = shown.world_from_axis(part, axis).zip(shown.output().parts.get(part)) else {
+            let Some((frame, state)) = world_from_axis(shown, part, axis).zip(shown.output().parts.get(part)) else {
                 return;
             };
             let (along, usual) = (Vec3::AXES[axis], [Vec3::Z, Vec3::Z, Vec3::Y][axis]);

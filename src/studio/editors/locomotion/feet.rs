@@ -7,7 +7,7 @@ use crate::{
     export::{self, equation::figure},
     import::FileError,
     math::rounding::to_places,
-    preset::{Correction, FootContact, Locomotion, record::Setting},
+    preset::{Correction, FootContact, Locomotion, LocomotionKind, record::Setting},
     runtime::Controller,
     sections::locomotion::edits,
     studio::{
@@ -113,7 +113,7 @@ impl Lab {
         ui.horizontal_wrapped(|ui| {
             let (has_speed, tooltip) =
                 (gait.speed().is_some(), "Make the measured line this section's. Your samples stay.");
-            if !section.has_gaits() && widgets::button_if(ui, has_speed, "Use this line", tooltip) {
+            if section.kind == LocomotionKind::Line && widgets::button_if(ui, has_speed, "Use this line", tooltip) {
                 edits::adopt_measured(section, character, &clip);
                 (self.controls.auto, self.controls.clip, self.selection) = (true, None, None);
             }
@@ -134,7 +134,7 @@ impl Lab {
                     .map(|locked| (clip.clone(), Arc::new(locked.asset)));
                 // Only at the clip's own speed is the slide that is left all the clip's.
                 self.set_speed(section, f64::from(gait.speed().unwrap_or(0.0)) / section.metres_per_second());
-                if !section.has_gaits() {
+                if section.kind == LocomotionKind::Line {
                     self.set_rate(section, section.normal_rate());
                     self.controls.clip = Some(clip.clone());
                 }

@@ -58,8 +58,7 @@ impl Fitter {
         }
         let is_due = self.job.is_none() && (std::mem::take(&mut self.adopt) || self.suit_range);
         let Some(fit) = self.fit().filter(|_| is_due && cause == Cause::Edit) else { return false };
-        // Until the user records a take, it sweeps whatever range the line has.
-        let sweeps = section.authoring.take.rows.is_empty() || *section.authoring.take == edits::sweep(section);
+        let sweeps = edits::has_sweep_for_take(section);
         edits::adopt_fit(section, fit);
         if sweeps {
             section.authoring.take = edits::sweep(section).into();

@@ -3,15 +3,17 @@
 use super::{FIRST_SPEED, Lab, Selection, rate_symbol};
 use crate::{
     analysis::fit::{FitError, Piece},
+    assets::Asset,
     export::equation::{Language, code, figure, formula},
     import::model::Model,
     math::rounding::rounded,
     preset::{
-        Locomotion, LocomotionAuthoring, RateUnit, Sample, Segment, SpeedUnit,
+        Locomotion, LocomotionAuthoring, LocomotionKind, RateUnit, Sample, Segment, SpeedUnit,
         record::{Setting, Unit},
     },
     sections::locomotion::edits,
     studio::{
+        actions::Action,
         editors::{Shell, model_panel::clip_row},
         notices::Notices,
         theme::Palette,
@@ -39,49 +41,83 @@ impl Symbols {
     }
 }
 
+fn names_any(path: &str, fields: &[&str]) -> bool {
+    fields.iter().any(|field| path.contains(field))
+}
+
 impl Lab {
     pub(super) fn show_inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         let Some(section) = &mut shell.preset.locomotion else { return };
         let character = shell.models.get(&section.model());
-        let model = character.as_ref().map(|character| &character.model);
+        let character = character.as_deref();
         let revealed = self.revealed.take().unwrap_or_default();
-        let names = |fields: &[&str]| fields.iter().any(|field| revealed.contains(field));
-        let named_before = (
-            section.idle_clip.clone(),
-            section.segments.iter().map(|segment| segment.clip.clone()).collect::<Vec<_>>(),
-        );
 
-        self.kind_tabs(ui, section, character.as_deref(), shell.notices);
-        widgets::group(ui, "Try a speed", true, false, |ui| self.live_controls(ui, section, shell.notices));
-        if section.has_gaits() {
-            widgets::group(ui, "Gaits", true, names(&["gaits", "table"]), |ui| {
-                self.gait_panel(ui, section, character.as_deref(), shell.notices)
-            });
+        self.kind_tabs(ui, section, character, shell.notices);
+        match section.kind {
+            LocomotionKind::Line => {
+                widgets::group(ui, "Try a speed", true, false, |ui| {
+                    self.speed_control(ui, section);
+                    self.rate_controls(ui, section, shell.notices);
+                });
+                self.feet_group(ui, section, character, shell.actions, shell.notices);
+                self.line_groups(ui, section, character.map(|character| &character.model), &revealed, shell.notices);
+            }
+            LocomotionKind::Gaits => {
+                widgets::group(ui, "Try a speed", true, false, |ui| self.speed_control(ui, section));
+                widgets::group(ui, "Gaits", true, names_any(&revealed, &["gaits", "table"]), |ui| {
+                    self.gait_panel(ui, section, character, shell.notices)
+                });
+                self.feet_group(ui, section, character, shell.actions, shell.notices);
+            }
         }
-        if let Some(character) = &character {
+        widgets::group(ui, "Units", false, names_any(&revealed, &["per_unit", "clip_fps"]), |ui| {
+            self.units(ui, section)
+        });
+    }
+
+    fn feet_group(
+        &mut self,
+        ui: &mut Ui,
+        section: &mut Locomotion,
+        character: Option<&Asset>,
+        actions: &mut Vec<Action>,
+        notices: &mut Notices,
+    ) {
+        if let Some(character) = character {
             widgets::group(ui, "Measured from the feet", true, false, |ui| {
-                self.feet_panel(ui, section, character, shell.actions, shell.notices)
+                self.feet_panel(ui, section, character, actions, notices)
             });
         }
-        if section.has_gaits() {
-            return widgets::group(ui, "Units", false, names(&["per_unit", "clip_fps"]), |ui| self.units(ui, section));
-        }
-        widgets::group(ui, "Line", true, names(&["segments"]), |ui| self.line(ui, section, model, shell.notices));
+    }
+
+    /// `revealed` is the path of a problem that was just clicked.
+    fn line_groups(
+        &mut self,
+        ui: &mut Ui,
+        section: &mut Locomotion,
+        model: Option<&Model>,
+        revealed: &str,
+        notices: &mut Notices,
+    ) {
+        let named_before: Vec<String> = edits::named_clips(section).cloned().collect();
+        widgets::group(ui, "Line", true, names_any(revealed, &["segments"]), |ui| {
+            self.line_panel(ui, section, model, notices)
+        });
         if let Some(Selection::Sample(index)) = self.selection.filter(|_| !section.authoring.samples.is_empty()) {
-            widgets::group(ui, "Selected sample", true, names(&["samples"]), |ui| {
+            widgets::group(ui, "Selected sample", true, names_any(revealed, &["samples"]), |ui| {
                 self.sample(ui, section, index, model)
             });
         }
-        let in_game = names(&["hysteresis", "stop_speed", "fade", "locomotion.clips", "idle_clip"]);
+        let in_game = names_any(revealed, &["hysteresis", "stop_speed", "fade", "locomotion.clips", "idle_clip"]);
         widgets::group(ui, "In the game", false, in_game, |ui| behaviour(ui, section, model));
-        widgets::group(ui, "Units", false, names(&["per_unit", "clip_fps"]), |ui| self.units(ui, section));
-
-        let is_renamed = named_before.0 != section.idle_clip
-            || !section.segments.iter().map(|segment| &segment.clip).eq(&named_before.1);
-        model.filter(|_| is_renamed).inspect(|model| edits::list_clips(section, model, false));
+        if let Some(model) = model
+            && edits::named_clips(section).ne(&named_before)
+        {
+            edits::list_clips(section, model, false);
+        }
     }
 
-    fn live_controls(&mut self, ui: &mut Ui, section: &mut Locomotion, notices: &mut Notices) {
+    fn speed_control(&mut self, ui: &mut Ui, section: &Locomotion) {
         let reading = self.reading(section);
         let speed_setting = Setting {
             label: "Movement rate",
@@ -90,20 +126,21 @@ impl Lab {
             default: rounded(FIRST_SPEED / section.metres_per_second(), 3),
             ..Sample::VELOCITY
         };
+        match stepper(ui, &speed_setting, &section.speed_unit.to_string(), reading.speed) {
+            Some(Change::To(speed)) => self.set_speed(section, speed),
+            Some(Change::By(presses)) => self.nudge_speed(section, presses),
+            None => {}
+        }
+    }
+
+    fn rate_controls(&mut self, ui: &mut Ui, section: &mut Locomotion, notices: &mut Notices) {
+        let reading = self.reading(section);
         let rate_setting = Setting {
             tooltip: "How fast the clip plays (3 and 4).",
             min: 0.0,
             default: section.normal_rate(),
             ..Sample::ANIM_SPEED
         };
-        match stepper(ui, &speed_setting, &section.speed_unit.to_string(), reading.speed) {
-            Some(Change::To(speed)) => self.set_speed(section, speed),
-            Some(Change::By(presses)) => self.nudge_speed(section, presses),
-            None => {}
-        }
-        if section.has_gaits() {
-            return;
-        }
         match stepper(ui, &rate_setting, rate_symbol(section.rate_unit), reading.rate) {
             Some(Change::To(rate)) => self.set_rate(section, rate),
             Some(Change::By(presses)) => self.nudge_rate(section, presses),
@@ -131,7 +168,7 @@ impl Lab {
         }
     }
 
-    fn line(&mut self, ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>, notices: &mut Notices) {
+    fn line_panel(&mut self, ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>, notices: &mut Notices) {
         let palette = Palette::of(ui);
         widgets::choice(ui, "Fit", "The shape that is fitted to the samples.", &mut section.authoring.fit);
         let is_fit = self.fitter.matches(section);
@@ -160,7 +197,7 @@ impl Lab {
         if refit {
             self.fitter.refit();
         }
-        ui.add_enabled_ui(self.line.is_some(), |ui| {
+        ui.add_enabled_ui(self.controller.is_some(), |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 ui.label("Copy as");
@@ -232,7 +269,7 @@ impl Lab {
         let Some(mut sample) = section.authoring.samples.get(index).cloned() else { return };
         let symbols = Symbols::of(section);
         let on_line = self
-            .line
+            .controller
             .as_ref()
             .map_or(section.normal_rate(), |line| rounded(line.rate_at(sample.velocity as f32).into(), 5));
         let rate = Setting { label: "Rate", default: on_line, ..Sample::ANIM_SPEED };
@@ -250,7 +287,7 @@ impl Lab {
         let (speed_before, rate_before) = (section.metres_per_second(), section.normal_rate());
         let changed = widgets::choice(ui, "Velocity in", "What every velocity here is measured in.", &mut speed_unit)
             | widgets::choice(ui, "Rate in", "What every animation speed here is measured in.", &mut rate_unit);
-        if changed && (self.convert_numbers || section.has_gaits()) {
+        if changed && (self.convert_numbers || section.kind == LocomotionKind::Gaits) {
             edits::convert_units(section, speed_unit, rate_unit);
         } else if changed {
             (section.speed_unit, section.rate_unit) = (speed_unit, rate_unit);

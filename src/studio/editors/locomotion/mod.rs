@@ -14,11 +14,15 @@ use crate::{
     assets::Asset,
     math::rounding::rounded,
     playback::{deck::Deck, script::Cells},
-    preset::{Locomotion, Outside, Preset, RateUnit, Sample, Segment, record::HUGE},
-    runtime::{Controller, LocomotionController},
+    preset::{Locomotion, LocomotionKind, Outside, Preset, RateUnit, Sample, Segment, record::HUGE},
+    runtime::{
+        Controller, LocomotionController,
+        locomotion::{Mode, line::Line},
+    },
     sections::locomotion::{edits, preview::Walker},
     studio::{
         log_source::Arrival,
+        notices::Notices,
         timeline::AnyDeck,
         viewport::{Scene, View},
     },
@@ -54,12 +58,11 @@ struct Controls {
 pub struct Lab {
     controls: Controls,
     deck: Option<Deck<Walker>>,
-    /// The section's line, where it has one that plays.
-    line: Option<LocomotionController>,
+    /// The section's controller, where it plays.
+    controller: Option<LocomotionController>,
     fitter: Fitter,
     feet: feet::Feet,
-    /// Whether the section is a gait set, which always sets its own animation speed.
-    has_gaits: bool,
+    kind: LocomotionKind,
     /// The clips of a set that has yet to be measured.
     gaits_due: Option<Vec<String>>,
     logs: Logs,
@@ -86,10 +89,10 @@ impl Default for Lab {
                 clip: None,
             },
             deck: None,
-            line: None,
+            controller: None,
             fitter: Fitter::default(),
             feet: feet::Feet::default(),
-            has_gaits: false,
+            kind: LocomotionKind::Line,
             gaits_due: None,
             logs: Logs::default(),
             selection: None,
@@ -126,15 +129,28 @@ fn key_steps(section: &Locomotion) -> (f64, f64) {
 }
 
 impl Lab {
+    /// Whether the section sets the animation speed, as a gait set always does.
     fn is_auto(&self) -> bool {
-        (self.controls.auto && self.line.is_some()) || self.has_gaits
+        match self.kind {
+            LocomotionKind::Line => self.controls.auto && self.controller.is_some(),
+            LocomotionKind::Gaits => true,
+        }
+    }
+
+    /// The section's line, where it has one that plays.
+    fn line(&self) -> Option<&Line> {
+        match &self.controller.as_ref()?.mode {
+            Mode::Line(line) => Some(line),
+            Mode::Gaits(_) => None,
+        }
     }
 
     /// The clip whose feet are reported on: the one that plays, or the chosen one while it idles.
     fn shown_clip(&self, section: &Locomotion) -> String {
         let playing = Some(self.reading(section).clip).filter(|clip| *clip != section.idle_clip && !clip.is_empty());
-        playing.unwrap_or_else(|| {
-            section.gaits.first().filter(|_| self.has_gaits).map_or(&section.clip, |gait| &gait.clip).clone()
+        playing.unwrap_or_else(|| match (self.kind, section.gaits.first()) {
+            (LocomotionKind::Gaits, Some(slowest)) => slowest.clip.clone(),
+            _ => section.clip.clone(),
         })
     }
 
@@ -160,32 +176,32 @@ impl Lab {
             (Some(deck), Some(walker)) if !deck.is_live() => walker.speed().abs().into(),
             _ => self.controls.speed / section.metres_per_second(),
         };
-        let clip_of = |index: usize| match self.has_gaits {
-            true => section.gaits.get(index).map_or("", |gait| &gait.clip),
-            false => section.segments.get(index).map_or("", |segment| section.clip_or_default(&segment.clip)),
-        };
         let by_hand = Reading {
             speed,
             rate: self.controls.rate * section.normal_rate(),
             clip: self.manual_clip(section).to_owned(),
             line_rate: None,
         };
-        let Some(line) = &self.line else { return by_hand };
-        let steady = line.segment_at(speed as f32);
+        let Some(controller) = &self.controller else { return by_hand };
+        let clips = section.moving_clips();
+        let playing = walker.and_then(|walker| walker.controller().output().segment);
+        let automatic = |segment: Option<usize>, rate: f64| {
+            let clip = segment.map_or(section.idle_clip.as_str(), |index| clips.get(index).copied().unwrap_or(""));
+            Reading { speed, rate, clip: clip.to_owned(), line_rate: Some(rate) }
+        };
+        let Some(line) = self.line() else {
+            let rate = controller.rate_at(speed as f32);
+            return automatic(playing.or((rate > 0.0).then_some(0)), rate.into());
+        };
+        let steady = line.choose(None, speed);
         if self.is_auto() {
-            let segment = walker.and_then(|walker| walker.controller().output().segment).or(steady);
-            let rate = line.rate_on(segment, speed as f32).into();
-            return Reading {
-                speed,
-                rate,
-                clip: segment.map_or(section.idle_clip.as_str(), clip_of).to_owned(),
-                line_rate: Some(rate),
-            };
+            let segment = playing.or(steady);
+            return automatic(segment, line.rate(segment, speed));
         }
         // A clip is judged against its own part of the line, extended if need be.
-        let own = (0..section.segments.len()).filter(|&index| clip_of(index) == by_hand.clip);
+        let own = (0..clips.len()).filter(|&index| clips[index] == by_hand.clip);
         let nearest = own.min_by_key(|&index| index.abs_diff(steady.unwrap_or(0)));
-        Reading { line_rate: nearest.map(|index| line.rate_on(Some(index), speed as f32).into()), ..by_hand }
+        Reading { line_rate: nearest.map(|index| line.rate(Some(index), speed)), ..by_hand }
     }
 
     /// Leaves the take, and goes on from the speed that it had.
@@ -230,8 +246,8 @@ impl Lab {
         self.set_rate(section, ((self.reading(section).rate / step).round() + presses) * step);
     }
 
-    fn toggle_auto(&mut self, section: &Locomotion, notices: &mut crate::studio::notices::Notices) {
-        if self.line.is_none() {
+    fn toggle_auto(&mut self, section: &Locomotion, notices: &mut Notices) {
+        if self.controller.is_none() {
             notices.inform("There is no line to follow yet: record samples at two velocities first.");
         } else {
             self.set_auto(section, !self.is_auto());
@@ -254,11 +270,8 @@ impl Lab {
             self.set_speed(section, sample.velocity.abs());
             self.set_rate(section, sample.anim_speed);
             self.controls.clip = Some(sample.clip.clone()).filter(|clip| !clip.is_empty());
-            if let Some(segment) = self
-                .line
-                .as_ref()
-                .and_then(|line| line.segment_at(sample.velocity as f32))
-                .filter(|_| sample.clip.is_empty())
+            if let Some(segment) =
+                self.line().and_then(|line| line.choose(None, sample.velocity.abs())).filter(|_| sample.clip.is_empty())
             {
                 self.controls.clip =
                     section.segments.get(segment).map(|segment| segment.clip.clone()).filter(|clip| !clip.is_empty());
@@ -270,6 +283,18 @@ impl Lab {
         if index < section.authoring.samples.len() {
             section.authoring.samples.edit().remove(index);
             self.selection = None;
+        }
+    }
+
+    /// The keys that only a line has.
+    fn press_line_key(&mut self, key: Key, presses: f64, section: &mut Locomotion, notices: &mut Notices) {
+        match (key, self.selection) {
+            (Key::Num3, _) => self.nudge_rate(section, -presses),
+            (Key::Num4, _) => self.nudge_rate(section, presses),
+            (Key::Num9, _) => self.toggle_auto(section, notices),
+            (Key::Enter, _) => self.record_sample(section),
+            (Key::Delete | Key::Backspace, Some(Selection::Sample(index))) => self.remove_sample(section, index),
+            _ => {}
         }
     }
 
@@ -308,7 +333,8 @@ impl Editor for Lab {
         {
             edits::list_clips(section, &character.model, false);
         }
-        (self.line, self.has_gaits) = (LocomotionController::new(section).ok(), section.has_gaits());
+        self.controller = LocomotionController::new(section).ok();
+        self.kind = section.kind;
         self.tune(section);
         self.feet.follow(section, shell.models.get(&section.model()), &self.shown_clip(section));
     }
@@ -320,17 +346,12 @@ impl Editor for Lab {
         let Some(section) = &mut shell.preset.locomotion else { return };
         for &(key, modifiers) in &keys.pressed {
             let presses = if modifiers.shift { 5.0 } else { 1.0 };
-            match (key, self.selection) {
+            match (key, self.kind) {
                 (Key::Num1, _) => self.nudge_speed(section, -presses),
                 (Key::Num2, _) => self.nudge_speed(section, presses),
-                (Key::Num3 | Key::Num4 | Key::Num9 | Key::Enter, _) if self.has_gaits => {}
-                (Key::Num3, _) => self.nudge_rate(section, -presses),
-                (Key::Num4, _) => self.nudge_rate(section, presses),
-                (Key::Num9, _) => self.toggle_auto(section, shell.notices),
-                (Key::Enter, _) => self.record_sample(section),
                 (Key::C, _) => self.feet_camera = !self.feet_camera,
-                (Key::Delete | Key::Backspace, Some(Selection::Sample(index))) => self.remove_sample(section, index),
-                _ => {}
+                (_, LocomotionKind::Line) => self.press_line_key(key, presses, section, shell.notices),
+                (_, LocomotionKind::Gaits) => {}
             }
         }
         let steered =
@@ -383,10 +404,10 @@ impl Editor for Lab {
     }
 
     fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        match &mut shell.preset.locomotion {
-            Some(section) if section.has_gaits() => self.show_gait_plots(ui, section),
-            Some(section) => self.show_plot(ui, section),
-            None => {}
+        let Some(section) = &mut shell.preset.locomotion else { return };
+        match section.kind {
+            LocomotionKind::Line => self.show_plot(ui, section),
+            LocomotionKind::Gaits => self.show_gait_plots(ui, section),
         }
     }
 
@@ -425,15 +446,12 @@ impl Editor for Lab {
     }
 
     fn hints(&self) -> Shortcuts {
-        if self.has_gaits {
-            return &[
-                ("1 / 2", "movement rate"),
-                ("A / D", "move"),
-                ("C", "feet camera"),
-                ("Shift", "five steps at once"),
-            ];
+        match self.kind {
+            LocomotionKind::Line => self.shortcuts(),
+            LocomotionKind::Gaits => {
+                &[("1 / 2", "movement rate"), ("A / D", "move"), ("C", "feet camera"), ("Shift", "five steps at once")]
+            }
         }
-        self.shortcuts()
     }
 
     fn shortcuts(&self) -> Shortcuts {

@@ -3,7 +3,7 @@
 use super::{Lab, Selection, rate_symbol};
 use crate::{
     assets::Asset,
-    preset::{Locomotion, Sample},
+    preset::{Locomotion, LocomotionKind, Sample},
     sections::locomotion::edits,
     studio::{
         actions::{Action, Purpose},
@@ -24,18 +24,20 @@ impl Lab {
         let reference = section.model();
         let authoring = &mut section.authoring;
         model_panel::show(ui, shell.models, shell.actions, &reference, &mut authoring.staging);
-        if let Some(character) = shell.models.get(&section.model()).filter(|_| !section.has_gaits()) {
-            widgets::group(ui, "Clips", true, false, |ui| self.clips(ui, section, &character));
-        }
-        if section.has_gaits() {
-            return widgets::note(
+        match section.kind {
+            LocomotionKind::Line => {
+                if let Some(character) = shell.models.get(&reference) {
+                    widgets::group(ui, "Clips", true, false, |ui| self.clips(ui, section, &character));
+                }
+                self.sample_tools(ui, section, shell.actions);
+                self.sample_table(ui, section);
+            }
+            LocomotionKind::Gaits => widgets::note(
                 ui,
                 None,
                 "A gait set needs no samples: its clips are measured. Choose them on the right.",
-            );
+            ),
         }
-        self.sample_tools(ui, section, shell.actions);
-        self.sample_table(ui, section);
     }
 
     fn clips(&mut self, ui: &mut Ui, section: &mut Locomotion, character: &Asset) {

@@ -5,7 +5,7 @@ use crate::{
     export::equation::figure,
     math::rounding::rounded,
     preset::{Locomotion, Sample, record::HUGE},
-    runtime::LocomotionController,
+    runtime::{LocomotionController, locomotion::Mode},
     studio::{dashes::Styled, theme::Palette, widgets},
 };
 use eframe::egui::{self, Align2, Color32, FontId, Pos2, Response, Ui, vec2};
@@ -41,7 +41,8 @@ fn place(sample: &Sample) -> [f64; 2] {
 }
 
 /// Each segment's stretch of the velocity axis up to `right`, as points of what the runtime gives there.
-fn stretches(section: &Locomotion, line: &LocomotionController, right: f64) -> Vec<Vec<[f64; 2]>> {
+fn stretches(section: &Locomotion, controller: &LocomotionController, right: f64) -> Vec<Vec<[f64; 2]>> {
+    let Mode::Line(line) = &controller.mode else { return Vec::new() };
     let segments = &section.segments;
     let border = |index: usize| segments[index - 1].to.midpoint(segments[index].from);
     let stretch = |index: usize| {
@@ -52,7 +53,7 @@ fn stretches(section: &Locomotion, line: &LocomotionController, right: f64) -> V
         let mut speeds = vec![from, to, segment.from, segment.to, -segment.intercept / segment.slope];
         speeds.retain(|speed| (from..=to).contains(speed));
         speeds.sort_by(f64::total_cmp);
-        speeds.into_iter().map(|speed| [speed, line.rate_on(Some(index), speed as f32).into()]).collect()
+        speeds.into_iter().map(|speed| [speed, line.rate(Some(index), speed)]).collect()
     };
     (0..segments.len()).map(stretch).collect()
 }
@@ -75,7 +76,7 @@ impl Lab {
             self.draw_samples(plot, &section.authoring.samples, &palette);
             plot.points(Points::new("", vec![live]).shape(MarkerShape::Diamond).radius(7.0).color(palette.accent));
         });
-        let key = self.line.as_ref().map(|_| ("above the line: on ice".to_owned(), palette.ice));
+        let key = self.controller.as_ref().map(|_| ("above the line: on ice".to_owned(), palette.ice));
         let clip = self.shown_clip(section);
         let measured =
             self.feet.rate(section, &clip, 1.0).map(|_| (format!("long dashes: {clip}, by its feet"), palette.warning));
@@ -88,7 +89,7 @@ impl Lab {
         let (frame, painter) = (shown.transform.frame().shrink(6.0), ui.painter_at(*shown.transform.frame()));
         let write =
             |at: Pos2, align, words: &str, colour| painter.text(at, align, words, FontId::proportional(12.0), colour);
-        if self.line.is_some() {
+        if self.controller.is_some() {
             write(frame.right_bottom(), Align2::RIGHT_BOTTOM, "sliding", palette.slide);
         }
         write(
@@ -129,7 +130,7 @@ impl Lab {
         let (samples, fit) = (&section.authoring.samples, self.fitter.fit().filter(|_| self.fitter.matches(section)));
         let miss = |index: usize| {
             let [x, y] = place(&samples[index]);
-            let by_hand = || Some(y - f64::from(self.line.as_ref()?.rate_at(x as f32)));
+            let by_hand = || Some(y - f64::from(self.controller.as_ref()?.rate_at(x as f32)));
             Some([x, fit.map_or_else(by_hand, |fit| *fit.residuals.get(index)?)?])
         };
         drawn(samples).filter(|&index| !samples[index].off).filter_map(miss).collect()
@@ -139,7 +140,7 @@ impl Lab {
         let [right, top] = bounds.max();
         let zone = section.authoring.zone_percent / 100.0;
         // The line is compiled a moment after the section changes.
-        let line = self.line.as_ref().filter(|_| !section.segments.is_empty());
+        let line = self.controller.as_ref().filter(|_| !section.segments.is_empty());
         for (index, points) in
             line.map_or_else(Vec::new, |line| stretches(section, line, right)).into_iter().enumerate()
         {

@@ -1,12 +1,13 @@
 //! What the lab shows in the viewport: the character, the marks of its feet, and the verdict.
 
-use super::{Lab, rate_symbol};
+use super::{Lab, Reading, rate_symbol};
 use crate::{
     analysis::zone::{Verdict, judge},
     assets::Asset,
     export::equation::figure,
     playback::Performer,
-    runtime::{Controller, gaits},
+    preset::{Locomotion, LocomotionKind},
+    runtime::{Controller, locomotion::table},
     sections::locomotion::preview::Walker,
     studio::{
         editors::{Shell, corner, model_panel},
@@ -20,6 +21,62 @@ use std::sync::Arc;
 
 /// A mark longer than this share of the character's height is a slide.
 const SLIDE: f32 = 0.03;
+
+/// The words in the viewport's corner.
+struct ReadOut {
+    verdict: String,
+    colour: Color32,
+    detail: String,
+}
+
+impl ReadOut {
+    fn new(verdict: impl Into<String>, colour: Color32, detail: impl Into<String>) -> Self {
+        Self { verdict: verdict.into(), colour, detail: detail.into() }
+    }
+
+    /// How `rate` stands against the `wanted` one.
+    fn judged(section: &Locomotion, rate: f64, wanted: f64, detail: String, palette: &Palette) -> Self {
+        let (verdict, percent) = judge(rate, wanted, section.authoring.zone_percent);
+        let colour = match verdict {
+            Verdict::OnIce => palette.ice,
+            Verdict::InTheZone => palette.zone,
+            Verdict::Sliding => palette.slide,
+        };
+        let by = percent.map_or_else(String::new, |percent| format!("  {:+.0}%", percent.round() + 0.0));
+        Self::new(format!("{}{by}", verdict.label()), colour, detail)
+    }
+
+    /// `by_feet` is the rate at which the clip's feet hold.
+    fn of_line(
+        section: &Locomotion,
+        reading: &Reading,
+        by_feet: Option<f64>,
+        has_line: bool,
+        palette: &Palette,
+    ) -> Self {
+        match (reading.line_rate, by_feet) {
+            (Some(wanted), _) => {
+                let detail = format!("the line gives {} {}", figure(wanted, 4), rate_symbol(section.rate_unit));
+                Self::judged(section, reading.rate, wanted, detail, palette)
+            }
+            (None, Some(wanted)) => {
+                Self::judged(section, reading.rate, wanted, "no line yet, so this is by the feet".to_owned(), palette)
+            }
+            (None, None) if has_line => Self::new("no line for this clip", palette.ink, "record samples of it"),
+            (None, None) => Self::new("no line yet", palette.ink, "dots are good, streaks are slides"),
+        }
+    }
+
+    /// The set must have no errors.
+    fn of_gaits(section: &Locomotion, reading: &Reading, palette: &Palette) -> Self {
+        let rows = &section.table;
+        // Outside its table, a set's feet hold the speed of the nearest row.
+        let held = reading.speed.max(rows[0].speed).min(rows[rows.len() - 1].speed).max(1e-9);
+        let slide_cm = table::Between::at(rows, reading.speed).value(|row| row.slide_cm);
+        let detail = format!("{slide_cm:.1} cm of slide is in the blend");
+        Self::judged(section, reading.rate, reading.rate * reading.speed / held, detail, palette)
+    }
+}
 
 impl Lab {
     pub(super) fn describe_scene(&self, ui: &Ui, shell: &mut Shell<'_>) -> Option<Scene> {
@@ -80,53 +137,30 @@ impl Lab {
     pub(super) fn show_overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View) {
         let Some(section) = &shell.preset.locomotion else { return };
         let (palette, reading) = (Palette::of(ui), self.reading(section));
-        let is_idle =
-            self.deck.as_ref().is_some_and(|deck| deck.player().performer.controller().output().segment.is_none());
+        let is_idle = self.deck.as_ref().is_some_and(|deck| deck.performer().controller().output().segment.is_none());
         let unit = rate_symbol(section.rate_unit);
-        let character = shell.models.get(&section.model());
-        let lacks_clip = character
+        let lacks_clip = shell
+            .models
+            .get(&section.model())
             .is_some_and(|character| !reading.clip.is_empty() && character.model.clip_index(&reading.clip).is_none());
-        let by_feet =
-            self.feet.rate(section, &reading.clip, reading.speed).filter(|_| !is_idle && !section.has_gaits());
-        let top = section
-            .table
-            .last()
-            .filter(|_| section.has_gaits() && self.line.is_some())
-            .map(|row| (section.table[0].speed, row.speed));
-        // Outside its table, a set's feet hold the speed of the nearest row.
-        let wanted = top.map(|(least, most)| reading.rate * reading.speed / reading.speed.clamp(least, most).max(1e-9));
-        let (verdict, colour, detail) = match wanted.or(reading.line_rate).or(by_feet) {
-            _ if lacks_clip => (
+        let by_feet = self
+            .feet
+            .rate(section, &reading.clip, reading.speed)
+            .filter(|_| !is_idle && section.kind == LocomotionKind::Line);
+        let ReadOut { verdict, colour, detail } = match section.kind {
+            _ if lacks_clip => ReadOut::new(
                 format!("no clip {:?}", reading.clip),
                 palette.error,
-                "click the equation, and choose its clip".to_owned(),
+                "click the equation, and choose its clip",
             ),
             _ if is_idle && !shell.transport.playing && reading.speed > section.stop_speed => {
-                ("idling".to_owned(), palette.ink, "paused: Space plays".to_owned())
+                ReadOut::new("idling", palette.ink, "paused: Space plays")
             }
-            _ if is_idle => ("idling".to_owned(), palette.ink, "below the stop speed".to_owned()),
-            None if self.line.is_some() => {
-                ("no line for this clip".to_owned(), palette.ink, "record samples of it".to_owned())
+            _ if is_idle => ReadOut::new("idling", palette.ink, "below the stop speed"),
+            LocomotionKind::Gaits if self.controller.is_some() && !section.table.is_empty() => {
+                ReadOut::of_gaits(section, &reading, &palette)
             }
-            None => ("no line yet".to_owned(), palette.ink, "dots are good, streaks are slides".to_owned()),
-            Some(line_rate) => {
-                let (verdict, percent) = judge(reading.rate, line_rate, section.authoring.zone_percent);
-                let colour = match verdict {
-                    Verdict::OnIce => palette.ice,
-                    Verdict::InTheZone => palette.zone,
-                    Verdict::Sliding => palette.slide,
-                };
-                let by = percent.map_or_else(String::new, |percent| format!("  {:+.0}%", percent.round() + 0.0));
-                let detail = match (top, reading.line_rate) {
-                    (Some(_), _) => format!(
-                        "{:.1} cm of slide is in the blend",
-                        gaits::at(&section.table, reading.speed, |row| row.slide_cm)
-                    ),
-                    (None, Some(_)) => format!("the line gives {} {unit}", figure(line_rate, 4)),
-                    (None, None) => "no line yet, so this is by the feet".to_owned(),
-                };
-                (format!("{}{by}", verdict.label()), colour, detail)
-            }
+            _ => ReadOut::of_line(section, &reading, by_feet, self.controller.is_some(), &palette),
         };
         corner(ui, view, Align2::LEFT_TOP, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
