@@ -4,7 +4,7 @@ use super::{Failure, report};
 use crate::{
     assets::Asset,
     document::file,
-    import::{rig, text},
+    import::{FileError, rig, text},
     preset::{Preset, PresetError, Problem},
     sections::problems,
 };
@@ -30,13 +30,18 @@ pub(super) fn problems_of(preset: &Preset) -> Vec<Problem> {
     problems::all(preset, |reference| Some(Asset::load(reference).map(Arc::new)))
 }
 
-/// A rig's errors, one to a line of the cause, each with its place apart.
-fn rig_errors(cause: &str) -> Vec<Problem> {
-    let error = |told: &str| match told.split_once(": ").filter(|_| told.starts_with("line ")) {
-        Some((line, message)) => Problem::error(line, message),
-        None => Problem::error("", told),
-    };
-    cause.lines().map(error).collect()
+/// Why a rig was refused. The reader's own error has each line apart from its cause, which `refusal` has not.
+fn rig_errors(path: &Path, refusal: FileError) -> Vec<Problem> {
+    match text::read(path, "a rig").map(|text| rig::parse(&text)) {
+        Ok(Err(error)) => error.into_problems().iter().flat_map(one_to_a_line).collect(),
+        _ => vec![Problem::error("", refusal.cause)],
+    }
+}
+
+/// A message may quote several lines of a rig, and a report has one line for each problem.
+fn one_to_a_line(error: &Problem) -> impl Iterator<Item = Problem> {
+    let paths = std::iter::once(error.path.as_str()).chain(std::iter::repeat(""));
+    paths.zip(error.message.lines()).map(|(path, message)| Problem::error(path, message))
 }
 
 fn check(path: &Path) -> Vec<Problem> {
@@ -51,7 +56,7 @@ fn check(path: &Path) -> Vec<Problem> {
             rig::with_lines(&text::read(path, "a rig").unwrap_or_default(), problems_of(&preset))
         }
         Ok(preset) => problems_of(&preset),
-        Err(error) if file::is_rig(path) => rig_errors(&error.cause),
+        Err(error) if file::is_rig(path) => rig_errors(path, error),
         Err(error) => vec![unreadable(error.cause)],
     }
 }

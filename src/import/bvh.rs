@@ -1,12 +1,59 @@
 //! BVH: a skeleton and one clip of motion capture. It states no unit.
 
 use super::{
-    limits,
+    AtLine, limits,
     model::{FileUnit, Model, unique_names},
+    text,
 };
-use crate::runtime::pose::{Clip, Interpolation, Joint, Skeleton, Track, Transform};
+use crate::{
+    preset::limits::LimitError,
+    runtime::pose::{Clip, Interpolation, Joint, PoseError, Skeleton, Track, Transform},
+};
 use glam::{Quat, Vec3};
 use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BvhError {
+    #[error("this is a binary file, not BVH")]
+    Binary,
+    #[error(transparent)]
+    Line(#[from] AtLine<LineError>),
+    #[error("joint {name:?} is never closed; the file may be cut short")]
+    UnclosedJoint { name: String },
+    #[error("there is no ROOT joint")]
+    NoRoot,
+    #[error("the frame time must be above zero")]
+    FrameTime,
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error(transparent)]
+    Pose(#[from] PoseError),
+}
+
+/// What is wrong with one line.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LineError {
+    #[error("{word:?} is not a number")]
+    NotANumber { word: String },
+    #[error("{word:?} is not a channel, such as Xposition or Zrotation")]
+    NotAChannel { word: String },
+    #[error("{word:?} is not a word of BVH")]
+    UnknownWord { word: String },
+    #[error("{word} stands outside any joint")]
+    OutsideJoint { word: String },
+    #[error("this }} closes nothing")]
+    ClosesNothing,
+    #[error("OFFSET needs three numbers")]
+    ShortOffset,
+    #[error("CHANNELS needs a count")]
+    NoChannelCount,
+    #[error("CHANNELS lists fewer than {count}")]
+    TooFewChannels { count: usize },
+    #[error("\"{name}:\" should be here")]
+    MissingField { name: &'static str },
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+}
 
 /// What one number of a frame drives.
 #[derive(Clone, Copy)]
@@ -24,19 +71,19 @@ struct Bone {
     channels: Vec<Channel>,
 }
 
-fn number(word: &str) -> Result<f32, String> {
+fn number(word: &str) -> Result<f32, LineError> {
     let value = word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|value: &f32| value.is_finite());
-    value.ok_or_else(|| format!("{word:?} is not a number"))
+    value.ok_or_else(|| LineError::NotANumber { word: word.to_owned() })
 }
 
-fn channel(word: &str) -> Result<Channel, String> {
+fn channel(word: &str) -> Result<Channel, LineError> {
     let lower = word.to_lowercase();
     let axis = ['x', 'y', 'z'].iter().position(|&letter| lower.starts_with(letter));
     match (axis, lower.get(1..)) {
         (Some(axis), Some("position")) => Ok(Channel::Position(axis)),
         (Some(axis), Some("rotation")) => Ok(Channel::Rotation(axis)),
         (Some(_), Some("scale")) => Ok(Channel::Scale),
-        _ => Err(format!("{word:?} is not a channel, such as Xposition or Zrotation")),
+        _ => Err(LineError::NotAChannel { word: word.to_owned() }),
     }
 }
 
@@ -48,16 +95,16 @@ struct Tree {
 }
 
 impl Tree {
-    fn take(&mut self, line: &str) -> Result<(), String> {
+    fn take(&mut self, line: &str) -> Result<(), LineError> {
         let spaced = line.replace('{', " { ").replace('}', " } ");
         let words: Vec<&str> = spaced.split_whitespace().collect();
         let mut rest = &words[..];
         while let [word, after @ ..] = rest {
             let (keyword, parent) = (word.to_uppercase(), self.open.last().copied());
-            let outside = || format!("{word} stands outside any joint");
+            let outside = || LineError::OutsideJoint { word: (*word).to_owned() };
             let used = match keyword.as_str() {
                 "HIERARCHY" | "{" => 0,
-                "}" => self.open.pop().map(|_| 0).ok_or("this } closes nothing")?,
+                "}" => self.open.pop().map(|_| 0).ok_or(LineError::ClosesNothing)?,
                 "ROOT" | "JOINT" | "END" => {
                     // A name may hold spaces.
                     let length = after.iter().take_while(|word| **word != "{").count();
@@ -71,19 +118,19 @@ impl Tree {
                     length
                 }
                 "OFFSET" => {
-                    let [x, y, z] = after.first_chunk().ok_or("OFFSET needs three numbers")?.map(number);
+                    let [x, y, z] = after.first_chunk().ok_or(LineError::ShortOffset)?.map(number);
                     self.bones[parent.ok_or_else(outside)?].offset = Vec3::new(x?, y?, z?);
                     3
                 }
                 "CHANNELS" => {
                     let count: usize =
-                        after.first().and_then(|count| count.parse().ok()).ok_or("CHANNELS needs a count")?;
-                    let names = after[1..].get(..count).ok_or_else(|| format!("CHANNELS lists fewer than {count}"))?;
+                        after.first().and_then(|count| count.parse().ok()).ok_or(LineError::NoChannelCount)?;
+                    let names = after[1..].get(..count).ok_or(LineError::TooFewChannels { count })?;
                     self.bones[parent.ok_or_else(outside)?].channels =
                         names.iter().map(|name| channel(name)).collect::<Result<_, _>>()?;
                     count + 1
                 }
-                _ => return Err(format!("{word:?} is not a word of BVH")),
+                _ => return Err(LineError::UnknownWord { word: (*word).to_owned() }),
             };
             rest = &after[used..];
         }
@@ -91,39 +138,51 @@ impl Tree {
     }
 }
 
-pub(super) fn read(text: &str, path: &Path) -> Result<Model, String> {
+/// The number in a line such as `Frames: 120`.
+fn field_value(line: &str, name: &'static str) -> Result<f32, LineError> {
+    match line.split_once(':') {
+        Some((key, value)) if key.trim().eq_ignore_ascii_case(name) => number(value.trim()),
+        _ => Err(LineError::MissingField { name }),
+    }
+}
+
+/// Adds the numbers of one line of the motion.
+fn add_values(line: &str, values: &mut Vec<f32>) -> Result<(), LineError> {
+    for word in line.split_whitespace() {
+        limits::KEYS.check(values.len() / 3)?;
+        values.push(number(word)?);
+    }
+    Ok(())
+}
+
+pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, BvhError> {
+    let text = text::decode(bytes).ok_or(BvhError::Binary)?;
     let mut lines =
         (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    let at = |line: usize| move |cause: String| format!("line {line}: {cause}");
     let mut tree = Tree::default();
     for (line, words) in lines.by_ref().take_while(|(_, line)| !line.eq_ignore_ascii_case("MOTION")) {
-        tree.take(words).map_err(at(line))?;
+        tree.take(words).map_err(|cause| AtLine { line, cause })?;
     }
     let Tree { bones, open } = tree;
     if let Some(&unclosed) = open.last() {
-        return Err(format!("joint {:?} is never closed; the file may be cut short", bones[unclosed].name));
+        return Err(BvhError::UnclosedJoint { name: bones[unclosed].name.clone() });
     } else if bones.is_empty() {
-        return Err("there is no ROOT joint".to_owned());
+        return Err(BvhError::NoRoot);
     }
-    let mut field = |name: &str| -> Result<Option<f32>, String> {
-        let Some((line, words)) = lines.next() else { return Ok(None) };
-        let value = words
-            .split_once(':')
-            .filter(|(key, _)| key.trim().eq_ignore_ascii_case(name))
-            .ok_or_else(|| format!("\"{name}:\" should be here"));
-        value.and_then(|(_, value)| number(value.trim())).map(Some).map_err(at(line))
+    let mut field = |name: &'static str| match lines.next() {
+        Some((line, words)) => field_value(words, name).map_err(|cause| AtLine { line, cause }),
+        None => Ok(0.0),
     };
-    let (claimed, frame_seconds) = (field("Frames")?.unwrap_or(0.0), field("Frame Time")?.unwrap_or(0.0));
+    let claimed = field("Frames")?;
+    let frame_seconds = field("Frame Time")?;
     let (width, mut values) = (bones.iter().map(|bone| bone.channels.len()).sum::<usize>(), Vec::new());
     for (line, words) in lines {
-        let mut take =
-            |word| limits::KEYS.check(values.len() / 3).and_then(|()| number(word)).map(|value| values.push(value));
-        words.split_whitespace().try_for_each(&mut take).map_err(at(line))?;
+        add_values(words, &mut values).map_err(|cause| AtLine { line, cause })?;
     }
     let frames = values.len().checked_div(width).unwrap_or(0);
     limits::KEYS.check(frames * bones.iter().filter(|bone| !bone.channels.is_empty()).count())?;
     if frames > 1 && frame_seconds <= 0.0 {
-        return Err("the frame time must be above zero".to_owned());
+        return Err(BvhError::FrameTime);
     }
     let mut model = Model { unit: FileUnit::Unstated, ..Model::empty() };
     if frames as f32 != claimed || values.len() != frames * width {
@@ -136,16 +195,16 @@ pub(super) fn read(text: &str, path: &Path) -> Result<Model, String> {
         .into_iter()
         .zip(&bones)
         .map(|(name, bone)| Joint::new(name, bone.parent, Transform::from_translation(bone.offset)));
-    model.skeleton = Skeleton::new(joints.collect()).map_err(|error| error.to_string())?;
+    model.skeleton = Skeleton::new(joints.collect())?;
     if frames > 0 {
         let times: Vec<f32> = (0..frames).map(|frame| frame as f32 * frame_seconds).collect();
-        model.clips.push(clip(&bones, &values, &times, &super::stem(path)).map_err(|error| error.to_string())?);
+        model.clips.push(clip(&bones, &values, &times, &super::stem(path))?);
     }
     Ok(model)
 }
 
 /// A position channel takes the place of the offset, and rotations apply in the order that they are listed.
-fn clip(bones: &[Bone], values: &[f32], times: &[f32], name: &str) -> Result<Clip, crate::runtime::pose::PoseError> {
+fn clip(bones: &[Bone], values: &[f32], times: &[f32], name: &str) -> Result<Clip, PoseError> {
     let (width, mut first, mut tracks) = (bones.iter().map(|bone| bone.channels.len()).sum(), 0, Vec::new());
     for (joint, bone) in bones.iter().enumerate().filter(|(_, bone)| !bone.channels.is_empty()) {
         let key = |frame: &[f32]| {

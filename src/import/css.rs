@@ -1,7 +1,7 @@
 //! A curve from a CSS easing function, alone or within a declaration.
 
 use crate::{
-    preset::{Bezier, Curve, CurveKey, CurveKind, curve::MOST_KEYS, record::Choice},
+    preset::{Bezier, Curve, CurveKey, CurveKind, PresetError, curve::MOST_KEYS, record::Choice},
     runtime::Ease,
 };
 
@@ -13,20 +13,52 @@ const KEYWORDS: [(&str, [f64; 4]); 4] = [
     ("ease-in-out", [0.42, 0.0, 0.58, 1.0]),
 ];
 
-fn number(text: &str) -> Result<f64, String> {
-    super::number::plain(text).ok_or_else(|| format!("{:?} is not a number", text.trim()))
+/// Each step takes two keys, and the curve's ends take two more.
+const MOST_STEPS: usize = MOST_KEYS / 2 - 1;
+
+/// Why a text gives no curve.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CssError {
+    #[error(
+        "this is not a CSS easing, such as ease-out, cubic-bezier(0.3, 0, 0.2, 1), linear(0, 0.8 30%, 1) or steps(4)"
+    )]
+    NoEasing,
+    #[error("{function}( is never closed")]
+    Unclosed { function: String },
+    #[error("{text:?} is not a number")]
+    NotANumber { text: String },
+    #[error("cubic-bezier's first and third numbers must be from 0 to 1")]
+    BezierTimeOutOfRange,
+    #[error("cubic-bezier takes four numbers between commas, and this has {count}")]
+    BezierArguments { count: usize },
+    #[error("{text:?} is not a stop of linear(), which is a number and up to two percentages")]
+    NotAStop { text: String },
+    #[error("linear() needs at least two stops")]
+    TooFewStops,
+    #[error("linear()'s percentages must be from 0% to 100%")]
+    StopOutOfRange,
+    #[error("{word:?} is not one of jump-start, jump-end, jump-both and jump-none")]
+    UnknownJump { word: String },
+    #[error("steps() needs a whole number of steps, with at least one jump and at most {MOST_STEPS}")]
+    StepCount,
+    #[error(transparent)]
+    Unplayable(#[from] PresetError),
+}
+
+fn number(text: &str) -> Result<f64, CssError> {
+    super::number::plain(text).ok_or_else(|| CssError::NotANumber { text: text.trim().to_owned() })
 }
 
 fn bezier([x1, y1, x2, y2]: [f64; 4]) -> Curve {
     Curve { bezier: Bezier { x1, y1, x2, y2, ..Bezier::default() }, ..CurveKind::CubicBezier.into() }
 }
 
-fn cubic_bezier(arguments: &[&str]) -> Result<Curve, String> {
+fn cubic_bezier(arguments: &[&str]) -> Result<Curve, CssError> {
     let numbers: Vec<f64> = arguments.iter().map(|text| number(text)).collect::<Result<_, _>>()?;
     match numbers[..] {
         [x1, y1, x2, y2] if [x1, x2].iter().all(|x| (0.0..=1.0).contains(x)) => Ok(bezier([x1, y1, x2, y2])),
-        [_, _, _, _] => Err("cubic-bezier's first and third numbers must be from 0 to 1".to_owned()),
-        _ => Err(format!("cubic-bezier takes four numbers between commas, and this has {}", numbers.len())),
+        [_, _, _, _] => Err(CssError::BezierTimeOutOfRange),
+        _ => Err(CssError::BezierArguments { count: numbers.len() }),
     }
 }
 
@@ -50,26 +82,23 @@ fn straight(mut points: Vec<[f64; 2]>) -> Curve {
 }
 
 /// Each stop is a value with up to two times. Those with none are spread evenly between their neighbours.
-fn linear(stops: &[&str]) -> Result<Curve, String> {
+fn linear(stops: &[&str]) -> Result<Curve, CssError> {
     let mut points: Vec<(Option<f64>, f64)> = Vec::new();
     for stop in stops {
         let (times, values): (Vec<&str>, Vec<&str>) = stop.split_whitespace().partition(|word| word.ends_with('%'));
         let (&[value], 0..=2) = (&values[..], times.len()) else {
-            return Err(format!(
-                "{:?} is not a stop of linear(), which is a number and up to two percentages",
-                stop.trim()
-            ));
+            return Err(CssError::NotAStop { text: stop.trim().to_owned() });
         };
         points.extend(times.is_empty().then_some((None, number(value)?)));
         for time in times {
             points.push((Some(number(time.trim_end_matches('%'))? / 100.0), number(value)?));
         }
     }
-    let [first, .., last] = &mut points[..] else { return Err("linear() needs at least two stops".to_owned()) };
+    let [first, .., last] = &mut points[..] else { return Err(CssError::TooFewStops) };
     (first.0, last.0) = (first.0.or(Some(0.0)), last.0.or(Some(1.0)));
     let timed: Vec<usize> = (0..points.len()).filter(|&index| points[index].0.is_some()).collect();
     if points.iter().flat_map(|point| point.0).any(|time| !(0.0..=1.0).contains(&time)) {
-        return Err("linear()'s percentages must be from 0% to 100%".to_owned());
+        return Err(CssError::StopOutOfRange);
     }
     let mut placed = vec![[points[0].0.unwrap_or(0.0), points[0].1]];
     for pair in timed.windows(2) {
@@ -89,25 +118,25 @@ fn linear(stops: &[&str]) -> Result<Curve, String> {
     Ok(straight([&[start], &placed[..], &[end]].concat()))
 }
 
-fn steps(arguments: &[&str]) -> Result<Curve, String> {
+fn steps(arguments: &[&str]) -> Result<Curve, CssError> {
     let (count, position) = (number(arguments[0])?, arguments.get(1).map_or("end", |word| word.trim()));
     let [at_start, at_end] = match position.trim_start_matches("jump-") {
         "start" => [1.0, 0.0],
         "end" => [0.0, 1.0],
         "both" => [1.0, 1.0],
         "none" => [0.0, 0.0],
-        _ => return Err(format!("{position:?} is not one of jump-start, jump-end, jump-both and jump-none")),
+        _ => return Err(CssError::UnknownJump { word: position.to_owned() }),
     };
-    let (jumps, most) = (count - 1.0 + at_start + at_end, MOST_KEYS / 2 - 1);
-    if count.fract() != 0.0 || count < 1.0 || jumps < 1.0 || count > most as f64 {
-        return Err(format!("steps() needs a whole number of steps, with at least one jump and at most {most}"));
+    let jumps = count - 1.0 + at_start + at_end;
+    if count.fract() != 0.0 || count < 1.0 || jumps < 1.0 || count > MOST_STEPS as f64 {
+        return Err(CssError::StepCount);
     }
     let tread =
         |step: u32| [0.0, 1.0].map(|end| [(f64::from(step) + end) / count, (f64::from(step) + at_start) / jumps]);
     Ok(straight((0..count as u32).flat_map(tread).collect()))
 }
 
-fn keyword(word: &str) -> Option<Result<Curve, String>> {
+fn keyword(word: &str) -> Option<Result<Curve, CssError>> {
     // Such names as easeOutBack are not CSS, but are found wherever it is.
     let bare = |name: &str| name.trim_start_matches("ease").replace(['-', '_'], "");
     let named =
@@ -125,24 +154,22 @@ fn keyword(word: &str) -> Option<Result<Curve, String>> {
 }
 
 /// The first easing in `text`.
-pub fn parse(text: &str) -> Result<Curve, String> {
+pub fn parse(text: &str) -> Result<Curve, CssError> {
     let text = text.to_lowercase();
     let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
     let found = text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()).find_map(|word| {
         let after = text[word.as_ptr().addr() - text.as_ptr().addr() + word.len()..].trim_start();
-        let read: fn(&[&str]) -> Result<Curve, String> = match (word, after.starts_with('(')) {
+        let read: fn(&[&str]) -> Result<Curve, CssError> = match (word, after.starts_with('(')) {
             ("cubic-bezier", true) => cubic_bezier,
             ("linear", true) => linear,
             ("steps", true) => steps,
             // A custom property may be named like a keyword.
             _ => return keyword(word).filter(|_| !after.starts_with(':')),
         };
-        let inside = after[1..].split_once(')').ok_or_else(|| format!("{word}( is never closed"));
+        let inside = after[1..].split_once(')').ok_or_else(|| CssError::Unclosed { function: word.to_owned() });
         Some(inside.and_then(|(inside, _)| read(&inside.split(',').collect::<Vec<_>>())))
     });
-    let curve = found.ok_or(
-        "this is not a CSS easing, such as ease-out, cubic-bezier(0.3, 0, 0.2, 1), linear(0, 0.8 30%, 1) or steps(4)",
-    )??;
-    Ease::new(&curve).map_err(|error| error.to_string())?;
+    let curve = found.ok_or(CssError::NoEasing)??;
+    Ease::new(&curve)?;
     Ok(curve)
 }

@@ -18,6 +18,7 @@ mod xml;
 
 pub use number::Decimal;
 
+use crate::preset::limits::LimitError;
 use limits::LARGEST_FILE_BYTES;
 use model::Model;
 use std::{
@@ -38,6 +39,30 @@ impl FileError {
     pub fn new(file: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self { file: file.into(), cause: cause.to_string() }
     }
+}
+
+/// A cause, with the line of the file that it is on.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct AtLine<E> {
+    /// Counted from 1.
+    pub line: usize,
+    pub cause: E,
+}
+
+/// Why some bytes give no model.
+#[derive(Debug, thiserror::Error)]
+enum ModelError {
+    #[error("this is a preset, not a model; choose a .glb, .gltf, .fbx or .bvh file")]
+    IsPreset,
+    #[error(transparent)]
+    Gltf(#[from] gltf::GltfError),
+    #[error(transparent)]
+    Fbx(#[from] fbx::FbxError),
+    #[error(transparent)]
+    Bvh(#[from] bvh::BvhError),
+    #[error(transparent)]
+    Limit(#[from] LimitError),
 }
 
 /// A file's bytes. An empty file is an error, since no format of ours allows one.
@@ -117,21 +142,24 @@ pub fn read_model(path: &Path) -> Result<Model, FileError> {
 
 /// As [`read_model`], for a file that is already in memory.
 pub fn model_from_bytes(bytes: &[u8], path: &Path) -> Result<Model, FileError> {
+    parse_model(bytes, path).map_err(|cause| FileError::new(path, cause))
+}
+
+fn parse_model(bytes: &[u8], path: &Path) -> Result<Model, ModelError> {
     if FileKind::of(path, bytes) == FileKind::Preset {
-        return Err(FileError::new(path, "this is a preset, not a model; choose a .glb, .gltf, .fbx or .bvh file"));
+        return Err(ModelError::IsPreset);
     }
     let start = text::decode(&bytes[..bytes.len().min(4096)]).unwrap_or_default();
     // Where the content does not tell, the extension picks the reader whose message will help.
     let is_named =
         |name: &str| !bytes.starts_with(b"glTF") && path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
     let model = if is_fbx(bytes, &start) || (is_named("fbx") && !is_bvh(&start)) {
-        fbx::read(bytes, path)
+        fbx::read(bytes, path)?
     } else if is_bvh(&start) || is_named("bvh") {
-        text::decode(bytes)
-            .ok_or_else(|| "this is a binary file, not BVH".to_owned())
-            .and_then(|text| bvh::read(&text, path))
+        bvh::read(bytes, path)?
     } else {
-        gltf::read(bytes, path)
+        gltf::read(bytes, path)?
     };
-    model.and_then(|model| model.check_size().map(|()| model)).map_err(|cause| FileError::new(path, cause))
+    model.check_size()?;
+    Ok(model)
 }

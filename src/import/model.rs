@@ -2,7 +2,7 @@
 
 use super::limits;
 use crate::{
-    preset::problem::closest_hint,
+    preset::{limits::LimitError, problem::closest_hint},
     runtime::pose::{Clip, Interpolation, Joint, Skeleton},
 };
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
@@ -133,9 +133,9 @@ pub struct Texture {
 
 impl Texture {
     /// A PNG, JPEG or WebP file's picture. A large one is shrunk for the preview.
-    pub(super) fn decode(bytes: &[u8]) -> Result<Arc<image::RgbaImage>, String> {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Arc<image::RgbaImage>, image::ImageError> {
         const LARGEST_SIDE: u32 = 2048;
-        let image = image::load_from_memory(bytes).map_err(|error| error.to_string())?;
+        let image = image::load_from_memory(bytes)?;
         let is_large = image.width().max(image.height()) > LARGEST_SIDE;
         Ok(Arc::new(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8()))
     }
@@ -167,21 +167,33 @@ impl Mesh {
     }
 }
 
+/// A name or an index that is none of a model's clips.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("there is no clip {wanted:?} among its {count}, which `animtune inspect` lists{hint}")]
+pub struct NoSuchClip {
+    wanted: String,
+    count: usize,
+    /// Names the closest clip, or is empty.
+    hint: String,
+}
+
 impl Model {
     pub fn clip_index(&self, name: &str) -> Option<usize> {
         self.clips.iter().position(|clip| clip.name() == name)
     }
 
     /// A clip by its name, or else by its index, as a command line gives it.
-    pub fn find_clip(&self, wanted: &str) -> Result<usize, String> {
-        let (count, hint) = (self.clips.len(), || closest_hint(wanted, self.clips.iter().map(Clip::name)));
+    pub fn find_clip(&self, wanted: &str) -> Result<usize, NoSuchClip> {
+        let count = self.clips.len();
         let found = self.clip_index(wanted).or_else(|| wanted.parse().ok().filter(|&index| index < count));
-        found.ok_or_else(|| {
-            format!("there is no clip {wanted:?} among its {count}, which `animtune inspect` lists{}", hint())
+        found.ok_or_else(|| NoSuchClip {
+            wanted: wanted.to_owned(),
+            count,
+            hint: closest_hint(wanted, self.clips.iter().map(Clip::name)),
         })
     }
 
-    pub(super) fn check_size(&self) -> Result<(), String> {
+    pub(super) fn check_size(&self) -> Result<(), LimitError> {
         let mut depths = vec![0; self.skeleton.joints().len()];
         for &node in self.skeleton.parents_first() {
             depths[node] = 1 + self.skeleton.parent(node).map_or(0, |parent| depths[parent]);

@@ -84,14 +84,28 @@ fn parse(digits: &str, decimal: Decimal) -> Option<f64> {
     }
 }
 
-/// A cell's value and its unit, or what is wrong with it.
-pub(super) fn read(cell: &str, decimal: Decimal) -> Result<(f64, &str), String> {
+/// What is wrong with a cell. The message follows the name of what the cell holds, as in "the velocity is missing".
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(super) enum NumberError {
+    #[error("{cell:?} is not within ±{HUGE:e}")]
+    OutOfRange { cell: String },
+    #[error("is missing")]
+    Missing,
+    #[error("{excerpt:?} is not a number")]
+    NotANumber { excerpt: String },
+}
+
+/// A message quotes no more of a cell than this many characters.
+const LONGEST_EXCERPT: usize = 40;
+
+/// A cell's value and its unit.
+pub(super) fn read(cell: &str, decimal: Decimal) -> Result<(f64, &str), NumberError> {
     let (digits, unit) = split_unit(cell);
     match parse(digits, decimal) {
         Some(value) if value.abs() <= HUGE => Ok((value, unit)),
-        Some(_) => Err(format!("{cell:?} is not within ±{HUGE:e}")),
-        None if cell.trim().is_empty() => Err("is missing".to_owned()),
-        None => Err(format!("{:?} is not a number", cell.chars().take(40).collect::<String>())),
+        Some(_) => Err(NumberError::OutOfRange { cell: cell.to_owned() }),
+        None if cell.trim().is_empty() => Err(NumberError::Missing),
+        None => Err(NumberError::NotANumber { excerpt: cell.chars().take(LONGEST_EXCERPT).collect() }),
     }
 }
 

@@ -32,6 +32,22 @@ pub(super) struct Table {
     pub separator: Option<u8>,
 }
 
+/// A row with numbers beyond the header's last column.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("it has {cells} cells under {columns} columns; with decimal commas, separate cells by semicolons")]
+pub(super) struct TooManyCells {
+    cells: usize,
+    columns: usize,
+}
+
+/// A cell such as `1,250`, in columns that show their decimal mark nowhere else.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: the comma in {cell:?} could mark decimals or thousands")]
+pub struct AmbiguousComma {
+    line: usize,
+    cell: String,
+}
+
 impl Table {
     /// Finds the header among `rows`, and drops empty rows, titles above the header and repeats of it.
     /// `header_score` says how many of a row's cells are names that the reader knows.
@@ -83,22 +99,22 @@ impl Table {
         numbers > 0 && 2 * numbers >= all
     }
 
-    /// Why a row cannot be trusted, if it has numbers beyond the header's last column.
-    pub fn overflow(&self, row: &Row) -> Option<String> {
-        let width = self.header.len();
-        (width > 0 && row.cells.iter().skip(width).any(|cell| is_number(cell))).then(|| {
-            let cells = row.cells.len();
-            format!("it has {cells} cells under {width} columns; with decimal commas, separate cells by semicolons")
-        })
+    /// Refuses a row that has numbers beyond the header's last column, since its cells may have been split wrongly.
+    pub fn check_width(&self, row: &Row) -> Result<(), TooManyCells> {
+        let columns = self.header.len();
+        if columns > 0 && row.cells.iter().skip(columns).any(|cell| is_number(cell)) {
+            return Err(TooManyCells { cells: row.cells.len(), columns });
+        }
+        Ok(())
     }
 
-    /// The decimal mark of these columns, or a message about a cell that can be read both ways.
-    pub fn decimal(&self, columns: &[usize]) -> Result<Decimal, String> {
+    /// The decimal mark of these columns.
+    pub fn decimal(&self, columns: &[usize]) -> Result<Decimal, AmbiguousComma> {
         let cells = self.rows.iter().flat_map(|row| columns.iter().map(|&column| row.cell(column)));
         Decimal::detect(cells, self.likely_decimal).map_err(|index| {
             let row = &self.rows[index / columns.len()];
             let cell = row.cell(columns[index % columns.len()]);
-            format!("line {}: the comma in {cell:?} could mark decimals or thousands", row.line)
+            AmbiguousComma { line: row.line, cell: cell.to_owned() }
         })
     }
 }

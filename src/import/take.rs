@@ -1,11 +1,57 @@
 //! A take from CSV: a `time` column and any of a section's inputs.
 
-use super::{FileError, delimited, number, table::Table, text};
+use super::{
+    AtLine, Decimal, FileError, delimited,
+    number::{self, NumberError},
+    table::{AmbiguousComma, Row, Table, TooManyCells},
+    text,
+};
 use crate::{
-    preset::{Take, limits, problem::closest_hint},
+    preset::{
+        Take,
+        limits::{self, LimitError},
+        problem::closest_hint,
+    },
     runtime::{Channel, ChannelKind},
 };
 use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+enum TakeError {
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error("there is no \"time\" column; a take's header is time and any of: {}", inputs.join(", "))]
+    NoTime { inputs: Vec<String> },
+    #[error("two columns are named {name:?}; remove one")]
+    RepeatedColumn { name: String },
+    #[error("{0}; write it with a decimal point")]
+    AmbiguousComma(#[from] AmbiguousComma),
+    #[error("there are no rows under the header")]
+    NoRows,
+    #[error(transparent)]
+    Row(#[from] AtLine<RowError>),
+    /// A row that was read, and that a preset would refuse, with the preset's own message.
+    #[error(transparent)]
+    Unplayable(AtLine<String>),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RowError {
+    #[error(transparent)]
+    TooManyCells(#[from] TooManyCells),
+    #[error("{column} {cell:?} is not a plain number")]
+    HasUnit { column: String, cell: String },
+    #[error("{column} {cause}")]
+    Number { column: String, cause: NumberError },
+}
+
+/// A column of the file that the take keeps.
+struct Column<'a> {
+    index: usize,
+    /// As the section spells it.
+    name: &'a str,
+    kind: ChannelKind,
+}
 
 /// A take, and warnings about the columns that it leaves out.
 pub fn read(path: &Path, channels: &[Channel]) -> Result<(Take, Vec<String>), FileError> {
@@ -17,7 +63,7 @@ fn plain(name: &str) -> String {
     name.split(['(', '[']).next().unwrap_or("").trim().to_lowercase().replace([' ', '-'], "_")
 }
 
-fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), String> {
+fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), TakeError> {
     limits::ROWS.check(text::count_lines(text.as_bytes()))?;
     // Two motions may differ only in what `plain` leaves out.
     let exactly = |name: &str| channels.iter().find(|channel| channel.name == name);
@@ -28,24 +74,24 @@ fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), String
     let inputs = channels.iter().map(|channel| channel.name.as_str());
     let listed = inputs.clone().collect::<Vec<_>>().join(", ");
     let Some(time) = table.header.iter().position(|name| plain(name) == "time") else {
-        return Err(format!("there is no \"time\" column; a take's header is time and any of: {listed}"));
+        return Err(TakeError::NoTime { inputs: inputs.map(String::from).collect() });
     };
-    let mut columns = vec![(time, "time", ChannelKind::Number)];
+    let mut columns = vec![Column { index: time, name: "time", kind: ChannelKind::Number }];
     let mut warnings = Vec::new();
     for (index, name) in table.header.iter().enumerate().filter(|&(index, name)| index != time && !name.is_empty()) {
         match channel(name) {
-            Some(found) if columns.iter().any(|column| column.1 == found.name) => {
-                return Err(format!("two columns are named {name:?}; remove one"));
+            Some(found) if columns.iter().any(|column| column.name == found.name) => {
+                return Err(TakeError::RepeatedColumn { name: name.clone() });
             }
-            Some(found) => columns.push((index, &found.name, found.kind)),
-            None if plain(name) == "time" => return Err("two columns are named \"time\"; remove one".to_owned()),
+            Some(found) => columns.push(Column { index, name: &found.name, kind: found.kind }),
+            None if plain(name) == "time" => return Err(TakeError::RepeatedColumn { name: "time".to_owned() }),
             None => {
                 let hint = closest_hint(name, inputs.clone());
                 warnings.push(format!("column {name:?} is ignored, since the inputs are {listed}{hint}"));
             }
         }
     }
-    for name in columns.iter().map(|column| &table.header[column.0]) {
+    for name in columns.iter().map(|column| &table.header[column.index]) {
         let unit = name.split_once(['(', '[']).map_or("", |(_, rest)| rest.trim_matches([')', ']', ' ']));
         if !["", "-", "s", "m"].contains(&unit) {
             warnings
@@ -53,33 +99,46 @@ fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), String
         }
     }
     let take = Take {
-        columns: columns.iter().map(|column| column.1.to_owned()).collect(),
+        columns: columns.iter().map(|column| column.name.to_owned()).collect(),
         rows: values(&table, &columns)?,
         ..Take::default()
     };
     match take.first_bad_row() {
-        _ if take.rows.is_empty() => Err("there are no rows under the header".to_owned()),
-        Some((index, cause)) => Err(format!("line {}: {cause}", table.rows[index].line)),
+        _ if take.rows.is_empty() => Err(TakeError::NoRows),
+        Some((index, cause)) => Err(TakeError::Unplayable(AtLine { line: table.rows[index].line, cause })),
         None => Ok((take, warnings)),
     }
 }
 
-fn values(table: &Table, columns: &[(usize, &str, ChannelKind)]) -> Result<Vec<Vec<Option<f64>>>, String> {
-    let decimal = table.decimal(&columns.iter().map(|column| column.0).collect::<Vec<_>>());
-    let decimal = decimal.map_err(|cause| format!("{cause}; write it with a decimal point"))?;
-    let value = |cell: &str, name: &str, kind: ChannelKind| match cell.to_lowercase().as_str() {
+fn values(table: &Table, columns: &[Column<'_>]) -> Result<Vec<Vec<Option<f64>>>, TakeError> {
+    let indices: Vec<usize> = columns.iter().map(|column| column.index).collect();
+    let decimal = table.decimal(&indices)?;
+    let mut rows = Vec::with_capacity(table.rows.len());
+    for row in &table.rows {
+        rows.push(row_values(table, row, columns, decimal).map_err(|cause| AtLine { line: row.line, cause })?);
+    }
+    Ok(rows)
+}
+
+fn row_values(
+    table: &Table,
+    row: &Row,
+    columns: &[Column<'_>],
+    decimal: Decimal,
+) -> Result<Vec<Option<f64>>, RowError> {
+    table.check_width(row)?;
+    columns.iter().map(|column| cell_value(row.cell(column.index), column, decimal)).collect()
+}
+
+fn cell_value(cell: &str, column: &Column<'_>, decimal: Decimal) -> Result<Option<f64>, RowError> {
+    match cell.to_lowercase().as_str() {
         "" => Ok(None),
-        "true" | "yes" if kind != ChannelKind::Number => Ok(Some(1.0)),
-        "false" | "no" if kind != ChannelKind::Number => Ok(Some(0.0)),
+        "true" | "yes" if column.kind != ChannelKind::Number => Ok(Some(1.0)),
+        "false" | "no" if column.kind != ChannelKind::Number => Ok(Some(0.0)),
         _ => match number::read(cell, decimal) {
             Ok((value, "")) => Ok(Some(value)),
-            Ok(_) => Err(format!("{name} {cell:?} is not a plain number")),
-            Err(cause) => Err(format!("{name} {cause}")),
+            Ok(_) => Err(RowError::HasUnit { column: column.name.to_owned(), cell: cell.to_owned() }),
+            Err(cause) => Err(RowError::Number { column: column.name.to_owned(), cause }),
         },
-    };
-    let row_values = |row: &super::table::Row| match table.overflow(row) {
-        Some(cause) => Err(cause),
-        None => columns.iter().map(|&(index, name, kind)| value(row.cell(index), name, kind)).collect(),
-    };
-    table.rows.iter().map(|row| row_values(row).map_err(|cause| format!("line {}: {cause}", row.line))).collect()
+    }
 }

@@ -176,7 +176,7 @@ impl Curve {
         let cause = if self.kind != CurveKind::Keys {
             return;
         } else if let Err(cause) = super::limits::Limit("keys", MOST_KEYS).check(self.keys.len()) {
-            cause
+            cause.to_string()
         } else if !(is_at(self.keys.first(), 0.0) && is_at(self.keys.last(), 1.0)) {
             "the first key must have a t and a value of 0, and the last of 1".to_owned()
         } else if let Some(index) = self.keys.windows(2).position(|pair| pair[0].t > pair[1].t) {

@@ -6,15 +6,26 @@ use super::Problem;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit(pub &'static str, pub usize);
 
+/// A count that is past its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there are {count} {things}, and the limit is {most}")]
+pub struct LimitError {
+    things: &'static str,
+    count: usize,
+    most: usize,
+}
+
 impl Limit {
-    pub fn check(self, count: usize) -> Result<(), String> {
+    pub fn check(self, count: usize) -> Result<(), LimitError> {
         let Self(things, most) = self;
-        if count <= most { Ok(()) } else { Err(format!("there are {count} {things}, and the limit is {most}")) }
+        if count <= most { Ok(()) } else { Err(LimitError { things, count, most }) }
     }
 
     /// Lists an error past the limit. Returns whether there is one.
     pub(super) fn is_passed(self, count: usize, path: &str, problems: &mut Vec<Problem>) -> bool {
-        self.check(count).map_err(|cause| problems.push(Problem::error(path, cause))).is_err()
+        let Err(error) = self.check(count) else { return false };
+        problems.push(Problem::error(path, error.to_string()));
+        true
     }
 }
 

@@ -92,7 +92,7 @@ impl Preset {
         let text = text.trim_start_matches('\u{feff}');
         let size::Tally { listed: [samples, rows], others } = size::tally(text, ["samples", "rows"]);
         let fits = limits::SAMPLES.check(samples).and(limits::ROWS.check(rows)).and(limits::VALUES.check(others));
-        fits.map_err(|cause| PresetError::Unreadable(Problem::error("", cause)))?;
+        fits.map_err(|cause| PresetError::Unreadable(Problem::error("", cause.to_string())))?;
         check_header(text)?;
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
             let path = if error.path().iter().len() == 0 { String::new() } else { error.path().to_string() };

@@ -229,6 +229,6 @@ proptest! {
 
     #[test]
     fn any_text_gives_a_curve_or_a_cause(text in "(linear|steps|cubic-bezier|İ|ease)?\\(?[-0-9.,% a-e]{0,20}\\)?") {
-        prop_assert!(css::parse(&text).map_or_else(|cause| !cause.is_empty(), |curve| Ease::new(&curve).is_ok()));
+        prop_assert!(css::parse(&text).map_or_else(|cause| !cause.to_string().is_empty(), |curve| Ease::new(&curve).is_ok()));
     }
 }

@@ -161,7 +161,7 @@ proptest! {
     #[test]
     fn a_damaged_rig_is_read_or_refused_with_a_cause(at in 0..RIG.len(), cut in 0..40_usize, with in "[<>&\"/=!a\\-\\[ ]{0,3}") {
         let text = format!("{}{with}{}", &RIG[..at], &RIG[(at + cut).min(RIG.len())..]);
-        match rig::parse(&text) {
+        match rig::parse(&text).map_err(|error| error.to_string()) {
             Ok(preset) => prop_assert!(preset.problems().iter().all(|problem| !problem.is_error())),
             Err(cause) => prop_assert!(cause.starts_with("line ") || cause.contains("no elements"), "{cause}"),
         }

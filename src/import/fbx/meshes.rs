@@ -1,6 +1,10 @@
 //! An FBX scene's meshes, skins and materials.
 
-use super::{Joints, matrix, vector};
+use super::{
+    Joints,
+    error::{FbxError, TextureError},
+    matrix, vector,
+};
 use crate::import::{
     model::{Influence, Material, Mesh, Model, Part, Skin, Texture},
     read_bytes,
@@ -18,7 +22,7 @@ pub(super) fn add(
     nodes: &[&ufbx::Node],
     joints: &Joints,
     folder: &Path,
-) -> Result<(), String> {
+) -> Result<(), FbxError> {
     for source in &scene.materials {
         let material = material(source, folder, model);
         model.materials.push(material);
@@ -48,7 +52,7 @@ pub(super) fn add(
             let material = owner.materials.get(part.index as usize).map(|material| material.element.typed_id as usize);
             let mesh = Mesh { material, ..triangles(mesh, part, deformer.map(AsRef::as_ref)) };
             if !mesh.positions.iter().all(|position| position.is_finite()) {
-                return Err(format!("mesh {:?}: a vertex is NaN or infinite", &*owner.element.name));
+                return Err(FbxError::VertexNotFinite { mesh: owner.element.name.to_string() });
             }
             model.parts.push(Part { node, skin, mesh: Arc::new(mesh) });
         }
@@ -112,7 +116,7 @@ fn material(source: &ufbx::Material, folder: &Path, model: &mut Model) -> Materi
     let base = &source.pbr.base_color;
     let texture = base.texture.as_ref().and_then(|texture| {
         let texture = texture.file_textures.first().unwrap_or(texture);
-        let shown = picture(texture, folder, model).and_then(|bytes| Texture::decode(&bytes));
+        let shown = picture(texture, folder, model).and_then(|bytes| Ok(Texture::decode(&bytes)?));
         let image = shown.map_err(|cause| model.warnings.push(format!("a texture is not shown: {cause}"))).ok()?;
         Some(Texture { image, wrap: [WrappingMode::Repeat; 2], smooth: true })
     });
@@ -130,7 +134,7 @@ fn material(source: &ufbx::Material, folder: &Path, model: &mut Model) -> Materi
 }
 
 /// A texture's file: within the FBX, or beside it. The artist's own absolute path is not tried.
-fn picture(texture: &ufbx::Texture, folder: &Path, model: &mut Model) -> Result<Vec<u8>, String> {
+fn picture(texture: &ufbx::Texture, folder: &Path, model: &mut Model) -> Result<Vec<u8>, TextureError> {
     if !texture.content.is_empty() {
         return Ok(texture.content.to_vec());
     }
@@ -145,7 +149,7 @@ fn picture(texture: &ufbx::Texture, folder: &Path, model: &mut Model) -> Result<
     let path = places
         .into_iter()
         .find(|path| path.is_file())
-        .ok_or_else(|| format!("{name} is missing; keep it beside the model, or embed it"))?;
+        .ok_or_else(|| TextureError::Missing { name: name.to_owned() })?;
     model.side_files.push(path.clone());
-    read_bytes(&path).map_err(|error| error.to_string())
+    Ok(read_bytes(&path)?)
 }

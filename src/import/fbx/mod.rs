@@ -1,6 +1,9 @@
 //! FBX, binary or ASCII, brought to metres with Y up. ufbx bakes its pivots, layers and curves into plain keys.
 
+mod error;
 mod meshes;
+
+pub(super) use error::FbxError;
 
 use super::{
     limits,
@@ -29,23 +32,10 @@ fn limited() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: MOST_BYTES, ..Default::default() }
 }
 
-fn refusal(error: &ufbx::Error) -> String {
-    match error.type_ {
-        ufbx::ErrorType::TruncatedFile => "the file is cut short".to_owned(),
-        ufbx::ErrorType::NodeDepthLimit => {
-            format!("its nodes are in a chain of more than the limit of {}", limits::DEPTH.1)
-        }
-        ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::OutOfMemory => {
-            format!("it is damaged, or unpacks to more than the limit of {} MiB", MOST_BYTES >> 20)
-        }
-        _ => format!("this FBX is damaged, or is no FBX ({}); export it again", error.description.to_lowercase()),
-    }
-}
-
 /// For each of the scene's nodes, its joint. The scene's own root has none, and nor do cameras, lights and their targets.
 type Joints = Vec<Option<usize>>;
 
-pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
+pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, FbxError> {
     let options = ufbx::LoadOpts {
         temp_allocator: limited(),
         result_allocator: limited(),
@@ -61,7 +51,7 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
         node_depth_limit: limits::DEPTH.1 as u32,
         ..Default::default()
     };
-    let scene = ufbx::load_memory(bytes, options).map_err(|error| refusal(&error))?;
+    let scene = ufbx::load_memory(bytes, options)?;
     limits::NODES.check(scene.nodes.len())?;
     let is_stray = |node: &ufbx::Node| {
         let is_alone = node.node_depth == 1 && node.mesh.is_none() && node.bone.is_none() && !scene.bones.is_empty();
@@ -70,7 +60,7 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
     let is_kept = |node: &ufbx::Node| !node.is_root && !is_stray(node);
     let nodes: Vec<&ufbx::Node> = scene.nodes.iter().map(AsRef::as_ref).filter(|node| is_kept(node)).collect();
     if nodes.is_empty() {
-        return Err("the model has no nodes".to_owned());
+        return Err(FbxError::NoNodes);
     }
     let mut joints: Joints = vec![None; scene.nodes.len()];
     nodes.iter().enumerate().for_each(|(joint, node)| joints[node.element.typed_id as usize] = Some(joint));
@@ -84,8 +74,7 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
             Transform { translation: vector(translation), rotation: rotation(turn), scale: vector(scale) },
         )
     };
-    let skeleton =
-        Skeleton::new(names.into_iter().zip(&nodes).map(joint).collect()).map_err(|error| format!("nodes: {error}"))?;
+    let skeleton = Skeleton::new(names.into_iter().zip(&nodes).map(joint).collect()).map_err(FbxError::Skeleton)?;
     let clips = takes(&scene, &joints, &skeleton, path)?;
     let unit = Some(scene.metadata.geometry_scale as f32).filter(|unit| unit.is_normal()).unwrap_or(1.0);
     let mut model = Model { skeleton, clips, unit: FileUnit::Converted(unit.abs()), ..Model::empty() };
@@ -93,7 +82,7 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
     Ok(model)
 }
 
-fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, name: &str, joints: &Joints) -> Result<Clip, String> {
+fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, name: &str, joints: &Joints) -> Result<Clip, FbxError> {
     let options = ufbx::BakeOpts {
         temp_allocator: limited(),
         result_allocator: limited(),
@@ -101,7 +90,7 @@ fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, name: &str, joints: &Joint
         resample_rate: 60.0,
         ..Default::default()
     };
-    let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(|error| refusal(&error))?;
+    let baked = ufbx::bake_anim(scene, &stack.anim, options)?;
     let mut tracks: Vec<Track> = Vec::new();
     for (node, joint) in baked.nodes.iter().filter_map(|node| Some((node, (*joints.get(node.typed_id as usize)?)?))) {
         let vectors = |keys: &[ufbx::BakedVec3]| {
@@ -110,23 +99,22 @@ fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, name: &str, joints: &Joint
         let turns = node.rotation_keys.iter().map(|key| (key.time as f32, Vec4::from(rotation(key.value)))).collect();
         let keys: [(Vec<f32>, Vec<Vec4>); 3] = [vectors(&node.translation_keys), turns, vectors(&node.scale_keys)];
         for (property, (times, values)) in Property::ALL.into_iter().zip(keys).filter(|(_, keys)| !keys.0.is_empty()) {
-            tracks.push(
-                Track::new(joint, property, Interpolation::Linear, times, values).map_err(|error| error.to_string())?,
-            );
+            tracks.push(Track::new(joint, property, Interpolation::Linear, times, values)?);
         }
     }
     // A take's own span says what plays. Where it has none, its keys do.
     let last_key = || tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max);
     let duration = Some(baked.playback_duration as f32).filter(|&seconds| seconds > 0.0).unwrap_or_else(last_key);
-    Ok(Clip::new(name, duration, tracks).map_err(|error| error.to_string())?.trimmed())
+    Ok(Clip::new(name, duration, tracks)?.trimmed())
 }
 
 /// The takes that move. Exporters add a still one, and give every file's the same name, so a lone one is named after its
 /// file.
-fn takes(scene: &ufbx::Scene, joints: &Joints, skeleton: &Skeleton, path: &Path) -> Result<Vec<Clip>, String> {
+fn takes(scene: &ufbx::Scene, joints: &Joints, skeleton: &Skeleton, path: &Path) -> Result<Vec<Clip>, FbxError> {
     let names = unique_names(scene.anim_stacks.iter().map(|stack| Some(&*stack.element.name)), "clip");
     let read = |(name, stack): (&String, &ufbx::Ref<ufbx::AnimStack>)| {
-        take(scene, stack, name, joints).map_err(|cause| format!("take {name:?}: {cause}"))
+        take(scene, stack, name, joints)
+            .map_err(|cause| FbxError::InTake { name: name.clone(), cause: Box::new(cause) })
     };
     let clips = names.iter().zip(scene.anim_stacks.iter()).map(read).collect::<Result<Vec<_>, _>>()?;
     let (mut kept, still): (Vec<Clip>, Vec<Clip>) = clips.into_iter().partition(Clip::moves);

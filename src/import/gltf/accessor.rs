@@ -1,6 +1,9 @@
 //! Reads accessors, trusting none of their offsets and counts.
 
-use super::container::Container;
+use super::{
+    container::Container,
+    error::{GltfError, Place},
+};
 use crate::import::limits;
 use gltf::json::{Accessor, Index, accessor::ComponentType, validation::Checked};
 
@@ -33,18 +36,18 @@ impl Numbers {
 
 impl Container {
     /// The accessor's numbers, which must come `widths` to an element.
-    pub(super) fn numbers(&self, index: Index<Accessor>, widths: &[usize]) -> Result<Numbers, String> {
-        self.read(index.value(), widths).map_err(|cause| format!("accessors[{}]: {cause}", index.value()))
+    pub(super) fn numbers(&self, index: Index<Accessor>, widths: &[usize]) -> Result<Numbers, GltfError> {
+        self.read(index.value(), widths).map_err(|cause| cause.within(Place::Accessor(index.value())))
     }
 
-    fn read(&self, index: usize, widths: &[usize]) -> Result<Numbers, String> {
-        let accessor = self.root.accessors.get(index).ok_or("it does not exist")?;
+    fn read(&self, index: usize, widths: &[usize]) -> Result<Numbers, GltfError> {
+        let accessor = self.root.accessors.get(index).ok_or(GltfError::DoesNotExist)?;
         let (Checked::Valid(kind), Checked::Valid(shape)) = (accessor.component_type, accessor.type_) else {
-            return Err("its type is unknown".to_owned());
+            return Err(GltfError::UnknownType);
         };
         let (width, count) = (shape.multiplicity(), accessor.count.0 as usize);
         if !widths.contains(&width) {
-            return Err(format!("it has {width} numbers to an element, where {} are needed", widths[0]));
+            return Err(GltfError::WrongWidth { width, needed: widths[0] });
         }
         let layout = Layout { kind: kind.0, width, normalised: accessor.normalized };
         let (mut spent, kind) = (self.spent.get(), usize::from(accessor.buffer_view.is_none()));
@@ -56,11 +59,11 @@ impl Container {
                 layout.read(self.view(view.value())?, accessor.byte_offset.map_or(0, |offset| offset.0), count)?
             }
             None if spent[1] <= MOST_IMPLIED_NUMBERS => vec![0.0; count * width],
-            None => return Err(format!("it claims {count} elements and has no data")),
+            None => return Err(GltfError::ElementsWithoutData { count }),
         };
         if let Some(sparse) = &accessor.sparse {
             let Checked::Valid(kind) = sparse.indices.component_type else {
-                return Err("its index type is unknown".to_owned());
+                return Err(GltfError::UnknownIndexType);
             };
             let count = sparse.count.0 as usize;
             let places = Layout { kind: kind.0, width: 1, normalised: false };
@@ -69,15 +72,14 @@ impl Container {
             let changes =
                 layout.read(self.view(sparse.values.buffer_view.value())?, sparse.values.byte_offset.0, count)?;
             for (&place, change) in places.iter().zip(changes.chunks_exact(width)) {
-                let element =
-                    values.chunks_exact_mut(width).nth(place as usize).ok_or("a sparse index is out of range")?;
+                let element = values.chunks_exact_mut(width).nth(place as usize).ok_or(GltfError::SparseIndex)?;
                 element.copy_from_slice(change);
             }
         }
         if values.iter().all(|value| value.is_finite()) {
             Ok(Numbers { values, width })
         } else {
-            Err("a value is NaN or infinite".to_owned())
+            Err(GltfError::NotFinite)
         }
     }
 }
@@ -89,12 +91,12 @@ struct Layout {
 }
 
 impl Layout {
-    fn read(&self, (bytes, stride): (&[u8], Option<usize>), offset: u64, count: usize) -> Result<Vec<f64>, String> {
+    fn read(&self, (bytes, stride): (&[u8], Option<usize>), offset: u64, count: usize) -> Result<Vec<f64>, GltfError> {
         let size = self.kind.size() * self.width;
         let stride = stride.unwrap_or(size).max(size);
         let needed = count.checked_sub(1).map_or(Some(0), |steps| steps.checked_mul(stride)?.checked_add(size));
         let bytes = needed.and_then(|needed| bytes.get(offset as usize..)?.get(..needed));
-        let bytes = bytes.ok_or_else(|| format!("its {count} elements run past the end of their data"))?;
+        let bytes = bytes.ok_or(GltfError::ElementsOverrun { count })?;
         Ok(bytes
             .chunks(stride)
             .flat_map(|element| element[..size].chunks_exact(self.kind.size()))

@@ -1,6 +1,9 @@
 //! glTF's animations as clips whose time starts at their first key.
 
-use super::container::Container;
+use super::{
+    container::Container,
+    error::{GltfError, Place},
+};
 use crate::{
     import::model::{MorphTrack, unique_names},
     runtime::pose::{Clip, Interpolation, Track, clip::Property},
@@ -8,22 +11,21 @@ use crate::{
 use glam::Vec4;
 use gltf::json::{Animation, animation as spec, validation::Checked::Valid};
 
-pub(super) fn read(file: &Container) -> Result<(Vec<Clip>, Vec<MorphTrack>), String> {
+pub(super) fn read(file: &Container) -> Result<(Vec<Clip>, Vec<MorphTrack>), GltfError> {
     let names = unique_names(file.root.animations.iter().map(|animation| animation.name.as_deref()), "clip");
     let (mut clips, mut morphs) = (Vec::new(), Vec::new());
     for (name, animation) in names.iter().zip(&file.root.animations) {
-        clips.push(clip(file, name, animation, &mut morphs).map_err(|cause| format!("clip {name:?}: {cause}"))?);
+        clips.push(clip(file, name, animation, &mut morphs).map_err(|cause| cause.within(Place::Clip(name.clone())))?);
     }
     Ok((clips, morphs))
 }
 
-fn clip(file: &Container, name: &str, animation: &Animation, morphs: &mut Vec<MorphTrack>) -> Result<Clip, String> {
+fn clip(file: &Container, name: &str, animation: &Animation, morphs: &mut Vec<MorphTrack>) -> Result<Clip, GltfError> {
     let earlier_morphs = morphs.len();
     let mut tracks = Vec::new();
     let (mut first, mut last) = (f32::INFINITY, f32::NEG_INFINITY);
     for (index, channel) in animation.channels.iter().enumerate() {
-        let sampler =
-            animation.samplers.get(channel.sampler.value()).ok_or_else(|| format!("channel {index} has no sampler"))?;
+        let sampler = animation.samplers.get(channel.sampler.value()).ok_or(GltfError::NoSampler { channel: index })?;
         let times: Vec<f32> = file.numbers(sampler.input, &[1])?.elements(0.0).map(|[time]| time).collect();
         // A channel that moves no joint, such as a morph's, still counts toward the clip's length.
         (first, last) = times.iter().fold((first, last), |(first, last), &time| (first.min(time), last.max(time)));
@@ -47,15 +49,15 @@ fn clip(file: &Container, name: &str, animation: &Animation, morphs: &mut Vec<Mo
             _ => continue,
         };
         if joint >= file.root.nodes.len() {
-            return Err(format!("channel {index} drives node {joint}, which does not exist"));
+            return Err(GltfError::NoSuchTarget { channel: index, node: joint });
         }
         let values = file.numbers(sampler.output, &[width])?.elements(0.0).map(Vec4::from).collect();
         tracks.push(
             Track::new(joint, property, interpolation, times, values)
-                .map_err(|error| format!("channel {index}: {error}"))?,
+                .map_err(|error| GltfError::Pose(error).within(Place::Channel(index)))?,
         );
     }
     tracks.iter_mut().flat_map(|track| &mut track.times).for_each(|time| *time -= first);
     morphs[earlier_morphs..].iter_mut().flat_map(|track| &mut track.times).for_each(|time| *time -= first);
-    Clip::new(name, (last - first).max(0.0), tracks).map_err(|error| error.to_string())
+    Clip::new(name, (last - first).max(0.0), tracks).map_err(GltfError::Pose)
 }

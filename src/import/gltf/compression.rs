@@ -1,5 +1,6 @@
 //! Undoes meshopt and Draco compression, so that the rest of the reader, and any copy, sees a plain file.
 
+use super::error::{GltfError, Place};
 use draco_core::{DataType, DecoderBuffer, Mesh, MeshDecoder, PointIndex};
 use serde_json::{Value, json};
 
@@ -23,11 +24,11 @@ fn number(value: &Value, key: &str) -> usize {
     value[key].as_u64().unwrap_or(0) as usize
 }
 
-fn bytes_of<'a>(view: &Value, buffers: &'a [Vec<u8>]) -> Result<&'a [u8], String> {
+fn bytes_of<'a>(view: &Value, buffers: &'a [Vec<u8>]) -> Result<&'a [u8], GltfError> {
     let bytes = buffers
         .get(number(view, "buffer"))
         .and_then(|data| data.get(number(view, "byteOffset")..)?.get(..number(view, "byteLength")));
-    bytes.ok_or_else(|| "its compressed data runs past the end of its buffer".to_owned())
+    bytes.ok_or(GltfError::PackedOverruns)
 }
 
 fn take_extension(owner: &mut Value, names: &[&str]) -> Option<Value> {
@@ -44,18 +45,15 @@ fn items<'a>(owner: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Va
 }
 
 /// Decodes into new buffers, and points the views and the accessors there. Returns whether there was anything to do.
-pub(super) fn expand(json: &mut Value, buffers: &mut Vec<Vec<u8>>) -> Result<bool, String> {
+pub(super) fn expand(json: &mut Value, buffers: &mut Vec<Vec<u8>>) -> Result<bool, GltfError> {
     let (before, mut unpacked) = (buffers.len(), 0_usize);
     for (index, view) in items(json, "bufferViews").enumerate() {
         if let Some(packed) = take_extension(view, &MESHOPT) {
             unpacked = unpacked.saturating_add(number(&packed, "count").saturating_mul(number(&packed, "byteStride")));
             if unpacked > MOST_UNPACKED_BYTES {
-                return Err(format!(
-                    "its meshopt data is damaged, or unpacks to more than the limit of {} MiB",
-                    MOST_UNPACKED_BYTES >> 20
-                ));
+                return Err(GltfError::MeshoptTooLarge { most_bytes: MOST_UNPACKED_BYTES });
             }
-            let bytes = meshopt_view(&packed, buffers).map_err(|cause| format!("bufferViews[{index}]: {cause}"))?;
+            let bytes = meshopt_view(&packed, buffers).map_err(|cause| cause.within(Place::BufferView(index)))?;
             (view["buffer"], view["byteOffset"], view["byteLength"]) =
                 (buffers.len().into(), 0.into(), bytes.len().into());
             buffers.push(bytes);
@@ -69,7 +67,7 @@ pub(super) fn expand(json: &mut Value, buffers: &mut Vec<Vec<u8>>) -> Result<boo
         );
     }
     for (index, packed, primitive) in packed {
-        draco_primitive(&packed, &primitive, json, buffers).map_err(|cause| format!("meshes[{index}]: {cause}"))?;
+        draco_primitive(&packed, &primitive, json, buffers).map_err(|cause| cause.within(Place::Mesh(index)))?;
     }
     if let Some(fields) = json.as_object_mut() {
         for key in ["extensionsUsed", "extensionsRequired"] {
@@ -123,7 +121,7 @@ fn filter<T: Copy, const SIZE: usize, const N: usize>(
     *bytes = numbers.into_iter().flat_map(write).collect();
 }
 
-fn meshopt_view(packed: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, String> {
+fn meshopt_view(packed: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, GltfError> {
     let (source, count, stride) = (bytes_of(packed, buffers)?, number(packed, "count"), number(packed, "byteStride"));
     let narrowed =
         |indices: Vec<u32>| indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect();
@@ -136,7 +134,7 @@ fn meshopt_view(packed: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, String> 
         (Some("INDICES"), 2 | 4) => meshopt::decode_index_sequence(source, count).ok().map(narrowed),
         _ => None,
     };
-    let mut bytes = decoded.ok_or("its meshopt data is damaged, or has elements of more than 128 bytes")?;
+    let mut bytes = decoded.ok_or(GltfError::MeshoptDamaged)?;
     let short: Codec<i16, 2> = (i16::from_le_bytes, i16::to_le_bytes);
     let tiny: Codec<i8, 1> = (i8::from_le_bytes, i8::to_le_bytes);
     match (packed["filter"].as_str().unwrap_or("NONE"), stride) {
@@ -149,7 +147,7 @@ fn meshopt_view(packed: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, String> 
         ("EXPONENTIAL", _) => {
             filter(&mut bytes, (u32::from_le_bytes, u32::to_le_bytes), meshopt::decode_filter_exp::<1>)
         }
-        (name, _) => return Err(format!("the meshopt filter {name} cannot be undone on elements of {stride} bytes")),
+        (name, _) => return Err(GltfError::MeshoptFilter { name: name.to_owned(), stride }),
     }
     Ok(bytes)
 }
@@ -168,10 +166,9 @@ fn draco_primitive(
     primitive: &Value,
     json: &mut Value,
     buffers: &mut Vec<Vec<u8>>,
-) -> Result<(), String> {
+) -> Result<(), GltfError> {
     let (mut mesh, source) = (Mesh::new(), bytes_of(&json["bufferViews"][number(packed, "bufferView")], buffers)?);
-    let damaged = |cause: &dyn std::fmt::Display| format!("its Draco data is damaged: {cause}");
-    MeshDecoder::new().decode(&mut DecoderBuffer::new(source), &mut mesh).map_err(|error| damaged(&error))?;
+    MeshDecoder::new().decode(&mut DecoderBuffer::new(source), &mut mesh).map_err(GltfError::DracoDamaged)?;
     let mut store = |accessor: &Value, bytes: Vec<u8>, view: Value, fields: Value| {
         let mut view = view;
         (view["buffer"], view["byteLength"]) = (buffers.len().into(), bytes.len().into());
@@ -186,10 +183,9 @@ fn draco_primitive(
     };
     let corners = mesh.faces().iter().flatten().flat_map(|corner| corner.0.to_le_bytes()).collect();
     let indices = json!({ "componentType": 5125, "count": 3 * mesh.num_faces() });
-    store(&primitive["indices"], corners, json!({ "target": 34963 }), indices)
-        .ok_or_else(|| damaged(&"it has no indices"))?;
+    store(&primitive["indices"], corners, json!({ "target": 34963 }), indices).ok_or(GltfError::DracoLacksIndices)?;
     for (name, id) in packed["attributes"].as_object().into_iter().flatten() {
-        let lacks = || damaged(&format_args!("it lacks {name}"));
+        let lacks = || GltfError::DracoLacksAttribute { name: name.clone() };
         let attribute = id.as_u64().and_then(|id| mesh.attribute_by_unique_id(id as u32)).ok_or_else(lacks)?;
         let (size, mut bytes) = (attribute.byte_stride() as usize, Vec::new());
         for point in 0..mesh.num_points() as u32 {

@@ -1,6 +1,9 @@
 //! The JSON and the binary data of a .glb or a .gltf.
 
-use super::compression;
+use super::{
+    compression,
+    error::{GltfError, Place},
+};
 use crate::{
     import::{limits, read_bytes, text},
     preset::size::tally,
@@ -29,18 +32,16 @@ pub(super) struct Container {
 }
 
 impl Container {
-    pub fn open(bytes: &[u8], path: &Path) -> Result<Self, String> {
+    pub fn open(bytes: &[u8], path: &Path) -> Result<Self, GltfError> {
         let (json, mut embedded) = split(bytes)?;
         limits::JSON_VALUES.check(tally(&json, []).others)?;
-        let mut json: Value = serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| {
-            format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "its JSON is not valid" })
-        })?;
+        let mut json: Value = serde_json::from_str(json.trim_end_matches('\0')).map_err(GltfError::Json)?;
         check_support(&json)?;
         check_claims(&json)?;
         let kept = json.as_object().into_iter().flatten().filter(|(key, _)| *key != "animations");
         let kept = Value::Object(kept.map(|(key, value)| (key.clone(), value.clone())).collect());
         relax(&mut json);
-        let root: Root = serde_path_to_error::deserialize(json).map_err(|error| format!("not valid glTF: {error}"))?;
+        let root: Root = serde_path_to_error::deserialize(json).map_err(GltfError::Schema)?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let mut container =
             Self { root, json: kept, buffers: Vec::new(), side_files: Vec::new(), folder, spent: Cell::default() };
@@ -51,91 +52,83 @@ impl Container {
             }
             let data = match &buffer.uri {
                 Some(uri) => container.fetch(uri),
-                None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
+                None => embedded.take().ok_or(GltfError::NoData),
             };
-            let data = data.map_err(|cause| format!("buffers[{index}]: {cause}"))?;
+            let data = data.map_err(|cause| cause.within(Place::Buffer(index)))?;
             if (data.len() as u64) < buffer.byte_length.0 {
-                return Err(format!(
-                    "buffers[{index}] is cut short: it has {} of {} bytes",
-                    data.len(),
-                    buffer.byte_length.0
-                ));
+                return Err(GltfError::BufferCutShort {
+                    buffer: index,
+                    actual: data.len(),
+                    stated: buffer.byte_length.0,
+                });
             }
             container.buffers.push(data);
         }
         if compression::expand(&mut container.json, &mut container.buffers)? {
-            let invalid = |error: serde_json::Error| format!("not valid glTF: {error}");
             container.root.buffer_views =
-                serde_json::from_value(container.json["bufferViews"].clone()).map_err(invalid)?;
-            container.root.accessors = serde_json::from_value(container.json["accessors"].clone()).map_err(invalid)?;
+                serde_json::from_value(container.json["bufferViews"].clone()).map_err(GltfError::UnpackedSchema)?;
+            container.root.accessors =
+                serde_json::from_value(container.json["accessors"].clone()).map_err(GltfError::UnpackedSchema)?;
         }
         Ok(container)
     }
 
     /// The bytes of a data URI or of a file beside the model. Nothing is ever fetched over a network.
-    pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, String> {
+    pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, GltfError> {
         if let Some(data) = uri.strip_prefix("data:") {
-            let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
+            let (_, encoded) = data.split_once(";base64,").ok_or(GltfError::NotBase64)?;
             let engine = base64::engine::general_purpose::STANDARD_NO_PAD;
-            return engine
-                .decode(encoded.trim_end_matches('='))
-                .map_err(|error| format!("its data is damaged: {error}"));
+            return engine.decode(encoded.trim_end_matches('=')).map_err(GltfError::Base64);
         }
         let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         if relative.contains("://") || relative.starts_with("//") {
-            return Err(format!("{uri:?} is a network address; put the file beside the model"));
+            return Err(GltfError::NetworkAddress { uri: uri.to_owned() });
         }
         let path = self.folder.join(relative);
         self.side_files.push(path.clone());
         if !path.is_file() {
-            return Err(format!("{} is missing; keep it beside the model, or export a .glb", path.display()));
+            return Err(GltfError::MissingFile { path });
         }
-        read_bytes(&path).map_err(|error| error.to_string())
+        Ok(read_bytes(&path)?)
     }
 
     /// A buffer view's bytes, and its stride if it has one.
-    pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
-        let view = self.root.buffer_views.get(index).ok_or_else(|| format!("bufferViews[{index}] does not exist"))?;
+    pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), GltfError> {
+        let view = self.root.buffer_views.get(index).ok_or(GltfError::NoSuchView { view: index })?;
         let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
         let bytes = self
             .buffers
             .get(view.buffer.value())
             .and_then(|data| data.get(start..)?.get(..view.byte_length.0 as usize));
-        let bytes = bytes.ok_or_else(|| format!("bufferViews[{index}] runs past the end of its buffer"))?;
+        let bytes = bytes.ok_or(GltfError::ViewOverruns { view: index })?;
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
     }
 }
 
-fn split(bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), String> {
+fn split(bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), GltfError> {
     if !bytes.starts_with(b"glTF") {
         let json = text::decode(bytes).filter(|text| text.trim_start().starts_with('{'));
-        return Ok((
-            json.ok_or("this is not a model that animtune reads; export it as .glb, .gltf, .fbx or .bvh")?,
-            None,
-        ));
+        return Ok((json.ok_or(GltfError::UnknownFormat)?, None));
     }
     let word = |at: usize| bytes.get(at..at + 4).map(|b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as usize);
     let (Some(version), Some(length), Some(_)) = (word(4), word(8), word(16)) else {
-        return Err("the file is cut short inside its header".to_owned());
+        return Err(GltfError::HeaderCutShort);
     };
     if version != 2 {
-        return Err(format!("this is glTF version {version}; export it as glTF 2.0"));
+        return Err(GltfError::GlbVersion { version });
     }
     if !(20..=bytes.len()).contains(&length) {
-        return Err(format!(
-            "the file is cut short or damaged: its header says {length} bytes, and it has {}",
-            bytes.len()
-        ));
+        return Err(GltfError::GlbLength { stated: length, actual: bytes.len() });
     }
-    let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("the file is damaged: {error}"))?;
+    let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(GltfError::GlbDamaged)?;
     Ok((String::from_utf8_lossy(&glb.json).into_owned(), glb.bin.map(|bin| bin.into_owned())))
 }
 
-fn check_support(json: &Value) -> Result<(), String> {
+fn check_support(json: &Value) -> Result<(), GltfError> {
     match json["asset"]["version"].as_str() {
-        None => return Err("this JSON is not a glTF model: it has no asset.version".to_owned()),
+        None => return Err(GltfError::NoVersion),
         Some(version) if !version.starts_with('2') => {
-            return Err(format!("this is glTF {version}; export it as glTF 2.0"));
+            return Err(GltfError::AssetVersion { version: version.to_owned() });
         }
         Some(_) => {}
     }
@@ -143,13 +136,13 @@ fn check_support(json: &Value) -> Result<(), String> {
     match required
         .find(|name| !compression::is_known(name) && !HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known)))
     {
-        Some(name) => Err(format!("it needs the extension {name}; export it without")),
+        Some(name) => Err(GltfError::NeedsExtension { name: name.to_owned() }),
         None => Ok(()),
     }
 }
 
 /// Refuses what the accessors' counts add up to, before any is read.
-fn check_claims(json: &Value) -> Result<(), String> {
+fn check_claims(json: &Value) -> Result<(), GltfError> {
     fn items(list: &Value) -> impl Iterator<Item = &Value> {
         list.as_array().into_iter().flatten()
     }
@@ -172,7 +165,8 @@ fn check_claims(json: &Value) -> Result<(), String> {
     };
     let meshes: Vec<usize> = items(&json["meshes"]).map(of_mesh).collect();
     let shown = items(&json["nodes"]).filter_map(|node| meshes.get(index(&node["mesh"])).copied());
-    limits::VERTICES.check(shown.fold(0, usize::saturating_add))
+    limits::VERTICES.check(shown.fold(0, usize::saturating_add))?;
+    Ok(())
 }
 
 /// Fills in what the specification leaves optional and the `gltf` crate requires.

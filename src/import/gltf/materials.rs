@@ -1,6 +1,9 @@
 //! glTF's materials, as a base colour and its texture.
 
-use super::container::Container;
+use super::{
+    container::Container,
+    error::{GltfError, Place},
+};
 use crate::import::model::{Material, Texture};
 use glam::{Affine2, Vec2};
 use gltf::json::{
@@ -71,12 +74,12 @@ pub(super) fn read(file: &mut Container, warnings: &mut Vec<String>) -> Vec<Mate
     sources.iter().map(material).collect()
 }
 
-fn image(file: &mut Container, index: usize) -> Result<Arc<RgbaImage>, String> {
-    let source = file.root.images.get(index).ok_or("it has no PNG, JPEG or WebP image")?.clone();
+fn image(file: &mut Container, index: usize) -> Result<Arc<RgbaImage>, GltfError> {
+    let source = file.root.images.get(index).ok_or(GltfError::NoImage)?.clone();
     let bytes = match (source.buffer_view, &source.uri) {
         (Some(view), _) => file.view(view.value())?.0.to_vec(),
         (None, Some(uri)) => file.fetch(uri)?,
-        (None, None) => return Err(format!("images[{index}] has no data")),
+        (None, None) => return Err(GltfError::EmptyImage { image: index }),
     };
-    Texture::decode(&bytes).map_err(|cause| format!("images[{index}]: {cause}"))
+    Texture::decode(&bytes).map_err(|cause| GltfError::Image(cause).within(Place::Image(index)))
 }

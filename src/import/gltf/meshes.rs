@@ -1,6 +1,6 @@
 //! glTF's primitives as triangle meshes. Points and lines are not drawn.
 
-use super::{accessor::Numbers, container::Container};
+use super::{accessor::Numbers, container::Container, error::GltfError};
 use crate::import::model::{Influence, Mesh};
 use glam::{Affine2, Vec2, Vec3};
 use gltf::json::{
@@ -9,23 +9,23 @@ use gltf::json::{
 };
 use std::sync::Arc;
 
-pub(super) fn read(file: &Container, index: usize) -> Result<Vec<Arc<Mesh>>, String> {
-    let mesh = file.root.meshes.get(index).ok_or("it does not exist")?;
+pub(super) fn read(file: &Container, index: usize) -> Result<Vec<Arc<Mesh>>, GltfError> {
+    let mesh = file.root.meshes.get(index).ok_or(GltfError::DoesNotExist)?;
     mesh.primitives
         .iter()
         .filter_map(|primitive| triangles(file, primitive).map(|mesh| mesh.map(Arc::new)).transpose())
         .collect()
 }
 
-fn triangles(file: &Container, primitive: &Primitive) -> Result<Option<Mesh>, String> {
+fn triangles(file: &Container, primitive: &Primitive) -> Result<Option<Mesh>, GltfError> {
     let accessor = |semantic: Semantic| primitive.attributes.get(&Valid(semantic)).copied();
     let Some(positions) = accessor(Semantic::Positions) else { return Ok(None) };
     let positions: Vec<Vec3> = file.numbers(positions, &[3])?.elements(0.0).map(Vec3::from).collect();
     let count = positions.len();
-    let attribute = |semantic: Semantic, widths: &[usize]| -> Result<Option<Numbers>, String> {
+    let attribute = |semantic: Semantic, widths: &[usize]| -> Result<Option<Numbers>, GltfError> {
         match accessor(semantic.clone()).map(|index| file.numbers(index, widths)).transpose()? {
             Some(numbers) if numbers.len() != count => {
-                Err(format!("{semantic:?} has {} values for {count} vertices", numbers.len()))
+                Err(GltfError::AttributeCount { semantic, values: numbers.len(), vertices: count })
             }
             numbers => Ok(numbers),
         }
@@ -35,7 +35,7 @@ fn triangles(file: &Container, primitive: &Primitive) -> Result<Option<Mesh>, St
         None => (0..count as u32).collect(),
     };
     if corners.iter().any(|&corner| corner as usize >= count) {
-        return Err("a triangle uses a vertex that does not exist".to_owned());
+        return Err(GltfError::NoSuchVertex);
     }
     let indices: Vec<u32> = match primitive.mode {
         Valid(Mode::Triangles) => corners.chunks_exact(3).flatten().copied().collect(),

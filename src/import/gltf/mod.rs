@@ -6,22 +6,26 @@ mod accessor;
 mod clips;
 mod compression;
 mod container;
+mod error;
 mod materials;
 mod meshes;
+
+pub(super) use error::GltfError;
 
 use super::model::{FileUnit, GltfSource, Model, Part, Skin, image_type, unique_names};
 use crate::runtime::pose::{Joint, Skeleton, Transform};
 use container::Container;
+use error::Place;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{Node, Root};
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
+pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, GltfError> {
     let mut file = Container::open(bytes, path)?;
     let mut warnings = Vec::new();
     let skeleton = skeleton(&file.root)?;
     let skins =
-        (0..file.root.skins.len()).map(|index| skin(&file, index).map_err(|cause| format!("skins[{index}]: {cause}")));
+        (0..file.root.skins.len()).map(|index| skin(&file, index).map_err(|cause| cause.within(Place::Skin(index))));
     let skins = skins.collect::<Result<Vec<_>, _>>()?;
     let parts = parts(&file, &skeleton, &skins)?;
     let (clips, morphs) = clips::read(&file)?;
@@ -43,23 +47,22 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, String> {
     })
 }
 
-fn skeleton(root: &Root) -> Result<Skeleton, String> {
+fn skeleton(root: &Root) -> Result<Skeleton, GltfError> {
     if root.nodes.is_empty() {
-        return Err("the model has no nodes".to_owned());
+        return Err(GltfError::NoNodes);
     }
     let names = unique_names(root.nodes.iter().map(|node| node.name.as_deref()), "node");
     let mut joints: Vec<Joint> =
         names.into_iter().zip(&root.nodes).map(|(name, node)| Joint::new(name, None, rest(node))).collect();
     for (parent, node) in root.nodes.iter().enumerate() {
         for child in node.children.iter().flatten().map(|child| child.value()) {
-            let joint =
-                joints.get_mut(child).ok_or_else(|| format!("nodes[{parent}]: child {child} does not exist"))?;
+            let joint = joints.get_mut(child).ok_or(GltfError::NoSuchChild { node: parent, child })?;
             if joint.parent.replace(parent).is_some_and(|other| other != parent) {
-                return Err(format!("nodes[{child}] has two parents"));
+                return Err(GltfError::TwoParents { node: child });
             }
         }
     }
-    Skeleton::new(joints).map_err(|error| format!("nodes: {error}"))
+    Skeleton::new(joints).map_err(GltfError::Skeleton)
 }
 
 fn rest(node: &Node) -> Transform {
@@ -79,11 +82,11 @@ fn rest(node: &Node) -> Transform {
     }
 }
 
-fn skin(file: &Container, index: usize) -> Result<Skin, String> {
+fn skin(file: &Container, index: usize) -> Result<Skin, GltfError> {
     let skin = &file.root.skins[index];
     let joints: Vec<usize> = skin.joints.iter().map(|joint| joint.value()).collect();
-    if let Some(missing) = joints.iter().find(|&&joint| joint >= file.root.nodes.len()) {
-        return Err(format!("node {missing} does not exist"));
+    if let Some(&node) = joints.iter().find(|&&joint| joint >= file.root.nodes.len()) {
+        return Err(GltfError::NoSuchJoint { node });
     }
     let joint_from_mesh: Vec<Affine3A> = match skin.inverse_bind_matrices {
         None => vec![Affine3A::IDENTITY; joints.len()],
@@ -93,18 +96,18 @@ fn skin(file: &Container, index: usize) -> Result<Skin, String> {
         }
     };
     if joint_from_mesh.len() < joints.len() {
-        return Err(format!("it has {} inverse bind matrices for {} joints", joint_from_mesh.len(), joints.len()));
+        return Err(GltfError::TooFewBindMatrices { matrices: joint_from_mesh.len(), joints: joints.len() });
     }
     Ok(Skin { joints, joint_from_mesh })
 }
 
 /// The meshes of the file's scene, or of all its nodes where it has no scene.
-fn parts(file: &Container, skeleton: &Skeleton, skins: &[Skin]) -> Result<Vec<Part>, String> {
+fn parts(file: &Container, skeleton: &Skeleton, skins: &[Skin]) -> Result<Vec<Part>, GltfError> {
     let scene =
         file.root.scenes.get(file.root.scene.map_or(0, |scene| scene.value())).filter(|scene| !scene.nodes.is_empty());
     let mut shown = vec![scene.is_none(); file.root.nodes.len()];
     for root in scene.iter().flat_map(|scene| &scene.nodes) {
-        *shown.get_mut(root.value()).ok_or("the scene has a node that does not exist")? = true;
+        *shown.get_mut(root.value()).ok_or(GltfError::NoSuchSceneNode)? = true;
     }
     let mut loaded = HashMap::new();
     let mut parts = Vec::new();
@@ -113,19 +116,18 @@ fn parts(file: &Container, skeleton: &Skeleton, skins: &[Skin]) -> Result<Vec<Pa
         let Node { mesh, skin, .. } = &file.root.nodes[node];
         let Some(index) = mesh.filter(|_| shown[node]).map(|mesh| mesh.value()) else { continue };
         if let std::collections::hash_map::Entry::Vacant(entry) = loaded.entry(index) {
-            entry.insert(meshes::read(file, index).map_err(|cause| format!("meshes[{index}]: {cause}"))?);
+            entry.insert(meshes::read(file, index).map_err(|cause| cause.within(Place::Mesh(index)))?);
         }
         for mesh in &loaded[&index] {
             let skin = skin.map(|skin| skin.value()).filter(|_| !mesh.influences.is_empty());
             if let Some(skin) = skin {
-                let joints =
-                    skins.get(skin).ok_or_else(|| format!("nodes[{node}]: skin {skin} does not exist"))?.joints.len();
+                let joints = skins.get(skin).ok_or(GltfError::NoSuchSkin { node, skin })?.joints.len();
                 if mesh
                     .influences
                     .iter()
                     .any(|influence| influence.weight > 0.0 && usize::from(influence.slot) >= joints)
                 {
-                    return Err(format!("meshes[{index}]: a vertex is bound to a joint that its skin does not have"));
+                    return Err(GltfError::JointOutsideSkin.within(Place::Mesh(index)));
                 }
             }
             parts.push(Part { node, skin, mesh: mesh.clone() });

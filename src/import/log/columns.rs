@@ -2,6 +2,7 @@
 
 use super::{
     LogError, LogOptions,
+    error::ReadError,
     names::{Role, role},
 };
 use crate::import::table::Table;
@@ -64,7 +65,7 @@ pub(super) fn choose(table: &Table, options: &LogOptions) -> Result<Columns, Log
     };
     let (asked_velocity, asked_rate) = (asked(&options.velocity_column)?, asked(&options.rate_column)?);
     if asked_velocity.is_some() && asked_velocity == asked_rate {
-        return Err(LogError::Unreadable("one column cannot be both the velocity and the animation speed".to_owned()));
+        return Err(ReadError::SameColumn.into());
     }
 
     // A column named as a value is taken even if it holds no numbers, so that its rows say what is wrong with them.
@@ -105,6 +106,6 @@ pub(super) fn choose(table: &Table, options: &LogOptions) -> Result<Columns, Log
             Ok(Columns { velocity, rate, clip, guessed })
         }
         _ if numeric.len() >= 2 => Err(LogError::AmbiguousColumns(candidates())),
-        _ => Err(LogError::no_samples()),
+        _ => Err(ReadError::NoSamples.into()),
     }
 }

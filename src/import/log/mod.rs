@@ -2,15 +2,21 @@
 
 mod bulk;
 mod columns;
+mod error;
 mod names;
 mod records;
 mod workbook;
 
 pub use columns::Candidate;
 
-use super::{Decimal, FileKind, delimited, number, table::Table, text};
+use super::{
+    Decimal, FileKind, delimited, number,
+    table::{AmbiguousComma, Row, Table},
+    text,
+};
 use crate::preset::{RateUnit, Sample, SpeedUnit, limits};
 use columns::Columns;
+use error::{CellError, ReadError, RowError, quoted};
 use std::path::Path;
 
 /// A user's answers, for a log that is ambiguous.
@@ -54,20 +60,20 @@ impl Log {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LogError {
+    /// No answer from the user would help.
     #[error("{0}")]
     Unreadable(String),
     #[error("cannot tell which columns are the velocity and the animation speed among {}", listed(.0))]
     AmbiguousColumns(Vec<Candidate>),
     #[error("there is no column {wanted:?}; the columns of numbers are {}", listed(candidates))]
     NoSuchColumn { wanted: String, candidates: Vec<Candidate> },
-    #[error("{0}")]
-    AmbiguousDecimal(String),
+    #[error(transparent)]
+    AmbiguousDecimal(#[from] AmbiguousComma),
 }
 
-impl LogError {
-    fn no_samples() -> Self {
-        let mend = "a log needs two columns of numbers, or lines such as \"velocity=3 animSpeed=9.2\"";
-        Self::Unreadable(format!("no samples were found; {mend}"))
+impl From<ReadError> for LogError {
+    fn from(error: ReadError) -> Self {
+        Self::Unreadable(error.to_string())
     }
 }
 
@@ -77,24 +83,20 @@ fn listed(candidates: &[Candidate]) -> String {
 
 /// Reads a log's bytes. `path` only helps to tell a wrong kind of file.
 pub fn parse(bytes: &[u8], path: &Path, options: &LogOptions) -> Result<Log, LogError> {
-    let refuse = |cause: &str| Err(LogError::Unreadable(cause.to_owned()));
     if workbook::is_workbook(bytes) {
-        return from_sheets(workbook::sheets(bytes).map_err(LogError::Unreadable)?, options);
+        return from_sheets(workbook::sheets(bytes)?, options);
     }
     match FileKind::of(path, bytes) {
-        FileKind::Model => refuse("this is a model, not a log of samples; open it in the window"),
-        FileKind::Preset => refuse("this is a preset, not a log of samples; open it in the window"),
-        FileKind::Rig => refuse("this is XML, not a log of samples; use CSV, TSV, xlsx, JSON or key=value lines"),
-        FileKind::Log => {
-            limits::SAMPLES.check(text::count_lines(bytes)).map_err(LogError::Unreadable)?;
-            bulk::read(bytes, options)
-                .map(Ok)
-                .or_else(|| Some(parse_text(&text::decode(bytes)?, options)))
-                .unwrap_or_else(|| {
-                    refuse("this is a binary file, not a log; use CSV, TSV, xlsx, JSON or key=value lines")
-                })
-        }
+        FileKind::Model => return Err(ReadError::IsModel.into()),
+        FileKind::Preset => return Err(ReadError::IsPreset.into()),
+        FileKind::Rig => return Err(ReadError::IsXml.into()),
+        FileKind::Log => {}
     }
+    limits::SAMPLES.check(text::count_lines(bytes)).map_err(ReadError::Limit)?;
+    if let Some(log) = bulk::read(bytes, options) {
+        return Ok(log);
+    }
+    parse_text(&text::decode(bytes).ok_or(ReadError::IsBinary)?, options)
 }
 
 /// Reads a log's text, or cells pasted from a spreadsheet.
@@ -102,10 +104,10 @@ pub fn parse_text(text: &str, options: &LogOptions) -> Result<Log, LogError> {
     from_table(&table_of(text)?, options)
 }
 
-fn table_of(text: &str) -> Result<Table, LogError> {
+fn table_of(text: &str) -> Result<Table, ReadError> {
     let start = text.trim_start();
     if start.is_empty() {
-        return Err(LogError::Unreadable("the file is empty".to_owned()));
+        return Err(ReadError::Empty);
     }
     // A game's log may also start with a bracket, around a time.
     let after_bracket = start.strip_prefix('[').map(str::trim_start);
@@ -113,7 +115,7 @@ fn table_of(text: &str) -> Result<Table, LogError> {
         || after_bracket.is_some_and(|rest| rest.starts_with(['{', '[', ']']) || rest.is_empty());
     match records::json(text) {
         Ok(table) => return Ok(table),
-        Err(cause) if is_json => return Err(LogError::Unreadable(cause)),
+        Err(cause) if is_json => return Err(cause),
         Err(_) => {}
     }
     let pairs = if text.contains(['=', ':']) { records::key_values(text) } else { Table::default() };
@@ -127,7 +129,7 @@ fn table_of(text: &str) -> Result<Table, LogError> {
 }
 
 fn from_sheets(sheets: Vec<(String, Table)>, options: &LogOptions) -> Result<Log, LogError> {
-    let names = sheets.iter().map(|sheet| format!("{:?}", sheet.0)).collect::<Vec<_>>().join(", ");
+    let names: Vec<String> = sheets.iter().map(|sheet| sheet.0.clone()).collect();
     let wanted = |name: &str| options.sheet.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
     let best = sheets
         .iter()
@@ -135,12 +137,12 @@ fn from_sheets(sheets: Vec<(String, Table)>, options: &LogOptions) -> Result<Log
         .filter(|sheet| wanted(&sheet.0))
         .max_by_key(|(_, table)| (from_table(table, options).is_ok(), names::header_score(&table.header)));
     let (name, table) = best.ok_or_else(|| match &options.sheet {
-        Some(wanted) => LogError::Unreadable(format!("there is no sheet {wanted:?} with rows; the sheets are {names}")),
-        None => LogError::no_samples(),
+        Some(wanted) => ReadError::NoSuchSheet { wanted: wanted.clone(), sheets: names.clone() },
+        None => ReadError::NoSamples,
     })?;
     let mut log = from_table(table, options)?;
     if sheets.len() > 1 && options.sheet.is_none() {
-        log.notes.push(format!("the samples are from sheet {name:?}, of {names}"));
+        log.notes.push(format!("the samples are from sheet {name:?}, of {}", quoted(&names)));
     }
     Ok(log)
 }
@@ -159,15 +161,12 @@ struct Layout {
 impl Layout {
     fn of(table: &Table, options: &LogOptions) -> Result<Self, LogError> {
         if table.rows.is_empty() {
-            return Err(LogError::no_samples());
+            return Err(ReadError::NoSamples.into());
         }
         let columns @ Columns { velocity, rate, .. } = columns::choose(table, options)?;
         Ok(Self {
             columns,
-            decimal: options
-                .decimal
-                .map_or_else(|| table.decimal(&[velocity, rate]), Ok)
-                .map_err(LogError::AmbiguousDecimal)?,
+            decimal: options.decimal.map_or_else(|| table.decimal(&[velocity, rate]), Ok)?,
             rate_unit: table.header.get(rate).and_then(|name| names::rate_unit(name)),
             other_unit: table.header.get(velocity).and_then(|name| names::other_speed_unit(name)),
         })
@@ -182,7 +181,7 @@ impl Layout {
 
 fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     let layout = Layout::of(table, options)?;
-    let Layout { columns: Columns { velocity, rate, clip, guessed }, decimal, rate_unit, other_unit } = layout;
+    let Layout { columns: Columns { velocity, rate, clip, guessed }, rate_unit, other_unit, .. } = layout;
     let speed_unit = table.header.get(velocity).and_then(|name| names::speed_unit(name));
     let mut log = Log { speed_unit, rate_unit, skipped: table.unreadable.clone(), ..Log::default() };
     if guessed {
@@ -197,25 +196,13 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     let needs_percent = log.rate_unit.is_none() && table.rows.iter().any(|row| row.cell(rate).ends_with('%'));
     let mut signed = false;
     for row in &table.rows {
-        let pair = table.overflow(row).map_or(Ok(()), Err).and_then(|()| {
-            let x = measure(row.cell(velocity), decimal, &mut log.speed_unit, names::speed_unit);
-
-            let y = measure(row.cell(rate), decimal, &mut log.rate_unit, names::rate_unit).and_then(|y| {
-                let is_bare = needs_percent && !row.cell(rate).ends_with('%');
-                if is_bare { Err(format!("{y} has no %, as other rows have")) } else { Ok(y) }
-            });
-            Ok((
-                x.map_err(|cause| format!("the velocity {cause}"))?,
-                y.map_err(|cause| format!("the animation speed {cause}"))?,
-            ))
-        });
-        match pair {
+        match read_row(table, row, &layout, needs_percent, &mut log) {
             Ok((x, y)) => {
                 signed |= x < 0.0;
                 log.samples.push(layout.sample(x, y, clip.map_or("", |column| row.cell(column))));
                 log.lines.push(row.line);
             }
-            Err(cause) => log.skipped.push((row.line, cause)),
+            Err(cause) => log.skipped.push((row.line, cause.to_string())),
         }
     }
     log.skipped.sort();
@@ -224,10 +211,31 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     }
     match log.skipped.first() {
         Some((line, cause)) if log.samples.is_empty() => {
-            Err(LogError::Unreadable(format!("no row can be read; on line {line}, {cause}")))
+            Err(ReadError::NoReadableRow { line: *line, cause: cause.clone() }.into())
         }
         _ => Ok(log),
     }
+}
+
+/// A row's velocity and rate. The first unit that a column's cells state becomes the log's.
+fn read_row(
+    table: &Table,
+    row: &Row,
+    layout: &Layout,
+    needs_percent: bool,
+    log: &mut Log,
+) -> Result<(f64, f64), RowError> {
+    table.check_width(row)?;
+    let rate_cell = row.cell(layout.columns.rate);
+    // Both cells are read before either is refused, since a row that is left out may still state a unit.
+    let velocity = measure(row.cell(layout.columns.velocity), layout.decimal, &mut log.speed_unit, names::speed_unit);
+    let rate = measure(rate_cell, layout.decimal, &mut log.rate_unit, names::rate_unit);
+    let velocity = velocity.map_err(RowError::Velocity)?;
+    let rate = rate.map_err(RowError::Rate)?;
+    if needs_percent && !rate_cell.ends_with('%') {
+        return Err(RowError::Rate(CellError::NoPercentSign { value: rate }));
+    }
+    Ok((velocity, rate))
 }
 
 /// A cell's value. A unit after it must be the column's, and becomes that if the column has none yet.
@@ -236,13 +244,17 @@ fn measure<U: Copy + PartialEq + std::fmt::Display>(
     decimal: Decimal,
     column_unit: &mut Option<U>,
     unit_of: fn(&str) -> Option<U>,
-) -> Result<f64, String> {
+) -> Result<f64, CellError> {
     let (value, suffix) = number::read(cell, decimal)?;
     // A float literal's `f` is no unit.
     if suffix.is_empty() || suffix == "f" {
         return Ok(value);
     }
-    let unit = unit_of(suffix).ok_or_else(|| format!("{cell:?} is not a number in a known unit"))?;
+    let unit = unit_of(suffix).ok_or_else(|| CellError::UnknownUnit { cell: cell.to_owned() })?;
     let expected = *column_unit.get_or_insert(unit);
-    if unit == expected { Ok(value) } else { Err(format!("{cell:?} is not in {expected}, as the other rows are")) }
+    if unit == expected {
+        Ok(value)
+    } else {
+        Err(CellError::OtherUnit { cell: cell.to_owned(), expected: expected.to_string() })
+    }
 }

@@ -1,6 +1,9 @@
 //! Logs whose rows name their own fields: `key=value` lines, JSON and JSON Lines.
 
-use super::names::{Role, header_score, role};
+use super::{
+    error::ReadError,
+    names::{Role, header_score, role},
+};
 use crate::import::{
     number::{Decimal, is_number},
     table::{Row, Table},
@@ -114,7 +117,7 @@ fn value_at(text: &str) -> &str {
 }
 
 /// One JSON document, or one to a line.
-pub(super) fn json(text: &str) -> Result<Table, String> {
+pub(super) fn json(text: &str) -> Result<Table, ReadError> {
     let error = match serde_json::from_str::<&RawValue>(text) {
         Ok(root) => return Ok(document(text, root, 0).unwrap_or_else(|| from_values([(1, root.get())].into_iter()))),
         Err(error) => error,
@@ -125,7 +128,7 @@ pub(super) fn json(text: &str) -> Result<Table, String> {
     if 2 * lines().filter(is_whole).count() >= lines().count() {
         return Ok(from_values(lines()));
     }
-    Err(format!("{}: {error}", if error.is_eof() { "the JSON is cut short" } else { "not valid JSON" }))
+    Err(ReadError::Json(error))
 }
 
 /// The samples in an array of rows, in an object of columns, or in either of those below an object.

@@ -1,10 +1,11 @@
 //! Spreadsheets: xlsx, and the older xls and ods.
 
-use super::names::header_score;
+use super::{error::ReadError, names::header_score};
 use crate::import::{
     limits,
     table::{Row, Table},
 };
+use crate::preset::limits::LimitError;
 use calamine::{Reader, Sheets};
 use std::io::Cursor;
 
@@ -13,14 +14,13 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 /// Each sheet that has rows, with its name.
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, String> {
-    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(
-        |_| "this is not a spreadsheet that can be read: it is cut short, damaged, locked or another kind of archive",
-    )?;
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, ReadError> {
+    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| ReadError::DamagedWorkbook)?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
-        check_extent(&mut book, &name).map_err(|cause| format!("sheet {name:?}: {cause}"))?;
-        let range = book.worksheet_range(&name).map_err(|error| format!("sheet {name:?} cannot be read: {error}"))?;
+        check_extent(&mut book, &name).map_err(|cause| ReadError::SheetTooLarge { name: name.clone(), cause })?;
+        let range =
+            book.worksheet_range(&name).map_err(|cause| ReadError::DamagedSheet { name: name.clone(), cause })?;
         let first_line = range.start().map_or(1, |(row, _)| row as usize + 1);
         let text = |cell: &calamine::Data| match cell {
             // A date is stored as a number, and must not pass for one.
@@ -38,7 +38,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, String> {
 }
 
 /// A sheet is read as the whole rectangle about its cells, which one stray cell can make enormous.
-fn check_extent(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<(), String> {
+fn check_extent(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<(), LimitError> {
     let Sheets::Xlsx(book) = book else { return Ok(()) };
     let (Ok(mut cells), mut far, mut count) = (book.worksheet_cells_reader(name), [0; 2], 0) else { return Ok(()) };
     while let Ok(Some(cell)) = cells.next_cell() {
@@ -46,9 +46,7 @@ fn check_extent(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<(), Stri
             let (row, column) = cell.get_position();
             (far, count) = ([far[0].max(row as usize + 1), far[1].max(column as usize + 1)], count + 1);
         }
-        limits::CELLS
-            .check(count.max(far[0] * far[1]))
-            .map_err(|cause| format!("{cause}; remove stray cells, or save it as CSV"))?;
+        limits::CELLS.check(count.max(far[0] * far[1]))?;
     }
     Ok(())
 }
