@@ -9,6 +9,9 @@ use glam::{Affine3A, Vec3};
 /// Less travel than this share of the model's size is a loop that does not quite close.
 const LEAST_TRAVEL: f32 = 0.05;
 
+/// A joint that ends within this share of the travel from where the body does goes along with the body.
+const TRAVEL_TOLERANCE: f32 = 0.5;
+
 /// A clip that stays where it starts, and the ground velocity that was taken out of it, in model units a second.
 ///
 /// The travel is how far the body's median joint gets over the ground from the first key to the last. It is taken out
@@ -22,11 +25,10 @@ pub fn in_place(skeleton: &Skeleton, body: &[usize], clip: &Clip, model_size: f3
     }
     let velocity = travel / clip.duration();
     let mut has_keys = vec![false; start.len()];
-    clip.tracks
-        .iter()
-        .filter(|track| track.property == Property::Translation)
-        .for_each(|track| has_keys[track.joint] = true);
-    let travels = |joint: usize| has_keys[joint] && moved(joint).distance(travel) < 0.5 * travel.length();
+    for track in clip.tracks.iter().filter(|track| track.property == Property::Translation) {
+        has_keys[track.joint] = true;
+    }
+    let travels = |joint: usize| has_keys[joint] && moved(joint).distance(travel) < TRAVEL_TOLERANCE * travel.length();
     let carries = |joint: usize| travels(joint) && !skeleton.chain_to_root(joint).skip(1).any(travels);
 
     let mut result = clip.clone();
@@ -44,7 +46,9 @@ pub fn in_place(skeleton: &Skeleton, body: &[usize], clip: &Clip, model_size: f3
                 _ if !drift.is_finite() => {}
                 Interpolation::Cubic => {
                     let changes = [drift, drift * time, drift];
-                    track.values[3 * key..].iter_mut().zip(changes).for_each(|(value, change)| *value -= change);
+                    for (value, change) in track.values[3 * key..].iter_mut().zip(changes) {
+                        *value -= change;
+                    }
                 }
                 _ => track.values[key] -= drift * time,
             }

@@ -1,158 +1,221 @@
 //! How fast the ground passes under one foot, and when the foot is on it.
 
-use super::{feet::Foot, sampled::SampledClip};
+use super::{
+    feet::Foot,
+    sampled::SampledClip,
+    votes::{self, Vote},
+};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::ops::Range;
-
-/// The mode's window, as a share of the speed.
-pub const WINDOW: f32 = 0.25;
-
-/// A rolling foot's joint reads low, so it counts for little unless it is far steadier than the sole.
-const JOINT_TRUST: f32 = 0.05;
 
 // These are shares of the body's height.
 
 /// The sole is this far below the foot's joint at its lowest: 2 cm on a person.
 const SOLE_DEPTH: f32 = 0.013;
-/// A foot is clearly off the floor at this height, or at a share of its own lift if that is less.
-const CLEAR_HEIGHT: f32 = 0.05;
-const CLEAR_SHARE: f32 = 0.35;
+/// A foot is clearly off the floor at `CLEAR_SHARE` of its own lift, kept between these two heights.
+const LEAST_CLEAR_HEIGHT: f32 = 0.01;
+const MOST_CLEAR_HEIGHT: f32 = 0.05;
 /// A joint within this of its lowest in a contact is planted.
 pub const PLANTED_HEIGHT: f32 = 0.009;
 
-/// A foot's steps through a sampled.
+/// A share of the foot's lift, so that a shuffle has contacts as a march does.
+const CLEAR_SHARE: f32 = 0.35;
+
+// These are shares of the speed.
+
+/// The mode's window, for votes that agree.
+const WINDOW: f32 = 0.25;
+/// The mode's window for scattered votes, and for a first guess that has the swing's votes in it.
+const WIDE_WINDOW: f32 = 2.0 * WINDOW;
+/// A sole grips while it goes within this of the ground's velocity. It is wide, because that velocity is a first guess.
+const GRIP_SLACK: f32 = 0.4;
+
+// These are multiples of the creep speed, at which a foot is all but still. They stand in for the shares at low speeds.
+
+const LEAST_GRIP_SLACK: f32 = 4.0;
+const NARROWEST_WINDOW: f32 = 0.1;
+
+/// Scattered votes have several modes, so the window widens to this many times their median distance from the first.
+const WINDOW_PER_SPREAD: f32 = 3.0;
+/// A reading is judged by this share of its votes, the nearest to its mode, since a foot is still for only part of a contact.
+const STEADIEST_SHARE: f32 = 0.33;
+/// Added to a reading's squared spread, in narrowest windows, so that an exact one has a finite weight.
+const LEAST_VARIANCE: f32 = 1e-4;
+/// A rolling foot's joint reads low, so it has this share of the weight that a sole as steady would have.
+const JOINT_TRUST: f32 = 0.05;
+
+/// A touch is a scuff where another grips for more than this many times as long.
+const SCUFF_RATIO: usize = 4;
+
+/// One foot's motion through a clip. A step is the span between two frames.
 pub struct Sole {
     pub foot: Foot,
     /// The foot's joint at each frame.
     pub path: Vec<Vec3>,
     /// At each step, the ground velocity that would hold the sole still.
-    pub pushes: Vec<Vec2>,
+    pushes: Vec<Vec2>,
     /// Likewise, were the sole fixed to the ankle's bone.
-    pub ankle_pushes: Vec<Vec2>,
+    ankle_pushes: Vec<Vec2>,
     /// At each step, from 1 where the joint is at its lowest to 0 where it is clearly off the floor.
-    pub lowness: Vec<f32>,
+    lowness: Vec<f32>,
+}
+
+/// A run of steps in which a foot is down, which may be a contact or a scuff.
+struct Touch {
+    steps: Range<usize>,
+    gripping_steps: usize,
 }
 
 impl Sole {
-    /// A planted foot rolls, so its joints go on moving. The point of the foot that lies on the floor does not, and that
-    /// point's velocity follows from the joint's own and from its turn.
     pub fn of(sampled: &SampledClip, foot: Foot, height: f32) -> Self {
-        let (path, floor) = (sampled.path(foot.joint).collect::<Vec<_>>(), foot.lowest - SOLE_DEPTH * height);
-        let push = |step: usize, bone: usize| {
-            let [before, after] = [step, step + 1].map(|frame| sampled.matrix(frame, bone));
-            let under = sampled.place(step, bone).with_y(floor);
-            let moved = after.transform_point3(before.inverse().transform_point3(under)) - under;
-            Some(-moved.xz() / sampled.step_seconds()).filter(|push| push.is_finite()).unwrap_or_default()
-        };
-        let [pushes, ankle_pushes] =
-            [foot.joint, foot.ankle].map(|bone| (0..sampled.steps).map(|step| push(step, bone)).collect());
-        let [least, most] = path
-            .iter()
-            .fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], place| [least.min(place.y), most.max(place.y)]);
-        let band = (CLEAR_SHARE * (most - least)).clamp(0.01 * height, CLEAR_HEIGHT * height);
-        let lowness = path
-            .windows(2)
-            .map(|pair| (1.0 - ((pair[0].y.midpoint(pair[1].y) - least) / band).powi(2)).max(0.0))
-            .collect();
-        Self { foot, pushes, ankle_pushes, lowness, path }
-    }
-
-    pub fn votes(&self) -> impl Iterator<Item = (Vec2, f32)> + Clone {
-        self.pushes.iter().copied().zip(self.lowness.iter().copied()).filter(|vote| vote.1 > 0.0)
-    }
-
-    /// The ground's velocity over some contacts. A keyframed foot pivots on its toe, a captured one has a noisy toe, and a
-    /// locked one has a joint that is still. So each reading gives its mode, and the steadier counts for more.
-    pub fn velocity(&self, contacts: &[Range<usize>], step_seconds: f32, least: f32) -> Option<Vec2> {
-        let joint_pushes: Vec<Vec2> =
-            self.path.windows(2).map(|pair| (pair[0] - pair[1]).xz() / step_seconds).collect();
-        let (mut sum, mut total) = (Vec2::ZERO, 0.0);
-        for (pushes, trust) in [(&self.pushes, 1.0), (&self.ankle_pushes, 1.0), (&joint_pushes, JOINT_TRUST)] {
-            let votes = contacts
-                .iter()
-                .cloned()
-                .flatten()
-                .map(|step| (pushes[step % pushes.len()], self.lowness[step % pushes.len()]));
-            let spread = |centre: Vec2, rank: f32| {
-                let mut misses: Vec<f32> = votes.clone().map(|vote| vote.0.distance(centre)).collect();
-                misses.sort_by(f32::total_cmp);
-                misses[(rank * misses.len() as f32) as usize]
-            };
-            // Scattered votes have several modes, so the window widens with them.
-            let first = mode(votes.clone(), WINDOW, least)?;
-            let centre = mode(
-                votes.clone(),
-                (3.0 * spread(first, 0.5) / first.length().max(least)).clamp(WINDOW, 2.0 * WINDOW),
-                least,
-            )?;
-            let weight = trust / ((spread(centre, 0.33) / least).powi(2) + 1e-4);
-            (sum, total) = (sum + centre * weight, total + weight);
+        let path: Vec<Vec3> = sampled.path(foot.joint).collect();
+        let floor = foot.lowest - SOLE_DEPTH * height;
+        Self {
+            foot,
+            pushes: (0..sampled.steps).map(|step| push(sampled, step, foot.joint, floor)).collect(),
+            ankle_pushes: (0..sampled.steps).map(|step| push(sampled, step, foot.ankle, floor)).collect(),
+            lowness: lowness(&path, height),
+            path,
         }
-        Some(sum / total).filter(|velocity| velocity.is_finite())
+    }
+
+    fn steps(&self) -> usize {
+        self.pushes.len()
+    }
+
+    /// The joint's place at a frame, which may be in a loop's second lap.
+    pub fn place(&self, frame: usize) -> Vec3 {
+        self.path[if frame > self.steps() { frame - self.steps() } else { frame }]
+    }
+
+    /// Makes it as if the clip were in place. `travel` is how far `root_velocity` goes in the whole clip.
+    pub fn remove_travel(&mut self, root_velocity: Vec2, travel: Vec3) {
+        for push in self.pushes.iter_mut().chain(&mut self.ankle_pushes) {
+            *push += root_velocity;
+        }
+        let steps = self.steps();
+        for (frame, place) in self.path.iter_mut().enumerate() {
+            *place -= travel * (frame as f32 / steps as f32);
+        }
+    }
+
+    /// Takes the foot to be on the floor in `contacts` and off it elsewhere, whatever its height.
+    pub fn set_low_only_in(&mut self, contacts: &[Range<usize>]) {
+        let steps = self.steps();
+        self.lowness.fill(0.0);
+        for step in contacts.iter().cloned().flatten() {
+            self.lowness[step % steps] = 1.0;
+        }
+    }
+
+    /// A vote from each step in which the foot is low.
+    fn votes(&self) -> impl Iterator<Item = Vote> {
+        let all = self.pushes.iter().zip(&self.lowness).map(|(&velocity, &weight)| Vote { velocity, weight });
+        all.filter(|vote| vote.weight > 0.0)
     }
 
     /// The mean of its votes. A foot that walks goes one way while it is low, and anything else goes to and fro.
     pub fn drift(&self) -> Vec2 {
-        let (sum, total) =
-            self.votes().fold((Vec2::ZERO, 0.0), |(sum, total), (push, weight)| (sum + push * weight, total + weight));
-        if total > 0.0 { sum / total } else { sum }
+        votes::mean(self.votes()).unwrap_or_default()
+    }
+
+    /// The ground's velocity over some contacts. A keyframed foot pivots on its toe, a captured one has a noisy toe, and a
+    /// locked one has a joint that is still. So each reading gives its mode, and the steadier counts for more.
+    pub fn velocity(&self, contacts: &[Range<usize>], step_seconds: f32, creep_speed: f32) -> Option<Vec2> {
+        let narrowest = NARROWEST_WINDOW * creep_speed;
+        let joint_pushes: Vec<Vec2> =
+            self.path.windows(2).map(|pair| (pair[0] - pair[1]).xz() / step_seconds).collect();
+        let readings = [
+            reading(&self.votes_in(contacts, &self.pushes), 1.0, narrowest)?,
+            reading(&self.votes_in(contacts, &self.ankle_pushes), 1.0, narrowest)?,
+            reading(&self.votes_in(contacts, &joint_pushes), JOINT_TRUST, narrowest)?,
+        ];
+        votes::mean(readings).filter(|velocity| velocity.is_finite())
+    }
+
+    fn votes_in(&self, contacts: &[Range<usize>], pushes: &[Vec2]) -> Vec<Vote> {
+        let steps = contacts.iter().cloned().flatten().map(|step| step % self.steps());
+        steps.map(|step| Vote { velocity: pushes[step], weight: self.lowness[step] }).collect()
+    }
+
+    /// The steps of each contact, for a body that goes along `heading`. In a loop, one that spans the seam runs on past
+    /// the last step.
+    pub fn contacts(&self, heading: Vec2, creep_speed: f32, height: f32, loops: bool) -> Vec<Range<usize>> {
+        let forward: Vec<Vote> = self.votes().filter(|vote| vote.velocity.dot(heading) >= 0.0).collect();
+        let rough_velocity = votes::mode(&forward, WIDE_WINDOW, creep_speed).unwrap_or_default();
+        let grips = self.grips(rough_velocity, creep_speed);
+        let runs = self.runs_down(rough_velocity, loops);
+        let mut touches: Vec<Touch> = runs.into_iter().filter_map(|run| self.touch(run, &grips, height)).collect();
+        let longest = touches.iter().map(|touch| touch.gripping_steps).max().unwrap_or(0);
+        touches.retain(|touch| SCUFF_RATIO * touch.gripping_steps >= longest.max(1));
+        touches.sort_by_key(|touch| touch.steps.start);
+        touches.into_iter().map(|touch| touch.steps).collect()
     }
 
     /// Whether the sole is low and goes about as the ground does, at each step.
-    fn grips(&self, ground: Vec2, slack: f32) -> Vec<bool> {
-        self.pushes
-            .iter()
-            .zip(&self.lowness)
-            .map(|(push, &lowness)| lowness > 0.0 && push.distance(ground) < slack)
-            .collect()
+    fn grips(&self, ground_velocity: Vec2, creep_speed: f32) -> Vec<bool> {
+        let slack = (GRIP_SLACK * ground_velocity.length()).max(LEAST_GRIP_SLACK * creep_speed);
+        let steps = self.pushes.iter().zip(&self.lowness);
+        steps.map(|(push, &lowness)| lowness > 0.0 && push.distance(ground_velocity) < slack).collect()
     }
 
-    /// The steps of each contact. In a loop, one that spans the seam runs on past the last step.
-    pub fn contacts(&self, ground: Vec2, slack: f32, height: f32, loops: bool) -> Vec<Range<usize>> {
-        let (count, grips) = (self.pushes.len(), self.grips(ground, slack));
-        // A keyframed foot skids and wobbles, so a contact lasts for as long as it is low and does not swing forward.
-        let is_down = |step: usize| self.lowness[step] > 0.0 && self.pushes[step].dot(ground) >= 0.0;
+    /// A keyframed foot skids and wobbles, so it is down for as long as it is low and does not swing forward.
+    fn runs_down(&self, ground_velocity: Vec2, loops: bool) -> Vec<Range<usize>> {
+        let count = self.steps();
+        let is_down =
+            |step: usize| self.lowness[step % count] > 0.0 && self.pushes[step % count].dot(ground_velocity) >= 0.0;
+        // A loop is read from a step in the air, so that the seam does not cut a contact in two.
         let start = if loops { (0..count).position(|step| !is_down(step)).unwrap_or(0) } else { 0 };
-        let steps: Vec<usize> = (start..start + count).collect();
-        let runs =
-            steps.chunk_by(|&a, &b| is_down(a % count) == is_down(b % count)).filter(|run| is_down(run[0] % count));
-        let trimmed = |run: &[usize]| {
-            let lowest = run.iter().map(|step| self.path[step % count].y).fold(f32::INFINITY, f32::min);
-            let is_firm =
-                |step: &&usize| grips[**step % count] || self.path[**step % count].y < lowest + PLANTED_HEIGHT * height;
-            let [first, last] = [*run.iter().find(is_firm)?, *run.iter().rfind(is_firm)?];
-            let gripping = run.iter().filter(|&&step| grips[step % count]).count();
-            Some((first % count..first % count + last + 1 - first, gripping))
-        };
-        let mut found: Vec<(Range<usize>, usize)> = runs.filter_map(trimmed).collect();
-        // A touch that is far shorter than the longest is a scuff.
-        let longest = found.iter().map(|contact| contact.1).max().unwrap_or(0);
-        found.retain(|contact| 4 * contact.1 >= longest.max(1));
-        found.sort_by_key(|contact| contact.0.start);
-        found.into_iter().map(|contact| contact.0).collect()
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for step in (start..start + count).filter(|&step| is_down(step)) {
+            match runs.last_mut() {
+                Some(run) if run.end == step => run.end += 1,
+                _ => runs.push(step..step + 1),
+            }
+        }
+        runs
+    }
+
+    /// A run without the steps at its ends in which the foot neither grips nor is planted.
+    fn touch(&self, run: Range<usize>, grips: &[bool], height: f32) -> Option<Touch> {
+        let count = self.steps();
+        let lowest = run.clone().map(|step| self.path[step % count].y).fold(f32::INFINITY, f32::min);
+        let is_firm =
+            |step: &usize| grips[step % count] || self.path[step % count].y < lowest + PLANTED_HEIGHT * height;
+        let first = run.clone().find(is_firm)?;
+        let last = run.clone().rfind(is_firm)?;
+        let start = first % count;
+        Some(Touch {
+            steps: start..start + (last + 1 - first),
+            gripping_steps: run.filter(|step| grips[step % count]).count(),
+        })
     }
 }
 
-/// The most common of some weighted velocities. Its window is a share of the speed, and no narrower than `least`.
-pub fn mode(votes: impl Iterator<Item = (Vec2, f32)> + Clone, share: f32, least: f32) -> Option<Vec2> {
-    const SEEDS: usize = 48;
-    let votes: Vec<(Vec2, f32)> = votes.collect();
-    let weighed = |centre: Vec2, width: f32| {
-        votes.iter().fold((Vec2::ZERO, 0.0), |(sum, total), &(vote, weight)| {
-            let weight = weight * (1.0 - vote.distance_squared(centre) / (width * width)).max(0.0).powi(2);
-            (sum + vote * weight, total + weight)
-        })
-    };
-    // Every seed is judged through one window, or the fastest would win for having the widest.
-    let mut speeds: Vec<f32> = votes.iter().map(|vote| vote.0.length()).collect();
-    speeds.sort_by(f32::total_cmp);
-    let first_width = (0.3 * speeds.get(speeds.len() / 2)?).max(least);
-    let seeds = votes.iter().step_by(votes.len() / SEEDS + 1).map(|vote| (vote.0, weighed(vote.0, first_width).1));
-    let seed = seeds.max_by(|a, b| a.1.total_cmp(&b.1))?.0;
-    let shifted = |centre: Vec2, share: f32| {
-        let (sum, total) = weighed(centre, (share * centre.length()).max(least));
-        if total > 0.0 { sum / total } else { centre }
-    };
-    // The window narrows as it goes, so that the answer does not hang on the seed.
-    Some((0..40_u8).fold(seed, |centre, round| shifted(centre, share.max(0.5 - 0.02 * f32::from(round)))))
+/// The ground velocity that would hold still the point of `bone` that lies on the floor. A planted foot rolls, so its
+/// joints go on moving, but that point does not.
+fn push(sampled: &SampledClip, step: usize, bone: usize, floor: f32) -> Vec2 {
+    let on_floor = sampled.place(step, bone).with_y(floor);
+    let in_bone = sampled.matrix(step, bone).inverse().transform_point3(on_floor);
+    let moved = sampled.matrix(step + 1, bone).transform_point3(in_bone) - on_floor;
+    let velocity = -moved.xz() / sampled.step_seconds();
+    if velocity.is_finite() { velocity } else { Vec2::ZERO }
+}
+
+fn lowness(path: &[Vec3], height: f32) -> Vec<f32> {
+    let lowest = path.iter().map(|place| place.y).fold(f32::INFINITY, f32::min);
+    let highest = path.iter().map(|place| place.y).fold(f32::NEG_INFINITY, f32::max);
+    let clear = (CLEAR_SHARE * (highest - lowest)).clamp(LEAST_CLEAR_HEIGHT * height, MOST_CLEAR_HEIGHT * height);
+    let lifts = path.windows(2).map(|pair| pair[0].y.midpoint(pair[1].y) - lowest);
+    lifts.map(|lift| (1.0 - (lift / clear).powi(2)).max(0.0)).collect()
+}
+
+/// The mode of some votes, with a weight that is greater the better they agree.
+fn reading(votes: &[Vote], trust: f32, narrowest: f32) -> Option<Vote> {
+    let first = votes::mode(votes, WINDOW, narrowest)?;
+    let median_spread = votes::spread(votes, first, 0.5);
+    let window = (WINDOW_PER_SPREAD * median_spread / first.length().max(narrowest)).clamp(WINDOW, WIDE_WINDOW);
+    let velocity = votes::mode(votes, window, narrowest)?;
+    let spread = votes::spread(votes, velocity, STEADIEST_SHARE) / narrowest;
+    Some(Vote { velocity, weight: trust / (spread.powi(2) + LEAST_VARIANCE) })
 }

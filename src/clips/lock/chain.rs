@@ -1,0 +1,82 @@
+//! Finds the hip, the knee and the ankle above a foot, from the way that they move.
+
+use crate::{
+    analysis::gait::sampled::SampledClip,
+    runtime::pose::{Skeleton, TwoBoneChain},
+};
+
+/// As a share of the whole limb: a foot's joint that is nearer than this to its parent is a toe, and the parent the ankle.
+const LONGEST_FOOT: f32 = 0.4;
+/// Two joints have one bone between them if their least distance is above this share of their greatest.
+const RIGID_SHARE: f32 = 0.97;
+/// A joint turns if an element of its matrix changes by more than this, which is about half a degree.
+const LEAST_TURN: f32 = 1e-2;
+
+/// To save time, a triangle's area is read at about this many frames.
+const AREA_FRAMES: usize = 24;
+/// To save time, a turn is looked for only once in this many frames.
+const TURN_FRAMES: usize = 4;
+
+/// Of the joints between `foot` and `hips`, the three that make the largest triangle. Those with bones of fixed length
+/// between them come first.
+pub fn find(sampled: &SampledClip, skeleton: &Skeleton, foot: usize, hips: Option<usize>) -> Option<TwoBoneChain> {
+    let limb: Vec<usize> = skeleton.chain_to_root(foot).take_while(|&above| Some(above) != hips).collect();
+    let from_ankle = if starts_at_a_toe(sampled, &limb) { &limb[1..] } else { &limb[..] };
+    let (&ankle, above) = from_ankle.split_first()?;
+    let mut chains = Vec::new();
+    for (index, &middle) in above.iter().enumerate() {
+        for &upper in &above[index + 1..] {
+            chains.push(TwoBoneChain { upper, middle, end: ankle });
+        }
+    }
+    let rigid = chains
+        .iter()
+        .filter(|chain| is_bone(sampled, chain.upper, chain.middle) && is_bone(sampled, chain.middle, chain.end));
+    let chain = largest(sampled, rigid).or_else(|| largest(sampled, chains.iter()))?;
+    Some(TwoBoneChain { upper: turning_hip(sampled, skeleton, chain), ..chain })
+}
+
+/// `limb` runs up from its foot, and needs three joints above a toe.
+fn starts_at_a_toe(sampled: &SampledClip, limb: &[usize]) -> bool {
+    let &[foot, parent, _, .., top] = limb else { return false };
+    sampled.gap(foot, parent).most < LONGEST_FOOT * sampled.gap(foot, top).most
+}
+
+fn is_bone(sampled: &SampledClip, a: usize, b: usize) -> bool {
+    let gap = sampled.gap(a, b);
+    gap.least > RIGID_SHARE * gap.most
+}
+
+fn largest<'a>(sampled: &SampledClip, chains: impl Iterator<Item = &'a TwoBoneChain>) -> Option<TwoBoneChain> {
+    chains.max_by(|a, b| area(sampled, a).total_cmp(&area(sampled, b))).copied()
+}
+
+/// In proportion to the mean area of the chain's triangle.
+fn area(sampled: &SampledClip, chain: &TwoBoneChain) -> f32 {
+    let mut sum = 0.0;
+    for frame in (0..sampled.steps).step_by(sampled.steps / AREA_FRAMES + 1) {
+        let knee = sampled.place(frame, chain.middle);
+        let thigh = sampled.place(frame, chain.upper) - knee;
+        let shin = sampled.place(frame, chain.end) - knee;
+        sum += thigh.cross(shin).length();
+    }
+    sum
+}
+
+/// A pelvic bone that never turns makes a larger triangle than the thigh alone, and is no part of the leg. The hip is then
+/// the highest joint below it that does turn.
+fn turning_hip(sampled: &SampledClip, skeleton: &Skeleton, chain: TwoBoneChain) -> usize {
+    if turns(sampled, skeleton, chain.upper) {
+        return chain.upper;
+    }
+    let between = skeleton.chain_to_root(chain.middle).skip(1).take_while(|&joint| joint != chain.upper);
+    between.filter(|&joint| turns(sampled, skeleton, joint)).last().unwrap_or(chain.upper)
+}
+
+/// Whether a joint ever turns against its parent.
+fn turns(sampled: &SampledClip, skeleton: &Skeleton, joint: usize) -> bool {
+    let Some(parent) = skeleton.parent(joint) else { return false };
+    let at_start = sampled.axes_in(0, joint, parent);
+    let mut frames = (1..sampled.steps).step_by(TURN_FRAMES);
+    frames.any(|frame| !sampled.axes_in(frame, joint, parent).abs_diff_eq(at_start, LEAST_TURN))
+}
