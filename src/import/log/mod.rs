@@ -17,7 +17,12 @@ use super::{
 use crate::preset::{RateUnit, Sample, SpeedUnit, limits};
 use columns::Columns;
 use error::{CellError, ReadError, RowError, quoted};
+use names::OtherUnit;
 use std::path::Path;
+use workbook::Sheet;
+
+/// Two ways to read a text are compared over this many rows, so that a long log is not slow.
+const ROWS_COMPARED: usize = 1000;
 
 /// A user's answers, for a log that is ambiguous.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,23 +125,29 @@ fn table_of(text: &str) -> Result<Table, ReadError> {
     }
     let pairs = if text.contains(['=', ':']) { records::key_values(text) } else { Table::default() };
     let cells = delimited::read(text, names::header_score);
-    let worth = |table: &Table| table.rows.iter().take(1000).filter(|row| row.numbers() >= 2).count();
-    // Stray numbers in a game's log can pass for a table, and a table's title can pass for a pair.
-    let (pair_names, cell_names) = (names::header_score(&pairs.header), names::header_score(&cells.header));
-    let prefers_pairs =
-        worth(&pairs) > 0 && (worth(&pairs) >= worth(&cells) || (pair_names > cell_names && worth(&pairs) > 1));
-    Ok(if prefers_pairs { pairs } else { cells })
+    Ok(if prefers_pairs(&pairs, &cells) { pairs } else { cells })
 }
 
-fn from_sheets(sheets: Vec<(String, Table)>, options: &LogOptions) -> Result<Log, LogError> {
-    let names: Vec<String> = sheets.iter().map(|sheet| sheet.0.clone()).collect();
+/// Stray numbers in a game's log can pass for a table, and a table's title can pass for a pair.
+fn prefers_pairs(pairs: &Table, cells: &Table) -> bool {
+    let pair_rows = rows_of_numbers(pairs);
+    let has_better_names = names::header_score(&pairs.header) > names::header_score(&cells.header);
+    pair_rows > 0 && (pair_rows >= rows_of_numbers(cells) || (has_better_names && pair_rows > 1))
+}
+
+fn rows_of_numbers(table: &Table) -> usize {
+    table.rows.iter().take(ROWS_COMPARED).filter(|row| row.numbers() >= 2).count()
+}
+
+fn from_sheets(sheets: Vec<Sheet>, options: &LogOptions) -> Result<Log, LogError> {
+    let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     let wanted = |name: &str| options.sheet.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
     let best = sheets
         .iter()
         .rev()
-        .filter(|sheet| wanted(&sheet.0))
-        .max_by_key(|(_, table)| (from_table(table, options).is_ok(), names::header_score(&table.header)));
-    let (name, table) = best.ok_or_else(|| match &options.sheet {
+        .filter(|sheet| wanted(&sheet.name))
+        .max_by_key(|Sheet { table, .. }| (from_table(table, options).is_ok(), names::header_score(&table.header)));
+    let Sheet { name, table } = best.ok_or_else(|| match &options.sheet {
         Some(wanted) => ReadError::NoSuchSheet { wanted: wanted.clone(), sheets: names.clone() },
         None => ReadError::NoSamples,
     })?;
@@ -154,8 +165,7 @@ struct Layout {
     decimal: Decimal,
     /// The unit that the header states.
     rate_unit: Option<RateUnit>,
-    /// A velocity unit that presets do not have, with its size in metres a second.
-    other_unit: Option<(&'static str, f64)>,
+    other_unit: Option<OtherUnit>,
 }
 
 impl Layout {
@@ -173,7 +183,7 @@ impl Layout {
     }
 
     fn sample(&self, velocity: f64, rate: f64, clip: &str) -> Sample {
-        let speed = velocity.abs() * self.other_unit.map_or(1.0, |(_, size)| size);
+        let speed = velocity.abs() * self.other_unit.map_or(1.0, |unit| unit.metres_per_second);
         // A clip that plays backward when the character goes left has a rate of the velocity's sign.
         Sample { clip: clip.to_owned(), ..Sample::new(speed, if velocity < 0.0 { rate.abs() } else { rate }) }
     }
@@ -188,7 +198,7 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
         let (velocity, rate) = (columns::candidate(table, velocity), columns::candidate(table, rate));
         log.notes.push(format!("{velocity} was taken as the velocity and {rate} as the animation speed"));
     }
-    if let Some((name, _)) = other_unit {
+    if let Some(OtherUnit { name, .. }) = other_unit {
         log.speed_unit = Some(SpeedUnit::MetresPerSecond);
         log.notes.push(format!("the velocities were converted from {name} to m/s"));
     }
@@ -197,9 +207,13 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     let mut signed = false;
     for row in &table.rows {
         match read_row(table, row, &layout, needs_percent, &mut log) {
-            Ok((x, y)) => {
-                signed |= x < 0.0;
-                log.samples.push(layout.sample(x, y, clip.map_or("", |column| row.cell(column))));
+            Ok(values) => {
+                signed |= values.velocity < 0.0;
+                log.samples.push(layout.sample(
+                    values.velocity,
+                    values.rate,
+                    clip.map_or("", |column| row.cell(column)),
+                ));
                 log.lines.push(row.line);
             }
             Err(cause) => log.skipped.push((row.line, cause.to_string())),
@@ -217,6 +231,12 @@ fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
     }
 }
 
+/// What a row says, with its signs and in the log's units.
+struct RowValues {
+    velocity: f64,
+    rate: f64,
+}
+
 /// A row's velocity and rate. The first unit that a column's cells state becomes the log's.
 fn read_row(
     table: &Table,
@@ -224,7 +244,7 @@ fn read_row(
     layout: &Layout,
     needs_percent: bool,
     log: &mut Log,
-) -> Result<(f64, f64), RowError> {
+) -> Result<RowValues, RowError> {
     table.check_width(row)?;
     let rate_cell = row.cell(layout.columns.rate);
     // Both cells are read before either is refused, since a row that is left out may still state a unit.
@@ -235,7 +255,7 @@ fn read_row(
     if needs_percent && !rate_cell.ends_with('%') {
         return Err(RowError::Rate(CellError::NoPercentSign { value: rate }));
     }
-    Ok((velocity, rate))
+    Ok(RowValues { velocity, rate })
 }
 
 /// A cell's value. A unit after it must be the column's, and becomes that if the column has none yet.

@@ -2,6 +2,9 @@
 
 use crate::preset::{RateUnit, SpeedUnit};
 
+/// A longer cell that mentions a speed is a title, not a name.
+const MOST_WORDS_IN_A_NAME: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Velocity,
@@ -62,11 +65,10 @@ pub(super) fn role(name: &str) -> Role {
 
 /// How many of the two values of a sample these names cover.
 pub(super) fn header_score<S: AsRef<str>>(names: &[S]) -> usize {
-    // A sentence that mentions a speed is a title, not a name.
-    let roles: Vec<Role> = names.iter().map(S::as_ref).filter(|name| words(name).len() <= 5).map(role).collect();
+    let roles: Vec<Role> =
+        names.iter().map(S::as_ref).filter(|name| words(name).len() <= MOST_WORDS_IN_A_NAME).map(role).collect();
     let has = |wanted: &[Role]| usize::from(roles.iter().any(|role| wanted.contains(role)));
-    (has(&[Role::Velocity]) + has(&[Role::Speed])).min(2 - has(&[Role::Rate, Role::Clip]))
-        + has(&[Role::Rate, Role::Clip])
+    (has(&[Role::Velocity]) + has(&[Role::Speed]) + has(&[Role::Rate, Role::Clip])).min(2)
 }
 
 /// The unit in `Speed (cm/s)`, `speed_cm_s` or a cell's `cm/s`.
@@ -81,17 +83,24 @@ pub(super) fn speed_unit(text: &str) -> Option<SpeedUnit> {
     }
 }
 
-/// A unit of speed that presets do not have, with its size in metres a second.
-pub(super) fn other_speed_unit(text: &str) -> Option<(&'static str, f64)> {
+/// A unit of speed that presets do not have.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct OtherUnit {
+    pub name: &'static str,
+    pub metres_per_second: f64,
+}
+
+pub(super) fn other_speed_unit(text: &str) -> Option<OtherUnit> {
     let has = unit_finder(text);
-    [
-        ("km/h", 1.0 / 3.6, &["km h", "kmh", "kph", "kmph"][..]),
-        ("mph", 0.44704, &["mph", "mi h"]),
-        ("ft/s", 0.3048, &["ft s", "ftps"]),
-        ("mm/s", 0.001, &["mm s"]),
-    ]
-    .into_iter()
-    .find_map(|(name, size, spellings)| has(spellings).then_some((name, size)))
+    if has(&["km h", "kmh", "kph", "kmph"]) {
+        Some(OtherUnit { name: "km/h", metres_per_second: 1.0 / 3.6 })
+    } else if has(&["mph", "mi h"]) {
+        Some(OtherUnit { name: "mph", metres_per_second: 0.44704 })
+    } else if has(&["ft s", "ftps"]) {
+        Some(OtherUnit { name: "ft/s", metres_per_second: 0.3048 })
+    } else {
+        has(&["mm s"]).then_some(OtherUnit { name: "mm/s", metres_per_second: 0.001 })
+    }
 }
 
 fn unit_finder(text: &str) -> impl Fn(&[&str]) -> bool + use<> {

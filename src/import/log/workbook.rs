@@ -13,8 +13,13 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0])
 }
 
-/// Each sheet that has rows, with its name.
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, ReadError> {
+pub(super) struct Sheet {
+    pub name: String,
+    pub table: Table,
+}
+
+/// Each sheet that has rows.
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, ReadError> {
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| ReadError::DamagedWorkbook)?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
@@ -22,31 +27,41 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>, ReadError> {
         let range =
             book.worksheet_range(&name).map_err(|cause| ReadError::DamagedSheet { name: name.clone(), cause })?;
         let first_line = range.start().map_or(1, |(row, _)| row as usize + 1);
-        let text = |cell: &calamine::Data| match cell {
-            // A date is stored as a number, and must not pass for one.
-            calamine::Data::DateTime(_) => "a date".to_owned(),
-            other => other.to_string().trim().to_owned(),
-        };
-        let rows =
-            range.rows().zip(first_line..).map(|(cells, line)| Row { line, cells: cells.iter().map(text).collect() });
+        let rows = range
+            .rows()
+            .zip(first_line..)
+            .map(|(cells, line)| Row { line, cells: cells.iter().map(cell_text).collect() });
         let table = Table::from_rows(rows.collect(), header_score);
         if !table.rows.is_empty() {
-            sheets.push((name, table));
+            sheets.push(Sheet { name, table });
         }
     }
     Ok(sheets)
 }
 
+fn cell_text(cell: &calamine::Data) -> String {
+    match cell {
+        // A date is stored as a number, and must not pass for one.
+        calamine::Data::DateTime(_) => "a date".to_owned(),
+        other => other.to_string().trim().to_owned(),
+    }
+}
+
 /// A sheet is read as the whole rectangle about its cells, which one stray cell can make enormous.
 fn check_extent(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<(), LimitError> {
     let Sheets::Xlsx(book) = book else { return Ok(()) };
-    let (Ok(mut cells), mut far, mut count) = (book.worksheet_cells_reader(name), [0; 2], 0) else { return Ok(()) };
+    let Ok(mut cells) = book.worksheet_cells_reader(name) else { return Ok(()) };
+    let mut rows = 0;
+    let mut columns = 0;
+    let mut filled = 0;
     while let Ok(Some(cell)) = cells.next_cell() {
         if *cell.get_value() != calamine::DataRef::Empty {
             let (row, column) = cell.get_position();
-            (far, count) = ([far[0].max(row as usize + 1), far[1].max(column as usize + 1)], count + 1);
+            rows = rows.max(row as usize + 1);
+            columns = columns.max(column as usize + 1);
+            filled += 1;
         }
-        limits::CELLS.check(count.max(far[0] * far[1]))?;
+        limits::CELLS.check(usize::max(filled, rows * columns))?;
     }
     Ok(())
 }
