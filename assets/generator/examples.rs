@@ -6,7 +6,7 @@ use animtune::{
     glam::{Quat, Vec3},
     math::rounding::to_places,
     preset::{Air, Axis, BlendPose, Blendspace, CurrentShape, JointOffset, Preset, Take},
-    sections,
+    sections::{self, character::setup, sharing},
 };
 
 pub fn preset(name: &str) -> Preset {
@@ -152,4 +152,28 @@ pub fn air() -> Preset {
     let mut preset = preset("Currents");
     preset.air = Some(section);
     preset
+}
+
+/// The runner's gait set on the usual course, with the gunner's aim over it for a while.
+pub fn character(runner: &Asset) -> Result<Preset, Box<dyn std::error::Error>> {
+    let mut preset = preset("Hero");
+    preset.aim = aim(runner).aim;
+    setup::start(&mut preset, &ModelRef::new(RUNNER), runner);
+    let mut locomotion = preset.locomotion.clone().unwrap_or_default();
+    locomotion.authoring.staging.hidden_parts.clear();
+    setup::measure_likely(&mut locomotion, runner, Vec::new())?;
+    setup::adopt_locomotion(&mut preset, locomotion);
+    if let Some(character) = &mut preset.character {
+        character.authoring.staging.hidden_parts.clear();
+        // Beside the other examples, the blendspace is a surfer's.
+        character.plays_blendspace = false;
+        let take = character.authoring.take.edit();
+        take.columns.push("aiming".to_owned());
+        for row in &mut take.rows {
+            let is_aiming = row[0].is_some_and(|seconds| (0.5..4.0).contains(&seconds));
+            row.push(Some(is_aiming.into()));
+        }
+    }
+    sharing::state_once(&mut preset);
+    Ok(preset)
 }

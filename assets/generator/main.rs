@@ -43,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let runner = Asset::new(import::read_model(&root.join("assets/runner.glb"))?);
     std::fs::write(root.join("presets/aim.json"), examples::aim(&runner).to_json())?;
     std::fs::write(root.join("presets/blendspace.json"), examples::surfer(&runner).to_json())?;
+    std::fs::write(root.join("presets/character.json"), examples::character(&runner)?.to_json())?;
     std::fs::write(root.join("presets/pendulum.json"), examples::pendulum().to_json())?;
     std::fs::write(root.join("presets/air.json"), examples::air().to_json())?;
     std::fs::write(root.join("presets/hierarchy.json"), machines::chin_gun().to_json())?;

@@ -30,11 +30,17 @@ pub struct Barrel {
 }
 
 impl Barrel {
+    /// The length of the longest clip that loops on a layer.
+    fn longest_layer_seconds(&self) -> f32 {
+        let clips = self.rig.stage.parts.layers.iter().filter_map(|layer| layer.clip.as_ref());
+        clips.map(|clip| clip.duration()).fold(0.0, f32::max)
+    }
+
     /// The barrel's unit direction at a frame of the sweep: standing, or at a phase of the moving clip. The layers'
     /// own clips run through their cycles along with that phase.
     fn direction(&mut self, frame: f32, moving_phase: Option<f32>) -> Option<Vec3> {
         let (moving, phase) = (f32::from(moving_phase.is_some()), moving_phase.unwrap_or(0.0));
-        let seconds = f64::from(phase * self.rig.longest_layer_seconds());
+        let seconds = f64::from(phase * self.longest_layer_seconds());
         self.rig.apply(&AimOutput {
             frame,
             phase,

@@ -9,6 +9,7 @@ pub mod fit;
 pub mod gait;
 pub mod level;
 pub mod reach;
+pub mod slide;
 pub mod zone;
 
 use crate::runtime::pose::{Clip, Pose, Skeleton};

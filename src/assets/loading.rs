@@ -69,6 +69,7 @@ impl Asset {
             return Ok(alone);
         }
         let unit = alone.likely_unit();
+        let own_clips = alone.own_clips;
         let mut model = alone.model;
         for file in &reference.clip_files {
             if !is_remote(file) {
@@ -79,6 +80,6 @@ impl Asset {
                 Err(error) => model.warnings.push(format!("a file of clips is not attached: {error}")),
             }
         }
-        Ok(Self::new(model))
+        Ok(Self { own_clips, ..Self::new(model) })
     }
 }

@@ -7,6 +7,10 @@ use crate::{
     preset::{Correction, Staging},
     runtime::pose::Clip,
 };
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 /// A lock may leave this many times the source's slide, and this many centimetres more, before it counts as worse.
 const SLIDE_FACTOR_ALLOWED: f32 = 1.1;
@@ -29,7 +33,38 @@ pub enum LockRefused {
     NoBetter { clip: String },
 }
 
+/// A drag of the unit asks for a new measurement each frame, so only this many are kept.
+const MOST_REMEMBERED: usize = 64;
+
+/// The last measurements of a model's clips, oldest first.
+#[derive(Debug, Default)]
+pub(super) struct Measurements(Mutex<VecDeque<(Question, Arc<Gait>)>>);
+
+/// Everything that a measurement depends on.
+#[derive(Debug, PartialEq)]
+struct Question {
+    clip: usize,
+    unit: f32,
+    correction: Option<Correction>,
+}
+
 impl Asset {
+    /// As [`Self::measure`], for one of the model's clips. Asking again costs nothing.
+    pub fn measured(&self, clip: usize, staging: &Staging, correction: Option<&Correction>) -> Arc<Gait> {
+        let question = Question { clip, unit: self.unit(staging), correction: correction.cloned() };
+        let remembered = || self.measurements.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, gait)) = remembered().iter().find(|(asked, _)| *asked == question) {
+            return gait.clone();
+        }
+        let gait = Arc::new(self.measure(&self.model.clips[clip], staging, correction));
+        let mut remembered = remembered();
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.pop_front();
+        }
+        remembered.push_back((question, gait.clone()));
+        gait
+    }
+
     /// Measures a clip of this model's, in metres.
     pub fn measure(&self, clip: &Clip, staging: &Staging, correction: Option<&Correction>) -> Gait {
         let sampled = SampledClip::of_clip(&self.model.skeleton, clip, self.unit(staging));

@@ -1,5 +1,6 @@
 //! A loaded model, with its clips in place and what is guessed about it.
 
+mod body;
 mod cache;
 mod guesses;
 mod loading;
@@ -21,7 +22,7 @@ use crate::{
     clips::{poser::Poser, root_motion},
     import::model::{FileUnit, Model},
     preset::Staging,
-    runtime::pose::{Clip, Pose},
+    runtime::pose::{Clip, LazyClip, Pose},
 };
 use glam::Vec3;
 use std::{
@@ -36,7 +37,10 @@ pub struct Asset {
     pub extent: Extent,
     /// The joints that carry something visible.
     pub body_joints: Vec<usize>,
+    /// How many of the clips are from the model's own file. The attached ones come after them.
+    pub own_clips: usize,
     motions: Vec<OnceLock<Motion>>,
+    measurements: measuring::Measurements,
     level: OnceLock<Arc<Level>>,
     rest_extent: OnceLock<Extent>,
 }
@@ -46,6 +50,8 @@ pub struct Asset {
 pub struct Motion {
     /// With its root motion taken out.
     pub clip: Clip,
+    /// The same clip, for the stages.
+    lazy: LazyClip,
     /// How far its feet carry it in the whole clip, in model units.
     pub stride: Option<Vec3>,
     /// The way that it travels, as an angle about Y from +Z, or none where it stays put.
@@ -61,7 +67,9 @@ impl Asset {
         let mut asset = Self {
             extent,
             body_joints: body_joints(&model),
+            own_clips: model.clips.len(),
             motions,
+            measurements: Default::default(),
             level: OnceLock::new(),
             rest_extent: OnceLock::new(),
             model,
@@ -90,7 +98,7 @@ impl Asset {
             // Clips are made along an axis or a diagonal, whatever their feet stray by.
             let by_feet = stride.map(|stride| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
             let heading = (root_velocity != Vec3::ZERO).then(|| root_velocity.x.atan2(root_velocity.z)).or(by_feet);
-            Motion { clip, stride, heading, root_velocity }
+            Motion { lazy: LazyClip::new(clip.clone()), clip, stride, heading, root_velocity }
         })
     }
 

@@ -4,7 +4,10 @@ use super::{Asset, snapped};
 use crate::{
     import::model::{FileUnit, Model},
     preset::{Facing, Staging},
-    runtime::pose::{Joint, Transform},
+    runtime::{
+        body::Standing,
+        pose::{Joint, Transform},
+    },
 };
 use glam::{Affine3A, Vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -56,16 +59,19 @@ impl Asset {
         }
     }
 
-    /// The matrix that stands the model at the origin, in metres, with `heading` in its file turned to +Z.
-    pub fn stage_from_model(&self, staging: &Staging, heading: f32) -> Affine3A {
+    /// The model with `heading` in its file taken as its facing.
+    pub(super) fn standing_toward(&self, staging: &Staging, heading: f32) -> Standing {
         let (size, centre) = (self.extent.size(), self.extent.centre());
         // A model that was made to stand at its origin is left there.
         let floor = if self.extent.min.y.abs() < NEAR_FLOOR * size.y { 0.0 } else { self.extent.min.y };
         let is_centred = centre.with_y(0.0).length() < 0.5 * self.extent.longest_side();
         let origin = if is_centred { Vec3::ZERO } else { centre }.with_y(floor);
-        Affine3A::from_scale(Vec3::splat(self.unit(staging)))
-            * Affine3A::from_rotation_y(-heading)
-            * Affine3A::from_translation(-origin)
+        Standing { metres_per_unit: self.unit(staging), facing: heading, origin }
+    }
+
+    /// The matrix that stands the model at the origin, in metres, with `heading` in its file turned to +Z.
+    pub fn stage_from_model(&self, staging: &Staging, heading: f32) -> Affine3A {
+        self.standing_toward(staging, heading).character_from_model()
     }
 
     /// As [`Self::stage_from_model`], with the model's own facing turned to +Z.

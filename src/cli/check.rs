@@ -3,9 +3,10 @@
 use super::{Failure, report};
 use crate::{
     assets::Asset,
-    document::file,
+    document::{body_file, file},
     import::{FileError, rig, text},
     preset::{Preset, PresetError, Problem},
+    runtime::Animator,
     sections::problems,
 };
 use serde_json::json;
@@ -17,7 +18,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The presets, or rigs as XML, to validate
+    /// The presets, rigs as XML, or .body files to validate
     #[arg(required = true, value_name = "PRESET")]
     presets: Vec<PathBuf>,
     /// Print the problems as JSON
@@ -44,6 +45,25 @@ fn one_to_a_line(error: &Problem) -> impl Iterator<Item = Problem> {
     paths.zip(error.message.lines()).map(|(path, message)| Problem::error(path, message))
 }
 
+fn check_body(path: &Path) -> Vec<Problem> {
+    body_file::read(path).err().map(|error| Problem::error("", error.cause)).into_iter().collect()
+}
+
+/// A preset's problems; and for an export of a character, what keeps it from playing on the body beside it.
+fn with_its_body(preset: &Preset, path: &Path) -> Vec<Problem> {
+    let mut problems = problems_of(preset);
+    let Some(body) = body_file::beside(preset, path).filter(|_| !problems.iter().any(Problem::is_error)) else {
+        return problems;
+    };
+    match body_file::read(&body).map(|body| Animator::new(preset, &body)) {
+        Ok(Ok(_)) => {}
+        Ok(Err(PresetError::Invalid(errors))) => problems.extend(errors),
+        Ok(Err(error)) => problems.push(Problem::error("character", error.to_string())),
+        Err(error) => problems.push(Problem::error("character", error.to_string())),
+    }
+    problems
+}
+
 fn check(path: &Path) -> Vec<Problem> {
     let unreadable = |cause: String| match text::read(path, "a preset").map(|text| Preset::from_json(&text)) {
         // The reader's own error has the place apart from the cause.
@@ -55,7 +75,7 @@ fn check(path: &Path) -> Vec<Problem> {
         Ok(preset) if file::is_rig(path) => {
             rig::with_lines(&text::read(path, "a rig").unwrap_or_default(), problems_of(&preset))
         }
-        Ok(preset) => problems_of(&preset),
+        Ok(preset) => with_its_body(&preset, path),
         Err(error) if file::is_rig(path) => rig_errors(path, error),
         Err(error) => vec![unreadable(error.cause)],
     }
@@ -65,7 +85,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let mut listed = Vec::new();
     let mut result = Ok(());
     for path in &args.presets {
-        let problems = check(path);
+        let problems = if body_file::is_body(path) { check_body(path) } else { check(path) };
         let verdict = report(path, &problems);
         if !args.json && verdict.is_ok() {
             writeln!(out, "{}: ok", path.display())?;

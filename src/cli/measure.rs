@@ -7,8 +7,11 @@ use crate::{
     document::file,
     import::{FileError, stem},
     math::rounding::to_places,
-    preset::{Preset, Staging, problem::closest_hint},
-    sections::locomotion::{edits as locomotion, gaits},
+    preset::{Preset, Section, Staging, problem::closest_hint},
+    sections::{
+        locomotion::{edits as locomotion, gaits},
+        sharing,
+    },
 };
 use serde_json::{Value, json};
 use std::{io::Write, path::PathBuf};
@@ -28,12 +31,18 @@ pub(super) struct Args {
     common: Common,
 }
 
+#[derive(clap::Args)]
+pub(super) struct UnitFlag {
+    /// The length of one unit of the file, where it is guessed wrong
+    #[arg(long, value_name = "METRES", value_parser = number_in(1e-6..=Staging::UNIT_SCALE.max))]
+    pub unit_scale: Option<f64>,
+}
+
 /// The flags that `lock` shares.
 #[derive(clap::Args)]
 pub(super) struct Common {
-    /// The length of one unit of the file, where it is guessed wrong
-    #[arg(long, value_name = "METRES", value_parser = number_in(1e-6..=Staging::UNIT_SCALE.max))]
-    unit_scale: Option<f64>,
+    #[command(flatten)]
+    unit: UnitFlag,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -41,7 +50,7 @@ pub(super) struct Common {
 
 impl Common {
     pub(super) fn staging(&self) -> Staging {
-        Staging { unit_scale: self.unit_scale.unwrap_or(0.0), ..Staging::default() }
+        Staging { unit_scale: self.unit.unit_scale.unwrap_or(0.0), ..Staging::default() }
     }
 }
 
@@ -120,13 +129,13 @@ pub(super) fn print(measured: &[Measured<'_>], common: &Common, out: &mut dyn Wr
     measured.iter().try_for_each(|clip| Ok(writeln!(out, "{}", clip.line())?))
 }
 
-/// Reads a model, and says so if its unit is a guess.
-pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, FileError> {
-    let character = Asset::load(&typed_reference(path))?;
-    character.model.warnings.iter().for_each(|warning| warn(path, warning));
-    let staging = common.staging();
-    if common.unit_scale.is_none() && character.unit(&staging) != 1.0 {
-        let (unit, height) = (character.file_unit(&staging), character.size_in_metres(&staging).y);
+/// Prints a model's warnings, and says so if its unit is a guess.
+pub(super) fn tell_about(path: &std::path::Path, asset: &Asset, staging: &Staging) {
+    for warning in &asset.model.warnings {
+        warn(path, warning);
+    }
+    if staging.unit_scale == 0.0 && asset.unit(staging) != 1.0 {
+        let (unit, height) = (asset.file_unit(staging), asset.size_in_metres(staging).y);
         warn(
             path,
             format_args!(
@@ -134,7 +143,12 @@ pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, Fil
             ),
         );
     }
-    Ok(character)
+}
+
+pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, FileError> {
+    let asset = Asset::load(&typed_reference(path))?;
+    tell_about(path, &asset, &common.staging());
+    Ok(asset)
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
@@ -178,14 +192,25 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
     let mut preset =
         if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
     let reference = whole_reference(&args.models);
-    let (character, section) = (Asset::load(&reference)?, preset.locomotion.get_or_insert_default());
+    let character = Asset::load(&reference)?;
+    // A preset's character follows its locomotion.
+    let sections = sharing::changing_together(&mut preset, Section::Locomotion, &reference);
+    if sections.contains(&Section::Character) {
+        for &section in &sections {
+            preset.set_model(section, &reference);
+        }
+        if let Some(unit_scale) = args.common.unit.unit_scale {
+            sharing::set_unit(&mut preset, &reference.file, unit_scale);
+        }
+    }
+    let section = preset.locomotion.get_or_insert_default();
     character
         .model
         .warnings
         .iter()
         .filter(|_| args.models.len() > 1)
         .for_each(|warning| warn(&args.models[0], warning));
-    section.authoring.staging.unit_scale = args.common.unit_scale.unwrap_or(section.authoring.staging.unit_scale);
+    section.authoring.staging.unit_scale = args.common.unit.unit_scale.unwrap_or(section.authoring.staging.unit_scale);
     locomotion::attach_model(section, &reference, &character);
     let attached = character.model.clips[own..].iter().map(|clip| clip.name().to_owned());
     let mut named = args.clips.clone();
@@ -200,17 +225,7 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
     }
     gaits::build(section, &character, &sorted.moving)
         .map_err(|cause| FileError::new(path, format!("not written: {cause}")))?;
-    let each: Vec<String> = section.gaits.iter().map(|gait| format!("{} at {:.3}", gait.clip, gait.speed)).collect();
-    let idle = if section.idle_clip.is_empty() { "no idle" } else { &section.idle_clip };
-    say(
-        "note",
-        format_args!(
-            "{}: it blends {idle}, and by their feet {} {}",
-            path.display(),
-            each.join(", "),
-            section.speed_unit
-        ),
-    );
+    say("note", format_args!("{}: it blends {}", path.display(), gaits::summary(section)));
     Ok(file::write_preset(&preset, path)?)
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and warnings and errors to standard error.
 
+mod character;
 mod check;
 mod export;
 mod fit;
@@ -51,7 +52,9 @@ enum Command {
     Measure(measure::Args),
     /// Bake the slide out of a clip, into a copy of its model
     Lock(lock::Args),
-    /// Validate presets, and exit with 1 on an error
+    /// Set a character up: pick and measure its clips, and write a preset that plays it
+    Character(character::Args),
+    /// Validate presets and bodies, and exit with 1 on an error
     Check(check::Args),
     /// Play a take through the runtime, and print each frame as CSV
     Simulate(simulate::Args),
@@ -98,6 +101,7 @@ pub fn run(open_window: Option<OpenWindow>) -> ExitCode {
         Some(Command::Pose(args)) => pose::run(&args, out),
         Some(Command::Measure(args)) => measure::run(&args, out),
         Some(Command::Lock(args)) => lock::run(&args, out),
+        Some(Command::Character(args)) => character::run(&args, out),
         Some(Command::Check(args)) => check::run(&args, out),
         Some(Command::Simulate(args)) => simulate::run(&args, out),
         Some(Command::Export(args)) => export::run(&args, out),

@@ -3,12 +3,12 @@
 use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, warn};
 use crate::{
     assets::{ModelCache, ModelRef, StagedModel},
-    document::file,
+    document::{body_file, file},
     export::{glb, rows},
     import::{self, FileError, FileKind},
     playback::{Performer, bake::bake, player::Player},
     preset::{Preset, PresetError, Section, Take},
-    sections::{kind_of, problems},
+    sections::{character, kind_of, problems},
 };
 use std::{
     io::Write,
@@ -28,6 +28,9 @@ pub(super) struct Args {
     /// Frames a second
     #[arg(long, value_name = "N", default_value = "60", value_parser = number_in(0.1..=100_000.0))]
     fps: f64,
+    /// Bake the character in the world, going and turning as the take says
+    #[arg(long)]
+    travel: bool,
     /// Write the rows to a file; or, to a .glb, a copy of the model with the take as its one clip
     #[arg(short, long, value_name = "OUT.csv|OUT.glb")]
     output: Option<PathBuf>,
@@ -39,14 +42,26 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let preset = file::read_preset_or_rig(&args.preset)?;
     let section = pick_section(args, &preset)?;
+    if args.travel && section != Section::Character {
+        return Err(Failure::Usage(format!("--travel is for the character section, and not for {section}")));
+    }
     let cache = ModelCache::default();
     let mut problems = problems::all(&preset.only(&[section]), |reference| Some(cache.find(reference)));
-    problems.retain(|problem| args.input.is_none() || !problem.path.contains(".authoring.take"));
+    // Only the take that is played matters.
+    let own_take = format!("{section}.authoring.take");
+    problems.retain(|problem| {
+        !problem.path.contains(".authoring.take") || (args.input.is_none() && problem.path.starts_with(&own_take))
+    });
     if !preset.present_sections().contains(&section) {
         return Err(FileError::new(&args.preset, PresetError::NoSection(section)).into());
     }
     report(&args.preset, &problems)?;
-    let preview = kind_of(section).preview(&preset, &cache).map_err(|error| FileError::new(&args.preset, error))?;
+    let preview = match (section, body_file::beside(&preset, &args.preset)) {
+        (Section::Character, Some(body)) => character::exported_preview(&preset, &body_file::read(&body)?),
+        (Section::Character, None) => character::world_preview(&preset, &cache, args.travel),
+        _ => kind_of(section).preview(&preset, &cache),
+    };
+    let preview = preview.map_err(|error| FileError::new(&args.preset, error))?;
     let player = player(args, preview.performer, &preset.take(section).cloned().unwrap_or_default())?;
     write(args, player, &preset.model(section), preview.posed_model, out)
 }
@@ -54,6 +69,12 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
 fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
     match (args.section, preset.present_sections().as_slice()) {
         (Some(section), _) | (None, &[section]) => Ok(section),
+        // A character plays the sections that it is written with.
+        (None, present)
+            if preset.character.is_some() && preset.only(&[Section::Character]).present_sections() == present =>
+        {
+            Ok(Section::Character)
+        }
         (None, []) => Err(FileError::new(&args.preset, "the preset has no section to play").into()),
         (None, several) => {
             let names = several.iter().map(Section::to_string).collect::<Vec<_>>().join(", ");

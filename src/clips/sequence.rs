@@ -7,7 +7,7 @@ use glam::Vec4;
 const MOST_KEYS: f64 = 1.5e7;
 
 /// Values this close are the same, and need no key.
-const SAME: f32 = 1e-7;
+const SAME: f32 = 5e-7;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BakeError {

@@ -4,7 +4,7 @@ use crate::{
     assets::{BUILTIN_PREFIX, ModelRef, is_remote, parse_reference},
     import::{self, FileError, FileKind, rig, text},
     preset::Preset,
-    sections::kind_of,
+    sections::{kind_of, sharing},
 };
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
@@ -104,6 +104,7 @@ fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -
 
 fn with_absolute_paths(mut preset: Preset, path: &Path) -> Preset {
     split_one_line_models(&mut preset, path.parent().unwrap_or(path));
+    sharing::inherit(&mut preset);
     change_paths(&mut preset, path, |folder, relative| model_file(&folder.join(relative.replace('\\', "/"))));
     preset
 }
@@ -111,6 +112,7 @@ fn with_absolute_paths(mut preset: Preset, path: &Path) -> Preset {
 /// The preset as the file at `path` holds it.
 pub fn with_relative_paths(preset: &Preset, path: &Path) -> Preset {
     let mut preset = preset.clone();
+    sharing::state_once(&mut preset);
     change_paths(&mut preset, path, |folder, model| {
         pathdiff::diff_paths(model, folder).unwrap_or_else(|| model.into()).to_string_lossy().replace('\\', "/")
     });

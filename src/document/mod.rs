@@ -1,5 +1,6 @@
 //! The open preset: its history, its file, and recovery after a crash.
 
+pub mod body_file;
 pub mod file;
 pub mod recovery;
 

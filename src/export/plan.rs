@@ -9,7 +9,7 @@ use crate::{
     assets::{ModelCache, is_remote},
     document::file,
     preset::{Preset, PresetError, Section},
-    sections::problems,
+    sections::{kind::Companion, kind_of, problems},
 };
 use std::{
     ffi::OsString,
@@ -62,7 +62,14 @@ pub fn plan(request: &Request, cache: &ModelCache) -> Result<Plan, ExportError> 
     let own_stem = request.file_name.file_stem().unwrap_or_default();
     let stem = &names::safe(&own_stem.to_string_lossy(), "preset");
 
-    let mut files = vec![main_file(preset, request)?];
+    let mut noted = preset.clone();
+    let mut files = Vec::new();
+    for section in preset.present_sections() {
+        for Companion { extension, bytes } in kind_of(section).companion_files(&mut noted, cache)? {
+            files.push(OutFile::new(request.file_name.with_extension(extension), bytes));
+        }
+    }
+    files.insert(0, main_file(&noted, request)?);
     let mut warnings = Vec::new();
     match target {
         Target::Gltf => {

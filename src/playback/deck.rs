@@ -230,6 +230,11 @@ impl<P: Tunable> Deck<P> {
         &self.take
     }
 
+    /// The last setup that played.
+    pub fn setup(&self) -> &P::Setup {
+        &self.present.setup
+    }
+
     pub fn performer(&self) -> &P {
         &self.present.player.performer
     }

@@ -5,6 +5,7 @@ pub(crate) mod air;
 mod blendspace;
 mod canonical;
 pub(crate) mod cells;
+mod character;
 pub(crate) mod curve;
 pub(crate) mod easing;
 mod flourish;
@@ -28,6 +29,7 @@ mod vector;
 pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
 pub use air::{Air, AirAuthoring, Current, CurrentPoint, CurrentShape, Emitter};
 pub use blendspace::{Axis, BlendPose, Blendspace, BlendspaceAuthoring, Board, LayoutKind, Leg};
+pub use character::{Character, CharacterAuthoring};
 pub use curve::{Bezier, Curve, CurveKey, CurveKind};
 pub use easing::{
     CameraMotion, CursorMotion, Easing, EasingAuthoring, HighlightMotion, HopMotion, Motion, MotionChannel, Prop,
@@ -76,6 +78,8 @@ sections! {
     hierarchy: Hierarchy = "hierarchy", without_authoring;
     /// Easing curves, board-game motion and tweens.
     easing: Easing = "easing", without_authoring;
+    /// One character that plays the locomotion, the blendspace and the aim together.
+    character: Character = "character", without_authoring;
 }
 
 impl Section {
@@ -115,6 +119,12 @@ impl Preset {
         let mut problems = Vec::new();
         self.check_fields(Place::Top, &mut problems);
         self.check_sections(&mut problems);
+        if self.character.is_some() && self.locomotion.is_none() {
+            problems.push(Problem::error(
+                "character",
+                "there is no locomotion section for it to play; `animtune character` makes both",
+            ));
+        }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));
         }
@@ -134,11 +144,35 @@ impl Preset {
         Section::all().filter(|&section| self.has(section)).collect()
     }
 
-    /// The preset without its other sections.
+    /// The aim section, if the character plays it.
+    pub(crate) fn played_aim(&self) -> Option<&Aim> {
+        self.aim.as_ref().filter(|_| self.character.as_ref().is_some_and(|character| character.plays_aim))
+    }
+
+    /// The blendspace, if the character plays it.
+    pub(crate) fn played_blendspace(&self) -> Option<&Blendspace> {
+        self.blendspace.as_ref().filter(|_| self.character.as_ref().is_some_and(|character| character.plays_blendspace))
+    }
+
+    /// Whether the character section plays this other one.
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_played_by_character(&self, section: Section) -> bool {
+        match section {
+            Section::Locomotion => self.character.is_some() && self.locomotion.is_some(),
+            Section::Aim => self.played_aim().is_some(),
+            Section::Blendspace => self.played_blendspace().is_some(),
+            _ => false,
+        }
+    }
+
+    /// The preset with these sections alone, and with those that a character among them plays.
     #[cfg(feature = "tools")]
     pub(crate) fn only(&self, sections: &[Section]) -> Self {
         let mut preset = self.clone();
-        for other in Section::all().filter(|section| !sections.contains(section)) {
+        let has_character = sections.contains(&Section::Character);
+        let is_kept =
+            |section: Section| sections.contains(&section) || (has_character && self.is_played_by_character(section));
+        for other in Section::all().filter(|&section| !is_kept(section)) {
             preset.copy_section(other, &Self::default());
         }
         preset

@@ -1,44 +1,78 @@
 //! Finds the joints and clips that a preset names, and lists those that are not there.
 
-use super::pose::{Clip, Mask, Pose, Skeleton};
-use crate::preset::{ClipPose, JointOffset, JointWeight, Problem, problem::closest_hint};
+use super::{
+    Body,
+    pose::{LazyClip, Mask, PackedClip, Pose, Skeleton},
+};
+use crate::preset::{ClipPose, JointOffset, JointWeight, PresetError, Problem, problem::closest_hint};
 use glam::{Quat, Vec3};
 
-/// Joints, each with what is added to its translation and multiplied onto its rotation.
+/// What is added to a joint's translation, and multiplied onto its rotation.
 #[derive(Debug)]
-pub(crate) struct Offsets(Vec<(usize, Vec3, Quat)>);
+struct Offset {
+    joint: usize,
+    translation: Vec3,
+    rotation: Quat,
+}
+
+/// A pose, as changes to some joints of another.
+#[derive(Debug)]
+pub(crate) struct Offsets(Vec<Offset>);
 
 impl Offsets {
-    /// Sets `pose` to these offsets over a moment of a clip, or over the rest pose.
-    pub fn over(&self, clip: Option<&Clip>, time: f32, skeleton: &Skeleton, pose: &mut Pose) {
-        pose.reset(skeleton);
-        clip.inspect(|clip| clip.sample(time, pose));
-        for &(joint, translation, rotation) in &self.0 {
-            let mut local = pose.local(joint);
-            (local.translation, local.rotation) = (local.translation + translation, local.rotation * rotation);
-            pose.set_local(joint, local);
+    pub fn add_to(&self, pose: &mut Pose) {
+        for offset in &self.0 {
+            let mut local = pose.local(offset.joint);
+            local.translation += offset.translation;
+            local.rotation *= offset.rotation;
+            pose.set_local(offset.joint, local);
         }
     }
 }
 
 pub(crate) struct Binder<'a> {
     pub skeleton: &'a Skeleton,
-    clips: &'a [Clip],
+    clip_names: Vec<&'a str>,
     /// Gives the clip at an index as it is to be played.
-    prepare: &'a dyn Fn(usize) -> Clip,
+    prepare: Box<dyn Fn(usize) -> LazyClip + 'a>,
     /// What messages call the model.
-    model: &'a str,
+    model: String,
+    /// The clips that were found.
+    pub used_clips: Vec<&'a str>,
     pub problems: Vec<Problem>,
 }
 
 impl<'a> Binder<'a> {
-    pub fn new(skeleton: &'a Skeleton, clips: &'a [Clip], prepare: &'a dyn Fn(usize) -> Clip, model: &'a str) -> Self {
-        Self { skeleton, clips, prepare, model, problems: Vec::new() }
+    pub fn new(
+        skeleton: &'a Skeleton,
+        clip_names: Vec<&'a str>,
+        prepare: impl Fn(usize) -> LazyClip + 'a,
+        model: &str,
+    ) -> Self {
+        Self {
+            skeleton,
+            clip_names,
+            prepare: Box::new(prepare),
+            model: model.to_owned(),
+            used_clips: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+
+    pub fn of_body(body: &'a Body, model: &str) -> Self {
+        let clips = &body.parts.clips;
+        let names = clips.iter().map(|own| own.clip.source.name()).collect();
+        Self::new(body.skeleton(), names, |index| clips[index].clip.clone(), model)
     }
 
     /// A binder that knows no clips.
-    pub fn for_joints(skeleton: &'a Skeleton, model: &'a str) -> Self {
-        Self::new(skeleton, &[], &|_| unreachable!("there is no clip to prepare"), model)
+    pub fn for_joints(skeleton: &'a Skeleton, model: &str) -> Self {
+        Self::new(skeleton, Vec::new(), |_| unreachable!("there is no clip to prepare"), model)
+    }
+
+    /// Fails with what was not found.
+    pub fn finish(self) -> Result<(), PresetError> {
+        PresetError::refuse_errors(self.problems)
     }
 
     fn find<'n>(
@@ -70,33 +104,46 @@ impl<'a> Binder<'a> {
     }
 
     /// An empty name is no clip, and no problem.
-    pub fn clip(&mut self, path: &str, name: &str) -> Option<Clip> {
-        self.find(path, "clip", name, self.clips.iter().map(Clip::name)).map(self.prepare)
+    pub fn source_clip(&mut self, path: &str, name: &str) -> Option<LazyClip> {
+        let index = self.find(path, "clip", name, self.clip_names.clone().into_iter())?;
+        self.used_clips.push(self.clip_names[index]);
+        Some((self.prepare)(index))
+    }
+
+    /// As [`Self::source_clip`], ready for a mixer.
+    pub fn clip(&mut self, path: &str, name: &str) -> Option<PackedClip> {
+        Some(self.source_clip(path, name)?.packed(self.skeleton))
     }
 
     pub fn pose(&mut self, path: &str, source: &ClipPose) -> Pose {
         let mut pose = Pose::rest(self.skeleton);
-        self.clip(&format!("{path}.clip"), &source.clip).inspect(|clip| clip.sample(source.time as f32, &mut pose));
+        if let Some(clip) = self.source_clip(&format!("{path}.clip"), &source.clip) {
+            clip.source.sample(source.time as f32, &mut pose);
+        }
         pose
     }
 
     pub fn offsets(&mut self, path: &str, joints: &[JointOffset]) -> Offsets {
-        Offsets(
-            joints
-                .iter()
-                .filter_map(|own| {
-                    Some((self.joint(path, &own.joint)?, own.translation.to_vec3(), own.rotation.to_quat()))
-                })
-                .collect(),
-        )
+        let mut offsets = Vec::new();
+        for own in joints {
+            if let Some(joint) = self.joint(path, &own.joint) {
+                offsets.push(Offset {
+                    joint,
+                    translation: own.translation.to_vec3(),
+                    rotation: own.rotation.to_quat(),
+                });
+            }
+        }
+        Offsets(offsets)
     }
 
     /// The mask, with every weight times `scale`.
     pub fn mask(&mut self, path: &str, joints: &[JointWeight], scale: f64) -> Mask {
         let mut weights = vec![0.0; self.skeleton.joints().len()];
         for (index, entry) in joints.iter().enumerate() {
-            self.joint(&format!("{path}[{index}]"), &entry.joint)
-                .inspect(|&joint| weights[joint] = (entry.weight * scale) as f32);
+            if let Some(joint) = self.joint(&format!("{path}[{index}]"), &entry.joint) {
+                weights[joint] = (entry.weight * scale) as f32;
+            }
         }
         Mask::new(weights)
     }

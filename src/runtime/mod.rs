@@ -1,11 +1,16 @@
-//! What a game links: controllers, which turn input into numbers, and [`pose`], which turns numbers into joints.
+//! What a game links.
+//!
+//! Controllers turn input into numbers, and stages turn numbers into a [`pose`]. An [`Animator`] runs both for one
+//! character on a [`Body`], and is the place to start.
 
 mod aim;
-mod aim_rig;
+
 mod air;
 mod any_controller;
 pub(crate) mod binding;
 mod blendspace;
+pub(crate) mod body;
+mod character;
 pub(crate) mod easing;
 
 pub(crate) mod hierarchy;
@@ -15,14 +20,16 @@ mod ticker;
 #[cfg(feature = "watch")]
 mod watch;
 
-pub use aim::{AimController, AimInput, AimOutput};
-pub use aim_rig::AimRig;
+pub use aim::{AimController, AimInput, AimOutput, AimRig, AimStage};
+
 pub use air::{AirController, AirFlow, AirInput, AirOutput, AirRider, Ground};
 pub use any_controller::AnyController;
-pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig};
+pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig, BlendspaceStage};
+pub use body::{Body, BodyError};
+pub use character::{Animator, AnimatorInput, CharacterController, FootState};
 pub use easing::{Ease, EasingController, EasingInput, EasingOutput, Highlight, Hop, MotionState, Tween};
 pub use hierarchy::{HierarchyController, HierarchyInput, HierarchyOutput, HierarchyRig, PartState};
-pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput};
+pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput, LocomotionStage};
 #[cfg(feature = "watch")]
 pub use watch::{PresetWatcher, WatchError};
 

@@ -5,7 +5,7 @@ use crate::{
     assets::{Asset, ModelCache, ModelRef, StagedModel},
     import::FileError,
     playback::Performer,
-    preset::{Preset, PresetError, Problem},
+    preset::{Preset, PresetError, Problem, Staging},
     runtime::{AnyController, Channel, Ground},
 };
 use std::sync::Arc;
@@ -47,10 +47,26 @@ pub trait SectionKind: Sync {
         Vec::new()
     }
 
+    /// The files that a game loads beside the preset. The section may note them in `preset`.
+    fn companion_files(&self, _preset: &mut Preset, _cache: &ModelCache) -> Result<Vec<Companion>, PresetError> {
+        Ok(Vec::new())
+    }
+
+    /// How its model is stood on the ground, for a section that shows a character.
+    fn staging<'a>(&self, _preset: &'a mut Preset) -> Option<&'a mut Staging> {
+        None
+    }
+
     /// The path of a model that it shows beside its own.
     fn prop_file<'a>(&self, _preset: &'a mut Preset) -> Option<&'a mut String> {
         None
     }
+}
+
+/// A file that has the preset's name, with another extension.
+pub struct Companion {
+    pub extension: &'static str,
+    pub bytes: Vec<u8>,
 }
 
 /// A section, ready to play a take.

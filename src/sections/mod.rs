@@ -4,12 +4,14 @@ pub mod aim;
 pub mod air;
 pub mod authored;
 pub mod blendspace;
+pub mod character;
 pub mod easing;
 pub mod editing;
 pub mod hierarchy;
 pub mod kind;
 pub mod locomotion;
 pub mod problems;
+pub mod sharing;
 
 use crate::preset::Section;
 use kind::SectionKind;
@@ -23,5 +25,6 @@ pub fn kind_of(section: Section) -> &'static dyn SectionKind {
         Section::Air => &air::Kind,
         Section::Hierarchy => &hierarchy::Kind,
         Section::Easing => &easing::Kind,
+        Section::Character => &character::Kind,
     }
 }

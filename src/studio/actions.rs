@@ -1,6 +1,6 @@
 //! What an editor or a menu asks of the window as a whole.
 
-use crate::{assets::ModelRef, document::Document, export::target::Target};
+use crate::{assets::ModelRef, document::Document, export::target::Target, preset::Section};
 use std::path::PathBuf;
 
 /// Something that the user asked of the window as a whole. It is carried out between frames.
@@ -8,6 +8,8 @@ pub enum Action {
     Pick(Purpose),
     Open(PathBuf),
     OpenModel(ModelRef),
+    /// Goes to a section's tab.
+    Show(Section),
     Paste(String),
     Save,
     /// Opens the dialog, on this target if there is one.

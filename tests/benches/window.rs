@@ -135,7 +135,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         &std::env::var_os("ANIMTUNE_CORPUS").map_or(runner, |corpus| PathBuf::from(corpus).join("gltf/mannequin.glb")),
     )?;
     long_log(folder.path())?;
-    ["locomotion", "aim", "blendspace", "air", "hierarchy", "easing"]
+    ["locomotion", "aim", "blendspace", "air", "hierarchy", "easing", "character"]
         .iter()
         .try_for_each(|section| long_take(folder.path(), section))
 }

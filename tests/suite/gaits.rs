@@ -153,3 +153,14 @@ fn the_lab_makes_a_set_measures_it_again_for_new_limits_and_saves_a_locked_clip(
     let slide = |model: &str| measured(model, &["--clip", "walk"])[0]["slide_cm"].as_f64().unwrap();
     assert!(slide(folder.path("held.glb").to_str().unwrap()) < 0.75 * slide(RUNNER));
 }
+
+#[test]
+fn a_line_that_becomes_a_set_goes_on_at_its_speed() {
+    let mut controller =
+        LocomotionController::from_preset(&Preset::from_json(&presets::example("locomotion").to_string()).unwrap())
+            .unwrap();
+    controller.step(&LocomotionInput::new(3.0), 1.0);
+    controller.retune(&Preset::from_json(&presets::gait_set().to_string()).unwrap().locomotion.unwrap()).unwrap();
+    let jog = controller.clips().iter().position(|clip| clip == "jog").unwrap();
+    near(controller.output().weights[jog], 1.0, 0.02);
+}

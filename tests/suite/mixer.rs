@@ -123,3 +123,26 @@ proptest! {
         prop_assert!(gap(&skeleton, &clips.iter().collect::<Vec<_>>(), &weights, phases()) < 1e-3);
     }
 }
+
+#[test]
+fn a_clip_that_is_too_large_to_pack_mixes_as_a_small_one_does() {
+    let joint = |index: usize| {
+        Joint::new("", index.checked_sub(1).map(|parent| parent / 2), Transform::from_translation(Vec3::Y * 0.1))
+    };
+    let skeleton = Skeleton::new((0..101).map(joint).collect()).unwrap();
+    let clip = |keys: u16| {
+        let times: Vec<f32> = (0..=keys).map(|key| f32::from(key) / f32::from(keys)).collect();
+        let turns: Vec<Quat> = times.iter().map(|time| Quat::from_rotation_x((7.0 * time).sin())).collect();
+        let places: Vec<Vec3> = times.iter().map(|time| Vec3::X * (5.0 * time).cos()).collect();
+        let tracks = [
+            Track::rotation(1, Interpolation::Linear, &times, &turns),
+            Track::translation(2, Interpolation::Linear, &times, &places),
+            Track::scale(3, Interpolation::Step, &[0.0], &[Vec3::splat(2.0)]),
+        ];
+        Clip::new("", 1.0, tracks.map(Result::unwrap).to_vec()).unwrap()
+    };
+    let (large, small) = (clip(12_000), clip(3));
+    for clips in [[&large, &small], [&small, &large]] {
+        assert!(gap(&skeleton, &clips, &[0.7, 0.3], phases()) < 1e-4);
+    }
+}

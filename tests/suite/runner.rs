@@ -6,7 +6,6 @@ use animtune::{
     assets::{Asset, ModelRef, RUNNER},
     glam::Vec3,
     playback::{Performer, Tunable},
-    preset::Staging,
     sections::locomotion::preview::Walker,
 };
 use serde_json::json;
@@ -60,7 +59,7 @@ fn feet_leave_dots_in_the_zone_and_streaks_outside_it() {
             (0..45).for_each(|_| walker.advance(&mut [Some(-speed as f32)], 1.0 / 15.0));
             let gait =
                 runner.measure(&runner.model.clips[runner.model.clip_index(clip).unwrap()], &Default::default(), None);
-            let streaks = walker.streaks(&runner, &Staging::default(), |_| Some(&gait));
+            let streaks = walker.streaks(&runner, |_| Some(&gait));
             assert!(streaks.len() >= 3);
             streaks.iter().map(|streak| streak.points[0].distance(*streak.points.last().unwrap())).fold(0.0, f32::max)
         };

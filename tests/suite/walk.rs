@@ -118,5 +118,6 @@ walks!(
     a_walk_through_the_blendspace_is_undone: "Blendspace",
     a_walk_through_air_is_undone: "Air",
     a_walk_through_the_hierarchy_is_undone: "Hierarchy",
-    a_walk_through_easing_is_undone: "Easing"
+    a_walk_through_easing_is_undone: "Easing",
+    a_walk_through_character_is_undone: "Character"
 );

@@ -5,6 +5,7 @@ use crate::support::{
     *,
 };
 use animtune::{
+    glam::Vec2,
     preset::Preset,
     runtime::{Controller, LocomotionController, LocomotionInput},
 };
@@ -313,7 +314,7 @@ fn a_paused_window_stops_drawing_in_every_editor() {
     let screen = Screen::open(&display, &folder, &[]);
     let stamp = || folder.path("widgets.json").metadata().unwrap().modified().unwrap();
     screen.click("Pause");
-    for tab in ["Locomotion", "Aim", "Blendspace", "Air", "Hierarchy", "Easing"] {
+    for tab in ["Locomotion", "Aim", "Blendspace", "Air", "Hierarchy", "Easing", "Character"] {
         screen.click(tab);
         screen.point("Viewport", [0.5; 2]);
         screen.wait_for(&format!("a second without a frame in {tab}"), |_| {
@@ -322,4 +323,45 @@ fn a_paused_window_stops_drawing_in_every_editor() {
             (stamp() == before).then_some(())
         });
     }
+}
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED, Xvfb and xdotool"]
+fn a_character_is_opened_driven_with_the_keys_and_exported_with_its_body() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let screen = Screen::open(&display, &folder, &[]);
+    screen.click("Character");
+    screen.keys("ctrl+o");
+    screen.choose(&shared("corpus/gltf/mannequin.glb"));
+    screen.text("It blends gaits");
+    let place = || {
+        let words = screen.text("at x ").replace([',', '°'], "");
+        <[f32; 3]>::try_from(words.split(' ').filter_map(|word| word.parse().ok()).collect::<Vec<f32>>()).unwrap()
+    };
+    // Gives how far it went along X and Z, and how it then faces.
+    let drive = |keys: &[&str], clip: &str| {
+        keys.iter().for_each(|key| screen.xdotool(&["keydown", key]));
+        screen.text(&format!("{clip}  100%"));
+        let [x, z, _] = place();
+        let end = screen.wait_for("two metres", |_| Some(place()).filter(|now| (now[0] - x).hypot(now[1] - z) > 2.0));
+        keys.iter().for_each(|key| screen.xdotool(&["keyup", key]));
+        screen.text("Idle_Loop  100%");
+        (Vec2::new(end[0] - x, end[1] - z).normalize(), end[2])
+    };
+    screen.click("Live");
+    screen.text("Idle_Loop  100%");
+    let (ahead, ahead_yaw) = drive(&["w"], "Walk_Loop");
+    let (right, right_yaw) = drive(&["shift", "d"], "Sprint_Loop");
+    // The camera looks along +Z, more or less, and the screen's right is then −X.
+    assert!(ahead.y > 0.8 && right.x < -0.8 && ahead.dot(right).abs() < 0.1, "{ahead} {right}");
+    for (way, yaw) in [(ahead, ahead_yaw), (right, right_yaw)] {
+        assert!(way.distance(Vec2::new(yaw.to_radians().sin(), yaw.to_radians().cos())) < 0.1, "{way} {yaw}");
+    }
+    screen.click("Export…");
+    screen.click("Browse…");
+    screen.choose(&folder.path("game"));
+    screen.text("mannequin.body");
+    screen.click("Export");
+    screen.text("Exported");
+    assert_eq!(folder.run(&["check", "game/mannequin.json"]).ok().err, "");
 }

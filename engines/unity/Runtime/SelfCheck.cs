@@ -20,6 +20,11 @@ namespace Animtune
                 var preset = new Preset(File.ReadAllText(presetPath));
                 foreach (string section in preset.Sections)
                 {
+                    if (section == "character")
+                    {
+                        say("skipped: character: only the Rust library plays it");
+                        continue;
+                    }
                     string name = Path.GetFileNameWithoutExtension(presetPath) + "." + section + ".csv";
                     var vectors = new TestVectors(name, File.ReadAllText(Path.Combine(Path.GetDirectoryName(presetPath), "vectors", name)));
                     double worst = vectors.Replay(preset.Compile(section));

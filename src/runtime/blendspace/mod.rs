@@ -1,9 +1,12 @@
 //! From inputs to pose weights, a boost and fidgets.
 
+mod bound_fidget;
 mod fidgets;
 mod rig;
+mod stage;
 
 pub use rig::BlendspaceRig;
+pub use stage::BlendspaceStage;
 
 use super::{
     Channel, ChannelKind, Controller,

@@ -1,6 +1,6 @@
 //! Plays a line: one clip at a time, at the rate that its segment gives.
 
-use super::{LocomotionOutput, Span, listed_seconds};
+use super::{LocomotionOutput, Played, Span, listed_seconds};
 use crate::{
     math::{decay, phase_of},
     preset::{Locomotion, Outside, record::HUGE},
@@ -105,8 +105,13 @@ impl Line {
     }
 
     /// The place among the controller's clips of the one that a segment plays.
-    pub fn slot(&self, segment: Option<usize>) -> usize {
+    fn slot(&self, segment: Option<usize>) -> usize {
         segment.and_then(|index| self.slot_of_segment.get(index)).copied().unwrap_or(0)
+    }
+
+    /// The segments that play the idle clip.
+    pub(super) fn idle_segments(&self) -> Vec<usize> {
+        (0..self.slot_of_segment.len()).filter(|&segment| self.slot_of_segment[segment] == 0).collect()
     }
 
     fn fade(&self, half_life: f32, dt: f32, weights: &mut [f32]) {
@@ -131,14 +136,17 @@ impl Line {
         }
     }
 
-    pub(super) fn advance(&mut self, span: &Span, output: &mut LocomotionOutput) {
+    pub(super) fn advance(&mut self, span: &Span, output: &mut LocomotionOutput) -> Played {
         let rate = self.rate(self.segment, span.from_speed.midpoint(span.to_speed));
         let played_seconds = f64::from(span.seconds) * (rate / self.settings.normal_rate());
-        self.cycles = (self.cycles + played_seconds / self.seconds[self.slot(self.segment)]).fract();
+        let slot = self.slot(self.segment);
+        let played = Played { slot, from: self.cycles, to: self.cycles + played_seconds / self.seconds[slot] };
+        self.cycles = played.to.fract();
         self.fade(self.settings.fade_half_life as f32, span.seconds, &mut output.weights);
         if span.ends_on_tick {
             self.segment = self.choose(self.segment, span.to_speed);
         }
+        played
     }
 
     /// The rate follows the input at once, and does not wait for the next tick.

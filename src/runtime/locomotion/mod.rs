@@ -2,7 +2,10 @@
 
 mod gait_set;
 pub(crate) mod line;
+mod stage;
 pub(crate) mod table;
+
+pub use stage::LocomotionStage;
 
 use super::{Channel, ChannelKind, Controller, ticker::Ticker};
 use crate::{
@@ -97,6 +100,14 @@ struct Span {
     ends_on_tick: bool,
 }
 
+/// A stretch of one of a line's clips, in cycles. `from` is in [0, 1), and `to` is not below it.
+#[derive(Clone, Copy)]
+pub(crate) struct Played {
+    pub slot: usize,
+    pub from: f64,
+    pub to: f64,
+}
+
 fn listed_seconds(settings: &Locomotion, clip: &str) -> f64 {
     let listed = settings.clips.iter().find(|listed| listed.name == clip && listed.duration > LEAST_SECONDS);
     listed.map_or(UNLISTED_SECONDS, |listed| listed.duration)
@@ -118,8 +129,15 @@ impl LocomotionController {
         }
     }
 
-    /// As [`Controller::step`], for a speed that is `speed_at` each share of the step, and `end` at its end.
-    pub(crate) fn step_along(&mut self, end: f64, dt: f32, speed_at: impl Fn(f32) -> f64) {
+    /// As [`Controller::step`], for a speed that is `speed_at` each share of the step, and `end` at its end. A line
+    /// tells `on_played` of each stretch of a clip that it plays.
+    pub(crate) fn step_along(
+        &mut self,
+        end: f64,
+        dt: f32,
+        speed_at: impl Fn(f32) -> f64,
+        mut on_played: impl FnMut(Played),
+    ) {
         let is_first = self.speed.replace(end).is_none();
         let mut from_speed = speed_at(0.0).abs();
         // A step of no length is a jump in the input.
@@ -132,12 +150,12 @@ impl LocomotionController {
             let to_speed = speed_at(slice.end).abs();
             let span = Span { seconds: slice.seconds, from_speed, to_speed, ends_on_tick: slice.ends_on_tick };
             match &mut self.mode {
-                Mode::Line(line) => line.advance(&span, &mut self.output),
+                Mode::Line(line) => on_played(line.advance(&span, &mut self.output)),
                 Mode::Gaits(set) => set.advance(&span, &mut self.output),
             }
-            self.idle_cycles = (self.idle_cycles + f64::from(slice.seconds) / self.idle_seconds).fract();
             from_speed = to_speed;
         }
+        self.idle_cycles = (self.idle_cycles + Ticker::seconds(dt) / self.idle_seconds).fract();
         self.refresh_output();
     }
 
@@ -200,7 +218,7 @@ impl Controller for LocomotionController {
         if input.speed.is_finite() && Ticker::accepts(dt) {
             let end = f64::from(input.speed);
             let start = self.speed.unwrap_or(end);
-            self.step_along(end, dt, |share| start + (end - start) * f64::from(share));
+            self.step_along(end, dt, |share| start + (end - start) * f64::from(share), |_| {});
         }
         &self.output
     }

@@ -93,7 +93,7 @@ impl Track {
         self.values[if self.interpolation == Interpolation::Cubic { 3 * index + 1 } else { index }]
     }
 
-    fn sample(&self, time: f32) -> Vec4 {
+    pub(super) fn sample(&self, time: f32) -> Vec4 {
         let next = self.times.partition_point(|&key| key <= time);
         if next == 0 || next == self.times.len() {
             return self.key(next.saturating_sub(1));
@@ -129,6 +129,10 @@ impl Clip {
             return Err(PoseError::NotFinite);
         }
         Ok(Self { name: name.into(), duration: duration.max(0.0), tracks: Arc::new(tracks) })
+    }
+
+    pub(super) fn empty() -> Self {
+        Self { name: String::new(), duration: 0.0, tracks: Arc::default() }
     }
 
     /// What presets call it.

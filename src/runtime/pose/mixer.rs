@@ -1,11 +1,13 @@
 //! Samples and blends packed clips, four joints at a time.
 
 use super::{
-    PackedClip, Pose, Skeleton, Transform,
-    packed::{Channel, Lanes, dot, grouped, newton_unit},
+    Clip, PackedClip, Pose, Skeleton, Transform,
+    clip::Property,
+    matrices::{MatrixStage, transposed},
+    packed::{Channel, Keys, Lanes, Packed, dot, grouped, newton_unit},
     unit_rotation,
 };
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec4};
 
 /// The fast way from clips to matrices. It gives what [`Clip::sample`](super::Clip::sample) and [`Pose::blend`] do, to
 /// within a millimetre on a person. It holds no state between calls, so one serves every character of a skeleton on a thread.
@@ -27,11 +29,9 @@ use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
 pub struct Mixer {
     rest: Groups,
     mixed: Groups,
-    /// Each group's local matrices, column by column.
-    locals: Vec<[[f32; 4]; 12]>,
-    roots: Vec<usize>,
-    /// Each other joint with its parent. They are in order of depth, so that one's matrix need not wait for the last.
-    links: Vec<[u32; 2]>,
+    /// A clip that is too large to pack is sampled into this.
+    sampled: Groups,
+    matrices: MatrixStage,
 }
 
 #[derive(Clone, Debug)]
@@ -92,27 +92,94 @@ fn add(mixed: &mut [Lanes<3>], channel: &Channel<3>, (span, share): (usize, Vec4
     each(mixed, channel.at(span, share), put);
 }
 
+impl Groups {
+    fn copy_from(&mut self, other: &Self) {
+        self.translations.copy_from_slice(&other.translations);
+        self.rotations.copy_from_slice(&other.rotations);
+        self.scales.copy_from_slice(&other.scales);
+    }
+
+    /// Adds `share` of a clip's translations and scales. Its rotations come in by `slerp`, or whole for the first clip.
+    #[inline(always)]
+    fn add_packed(&mut self, packed: &Packed, time: f32, share: f32, slerp: Option<&Slerp>) {
+        let (span, through) = packed.locate(time);
+        add(&mut self.translations, &packed.translations, (span, through), share);
+        add(&mut self.scales, &packed.scales, (span, through), share);
+        let held = packed.rotations.held.iter().copied();
+        let moving = packed.rotations.at(span, through).map(|(group, turn)| (group, newton_unit(turn)));
+        match slerp {
+            None => {
+                each(&mut self.rotations, held, |own, turn| *own = turn);
+                each(&mut self.rotations, moving, |own, turn| *own = turn);
+            }
+            Some(slerp) => {
+                each(&mut self.rotations, held, |own, turn| slerp.apply(own, turn));
+                each(&mut self.rotations, moving, |own, turn| slerp.apply(own, turn));
+            }
+        }
+    }
+
+    /// Becomes a moment of a clip, track by track.
+    #[cold]
+    fn sample(&mut self, clip: &Clip, time: f32, rest: &Self) {
+        self.copy_from(rest);
+        let time = time.max(0.0).min(clip.duration());
+        for track in clip.tracks.iter().filter(|track| track.joint / 4 < rest.rotations.len()) {
+            let group = track.joint / 4;
+            let value = track.sample(time);
+            let (lanes, value): (&mut [Vec4], Vec4) = match track.property {
+                Property::Translation => (&mut self.translations[group], value),
+                Property::Rotation => (&mut self.rotations[group], unit_rotation(Quat::from_vec4(value)).into()),
+                Property::Scale => (&mut self.scales[group], value),
+            };
+            for (axis, lanes) in lanes.iter_mut().enumerate() {
+                lanes[track.joint % 4] = value[axis];
+            }
+        }
+    }
+
+    /// As [`Self::add_packed`], for a clip that has been sampled.
+    #[cold]
+    fn add_sampled(&mut self, sampled: &Self, rest: &Self, share: f32, slerp: Option<&Slerp>) {
+        for group in 0..self.rotations.len() {
+            for axis in 0..3 {
+                self.translations[group][axis] +=
+                    (sampled.translations[group][axis] - rest.translations[group][axis]) * share;
+                self.scales[group][axis] += (sampled.scales[group][axis] - rest.scales[group][axis]) * share;
+            }
+            match slerp {
+                None => self.rotations[group] = sampled.rotations[group],
+                Some(slerp) => slerp.apply(&mut self.rotations[group], sampled.rotations[group]),
+            }
+        }
+    }
+
+    /// The four joints of a group.
+    #[inline(always)]
+    fn transforms(&self, group: usize) -> [Transform; 4] {
+        let vectors = |[x, y, z]: Lanes<3>| transposed([x, y, z, Vec4::ZERO]);
+        let translations = vectors(self.translations[group]);
+        let scales = vectors(self.scales[group]);
+        // A blend of unit rotations is within a hair of unit length.
+        let rotations = transposed(newton_unit(self.rotations[group]));
+        std::array::from_fn(|lane| Transform {
+            translation: translations[lane].truncate(),
+            rotation: Quat::from_vec4(rotations[lane]),
+            scale: scales[lane].truncate(),
+        })
+    }
+}
+
 impl Mixer {
     /// A mixer at the skeleton's rest pose.
     pub fn new(skeleton: &Skeleton) -> Self {
-        let (joints, mut depths) = (Pose::rest(skeleton).locals, vec![0; skeleton.joints().len()]);
+        let joints = Pose::rest(skeleton).locals;
         let rest = Groups {
             translations: grouped(&joints, Vec4::ZERO, |_, own| own.translation.extend(0.0)),
             rotations: grouped(&joints, Vec4::W, |_, own| own.rotation.into()),
             scales: grouped(&joints, Vec4::ONE, |_, own| own.scale.extend(0.0)),
         };
-        let (mut roots, mut links) = (Vec::new(), Vec::new());
-        for &joint in skeleton.parents_first() {
-            match skeleton.parent(joint) {
-                None => roots.push(joint),
-                Some(parent) => {
-                    depths[joint] = depths[parent] + 1;
-                    links.push([joint as u32, parent as u32]);
-                }
-            }
-        }
-        links.sort_by_key(|link| depths[link[0] as usize]);
-        Self { locals: vec![[[0.0; 4]; 12]; rest.rotations.len()], mixed: rest.clone(), rest, roots, links }
+        Self { mixed: rest.clone(), sampled: rest.clone(), rest, matrices: MatrixStage::new(skeleton) }
     }
 
     /// Blends clips, each with its time in seconds and its weight, without allocating. Weights count in proportion to each
@@ -121,76 +188,45 @@ impl Mixer {
         &mut self,
         layers: impl IntoIterator<Item = (&'a PackedClip, f32, f32), IntoIter: Clone>,
     ) -> &mut Self {
-        let layers = layers.into_iter().filter(|layer| layer.2 > 0.0 && layer.2.is_finite());
-        let (whole, mut so_far): (f32, f32) = (layers.clone().map(|layer| layer.2).sum(), 0.0);
-        let Groups { translations, rotations, scales } = &mut self.mixed;
-        translations.copy_from_slice(&self.rest.translations);
-        scales.copy_from_slice(&self.rest.scales);
-        rotations.copy_from_slice(&self.rest.rotations);
+        let layers = layers.into_iter().filter(|&(_, _, weight)| weight > 0.0 && weight.is_finite());
+        let whole: f32 = layers.clone().map(|(_, _, weight)| weight).sum();
+        let mut so_far = 0.0;
+        self.mixed.copy_from(&self.rest);
         for (clip, time, weight) in layers {
-            let (packed, is_first) = (&*clip.packed, so_far == 0.0);
-            let (span, share) = packed.locate(time);
+            let is_first = so_far == 0.0;
             so_far += weight;
-            add(translations, &packed.translations, (span, share), weight / whole);
-            add(scales, &packed.scales, (span, share), weight / whole);
-            let held = packed.rotations.held.iter().copied();
-            let moving = packed.rotations.at(span, share).map(|(group, turn)| (group, newton_unit(turn)));
-            if is_first {
-                each(rotations, held, |own, turn| *own = turn);
-                each(rotations, moving, |own, turn| *own = turn);
-            } else {
-                let slerp = Slerp::new(weight / so_far);
-                each(rotations, held, |own, turn| slerp.apply(own, turn));
-                each(rotations, moving, |own, turn| slerp.apply(own, turn));
+            let slerp = (!is_first).then(|| Slerp::new(weight / so_far));
+            match &*clip.keys {
+                Keys::Packed(packed) => self.mixed.add_packed(packed, time, weight / whole, slerp.as_ref()),
+                Keys::Source(source) => {
+                    self.sampled.sample(source, time, &self.rest);
+                    self.mixed.add_sampled(&self.sampled, &self.rest, weight / whole, slerp.as_ref());
+                }
             }
         }
         self
     }
 
+    /// Sets `pose` to a moment of one clip.
+    pub(crate) fn sample(&mut self, clip: &PackedClip, time: f32, pose: &mut Pose) {
+        self.mix([(clip, time, 1.0)]).write_pose(pose);
+    }
+
     /// As [`Pose::model_matrices`], for the last mix.
     pub fn model_matrices(&mut self, model_from_joint: &mut Vec<Affine3A>) {
         let Groups { translations, rotations, scales } = &self.mixed;
-        for (((local, place), turn), scale) in self.locals.iter_mut().zip(translations).zip(rotations).zip(scales) {
-            *local = columns(place, turn, scale);
-        }
-        model_from_joint.resize(self.roots.len() + self.links.len(), Affine3A::IDENTITY);
-        let (matrices, locals) = (model_from_joint.as_mut_slice(), self.locals.as_slice());
-        for &root in &self.roots {
-            matrices[root] = Affine3A::from_cols_array(&locals[root / 4].map(|lanes| lanes[root % 4]));
-        }
-        for link in &self.links {
-            let [joint, parent] = link.map(|index| index as usize);
-            let (local, lane) = (&locals[joint / 4], joint % 4);
-            let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = matrices[parent];
-            let column = |first: usize| -> Vec3A {
-                x_axis * local[first][lane] + y_axis * local[first + 1][lane] + z_axis * local[first + 2][lane]
-            };
-            matrices[joint] = Affine3A::from_cols(column(0), column(3), column(6), column(9) + translation);
-        }
+        self.matrices.apply_to_groups(translations, rotations, scales, model_from_joint);
     }
 
     /// Copies the last mix into `pose`, for layers or inverse kinematics on top.
     pub fn write_pose(&self, pose: &mut Pose) {
-        let Groups { translations, rotations, scales } = &self.mixed;
-        for (joint, local) in pose.locals.iter_mut().enumerate().take(self.roots.len() + self.links.len()) {
-            let (group, lane) = (joint / 4, |lanes: Vec4| lanes[joint % 4]);
-            *local = Transform {
-                translation: Vec3::from(translations[group].map(lane)),
-                rotation: unit_rotation(Quat::from_array(rotations[group].map(lane))),
-                scale: Vec3::from(scales[group].map(lane)),
-            };
+        let count = pose.locals.len().min(self.matrices.joint_count());
+        let (whole_groups, last_few) = pose.locals[..count].as_chunks_mut::<4>();
+        for (group, locals) in whole_groups.iter_mut().enumerate() {
+            *locals = self.mixed.transforms(group);
+        }
+        if !last_few.is_empty() {
+            last_few.copy_from_slice(&self.mixed.transforms(count / 4)[..count % 4]);
         }
     }
-}
-
-/// Four joints' local matrices. Dividing by the quaternions' squared lengths spares normalising them.
-#[inline(always)]
-fn columns(place: &Lanes<3>, turn: &Lanes<4>, scale: &Lanes<3>) -> [[f32; 4]; 12] {
-    let (twice, &[x, y, z, w]) = (Vec4::splat(2.0) / dot(turn, turn), turn);
-    let (x2, y2, z2) = (x * twice, y * twice, z * twice);
-    let (xx, yy, zz, xy, xz, yz, wx, wy, wz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2, w * x2, w * y2, w * z2);
-    let one = Vec4::ONE;
-    let turned =
-        [one - (yy + zz), xy + wz, xz - wy, xy - wz, one - (xx + zz), yz + wx, xz + wy, yz - wx, one - (xx + yy)];
-    std::array::from_fn(|index| if index < 9 { turned[index] * scale[index / 3] } else { place[index - 9] }.to_array())
 }

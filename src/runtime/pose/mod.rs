@@ -5,6 +5,7 @@
 pub(crate) mod clip;
 mod ik;
 mod layer;
+mod matrices;
 mod mixer;
 mod packed;
 mod skeleton;
@@ -12,7 +13,9 @@ mod skeleton;
 pub use clip::{Clip, Interpolation, Track};
 pub use ik::TwoBoneChain;
 pub use layer::{Mask, Space};
+pub use matrices::MatrixStage;
 pub use mixer::Mixer;
+pub(crate) use packed::LazyClip;
 pub use packed::PackedClip;
 pub use skeleton::{Joint, Skeleton};
 
@@ -129,6 +132,26 @@ impl Pose {
     /// One joint's matrix to model space.
     pub fn model_matrix(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
         skeleton.chain_to_root(joint).fold(Affine3A::IDENTITY, |below, above| self.local(above).matrix() * below)
+    }
+
+    /// Becomes `other`, which is of the same skeleton, without allocating.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        for (local, other) in self.locals.iter_mut().zip(&other.locals) {
+            *local = *other;
+        }
+    }
+
+    /// Moves the whole model by a rigid motion in its own space, which `roots` take up.
+    pub(crate) fn move_roots(&mut self, roots: &[usize], turn: Quat, shift: Vec3) {
+        for &root in roots {
+            let local = self.local(root);
+            let moved = Transform {
+                translation: turn * local.translation + shift,
+                rotation: (turn * local.rotation).normalize(),
+                ..local
+            };
+            self.set_local(root, moved);
+        }
     }
 
     /// Turns a joint so that its axes in model space are `axes`, which may be scaled or mirrored as it is.

@@ -2,7 +2,7 @@
 
 use super::{Clip, Pose, Skeleton, Transform};
 use glam::Vec4;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A span is cut in two where a straight line misses the source by more than this: in a quaternion's parts, in a scale, or
 /// as a share of the longest translation of its joint.
@@ -10,6 +10,9 @@ const TOLERANCE: f32 = 4e-5;
 
 /// No span is cut shorter, in seconds.
 const SHORTEST_SPAN: f32 = 1e-3;
+
+/// Spans times joints. Packing more would take seconds and hundreds of megabytes, so such a clip is sampled as it is.
+const MOST_PACKED: usize = 1_000_000;
 
 /// One vector for each of x, y, z and perhaps w, with a lane for each of four joints.
 pub(super) type Lanes<const N: usize> = [Vec4; N];
@@ -77,7 +80,32 @@ impl Packed {
 /// It keeps the clip's steps, and follows its curves to about 0.005° a joint. A joint that the clip does not drive is at rest.
 #[derive(Clone, Debug)]
 pub struct PackedClip {
-    pub(super) packed: Arc<Packed>,
+    pub(super) keys: Arc<Keys>,
+}
+
+#[derive(Debug)]
+pub(super) enum Keys {
+    Packed(Box<Packed>),
+    /// A clip that is past [`MOST_PACKED`].
+    Source(Clip),
+}
+
+/// A clip that is packed when it is first played. Its clones share that.
+#[derive(Clone, Debug)]
+pub(crate) struct LazyClip {
+    pub source: Clip,
+    packed: Arc<OnceLock<PackedClip>>,
+}
+
+impl LazyClip {
+    pub fn new(source: Clip) -> Self {
+        Self { source, packed: Arc::default() }
+    }
+
+    /// `skeleton` is the one that the clip is for.
+    pub fn packed(&self, skeleton: &Skeleton) -> PackedClip {
+        self.packed.get_or_init(|| PackedClip::new(skeleton, &self.source)).clone()
+    }
 }
 
 /// One of each joint's vectors, in groups. The last group is filled up with `spare`.
@@ -144,18 +172,25 @@ impl Packer<'_> {
         worst.filter(|worst| worst.0 > 1.0).map(|worst| worst.1).or_else(|| middle.filter(|_| strays()))
     }
 
-    /// The densest track's times, and as many more as the others need.
-    fn times(&self) -> Vec<f32> {
+    /// The densest track's times, and as many more as the others need; or none, where those are too many.
+    fn times(&self) -> Option<Vec<f32>> {
+        let most = MOST_PACKED / self.skeleton.joints().len().max(1);
         let is_inside = |time: &f32| *time > 0.0 && *time < self.clip.duration();
         let mut keys: Vec<f32> =
             self.clip.tracks.iter().flat_map(|track| track.times.iter().copied()).filter(is_inside).collect();
         keys.sort_by(f32::total_cmp);
         keys.dedup();
+        if keys.len() > most {
+            return None;
+        }
         let densest = self.clip.tracks.iter().map(|track| &track.times).max_by_key(|times| times.len());
         let mut ahead: Vec<f32> =
             densest.into_iter().flatten().copied().filter(is_inside).chain([self.clip.duration()]).rev().collect();
         let (mut times, mut from) = (vec![0.0], 0.0);
         while let Some(&to) = ahead.last() {
+            if times.len() > most {
+                return None;
+            }
             match (to > from).then(|| self.cut([from, to], &keys)).flatten() {
                 Some(cut) => ahead.push(cut),
                 None => {
@@ -164,7 +199,7 @@ impl Packer<'_> {
                 }
             }
         }
-        times
+        Some(times)
     }
 }
 
@@ -191,7 +226,7 @@ impl PackedClip {
         }
         let packer =
             Packer { skeleton, clip, slack: reach.iter().map(|reach| (0.25 * TOLERANCE * reach).max(1e-9)).collect() };
-        let times = packer.times();
+        let Some(times) = packer.times() else { return Self { keys: Arc::new(Keys::Source(clip.clone())) } };
         let spans: Vec<[f32; 2]> = times.array_windows().copied().chain([[clip.duration(); 2]]).collect();
         let ends: Vec<[Vec<Transform>; 2]> = spans.iter().map(|&span| packer.ends(span)).collect();
         let slack = grouped::<1>(&rest, Vec4::ONE, |joint, _| Vec4::splat(packer.slack[joint]));
@@ -214,11 +249,24 @@ impl PackedClip {
             translations: difference(|own| own.translation, &|group| slack[group][0]),
             scales: difference(|own| own.scale, &even),
         };
-        Self { packed: Arc::new(packed) }
+        Self { keys: Arc::new(Keys::Packed(Box::new(packed))) }
     }
 
     /// Its length in seconds.
     pub fn duration(&self) -> f32 {
-        self.packed.spans.last().map_or(0.0, |span| span.0)
+        match &*self.keys {
+            Keys::Packed(packed) => packed.spans.last().map_or(0.0, |span| span.0),
+            Keys::Source(clip) => clip.duration(),
+        }
+    }
+
+    /// A clip that drives nothing, and so holds the rest pose.
+    pub(crate) fn rest(skeleton: &Skeleton) -> Self {
+        Self::new(skeleton, &Clip::empty())
+    }
+
+    /// The time to show after `seconds` of playing it again and again.
+    pub(crate) fn looped(&self, seconds: f64) -> f32 {
+        seconds.rem_euclid(self.duration().into()) as f32
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     assets::{Asset, ModelCache, ModelRef},
     playback::Tunable,
-    preset::{Aim, Preset, PresetError, Section, SectionSettings},
+    preset::{Aim, Preset, PresetError, Section, SectionSettings, Staging},
     runtime::{AimController, AnyController, Controller, Ground},
 };
 use preview::Aimer;
@@ -53,6 +53,10 @@ impl SectionKind for Kind {
         let section = Aim::of(preset)?;
         let staged = cache.staged(&section.model(), &section.authoring.staging);
         Ok(Preview::new(Aimer::new(&(section.clone(), staged.clone()))?, || staged))
+    }
+
+    fn staging<'a>(&self, preset: &'a mut Preset) -> Option<&'a mut Staging> {
+        Some(&mut preset.aim.as_mut()?.authoring.staging)
     }
 
     fn authored_clips(&self, preset: &Preset, asset: &Asset) -> Vec<Made> {

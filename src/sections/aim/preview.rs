@@ -5,9 +5,9 @@ use crate::{
     assets::{Asset, StagedModel},
     playback::{Performer, Tunable, script::Step},
     preset::{Aim, PresetError, Problem, Staging},
-    runtime::{AimController, AimInput, AimOutput, AimRig, AnyController, Controller, binding::Binder, pose::Pose},
+    runtime::{AimController, AimInput, AimOutput, AimRig, AnyController, Controller, pose::Pose},
 };
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use std::ops::Range;
 
 /// Where the controller's input channels are.
@@ -23,8 +23,7 @@ const FINE_STEP_SECONDS: f32 = 1.0 / 480.0;
 
 /// The section bound to a character's in-place clips, with whatever could not be bound.
 pub fn barrel(section: &Aim, character: &Asset, staging: &Staging) -> (Barrel, Vec<Problem>) {
-    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), section.model().short_name());
-    let mut binder = Binder::new(&character.model.skeleton, &character.model.clips, &in_place, &name);
+    let mut binder = character.binder(&section.model().short_name());
     (Barrel { rig: AimRig::bind(section, &mut binder), stage_from_model: character.standing(staging) }, binder.problems)
 }
 
@@ -56,7 +55,7 @@ impl Tunable for Aimer {
     fn retune(&mut self, (section, staged): &Self::Setup) -> Result<(), PresetError> {
         self.controller.retune(section)?;
         self.barrel = staged.as_ref().map(|staged| barrel(section, &staged.asset, &staged.staging).0);
-        self.barrel.as_mut().map(|barrel| barrel.rig.apply(self.controller.output()));
+        self.pose_rig();
         Ok(())
     }
 }
@@ -79,24 +78,12 @@ impl Performer for Aimer {
             let before = self.controller.clone();
             input.head = self.step_with_own_head(AimInput { head: start.head, ..input }, dt);
             if dt > FINE_STEP_SECONDS && self.controller.output().facing != before.output().facing {
-                (self.controller, input.head) = (before, start.head);
-                let pieces = (dt / FINE_STEP_SECONDS).ceil();
-                for piece in 1..=pieces as usize {
-                    let on_the_way = start.toward(&input, piece as f32 / pieces);
-                    input.head = self.step_with_own_head(AimInput { head: input.head, ..on_the_way }, dt / pieces);
-                    let AimInput { target, body, speed, .. } = on_the_way;
-                    let mut cells = [&target.to_array()[..], &input.head.to_array(), &[speed, 0.0], &body.to_array()]
-                        .concat()
-                        .into_iter()
-                        .map(Some)
-                        .collect::<Vec<_>>();
-                    cells[JUMP] = None;
-                    self.pieces.push(Step { dt: dt / pieces, cells });
-                }
+                self.controller = before;
+                input.head = self.step_finely(&start, &AimInput { head: start.head, ..input }, dt);
             }
         } else {
-            let output = self.controller.step(&input, dt);
-            self.barrel.as_mut().map(|barrel| barrel.rig.apply(output));
+            self.controller.step(&input, dt);
+            self.pose_rig();
         }
         cells[HEAD].copy_from_slice(&input.head.to_array().map(Some));
         cells[BODY].copy_from_slice(&input.body.to_array().map(Some));
@@ -113,11 +100,8 @@ impl Performer for Aimer {
         let Some(Barrel { rig, stage_from_model }) = &self.barrel else { return Pose::rest(&character.model.skeleton) };
         let (mut pose, placed) = (rig.pose().clone(), self.world_from_stage(self.controller.output()));
         if placed != Affine3A::IDENTITY {
-            crate::playback::bake::move_roots(
-                &mut pose,
-                &character.model,
-                stage_from_model.inverse() * placed * *stage_from_model,
-            );
+            let motion = stage_from_model.inverse() * placed * *stage_from_model;
+            pose.move_roots(&character.roots(), Quat::from_mat3a(&motion.matrix3), motion.translation.into());
         }
         pose
     }
@@ -128,14 +112,37 @@ impl Aimer {
         &self.controller
     }
 
+    fn pose_rig(&mut self) {
+        if let Some(barrel) = &mut self.barrel {
+            barrel.rig.apply(self.controller.output());
+        }
+    }
+
+    /// Steps from `start` to `end` in small pieces, which it notes, and gives the head at the end.
+    fn step_finely(&mut self, start: &AimInput, end: &AimInput, dt: f32) -> Vec3 {
+        let pieces = (dt / FINE_STEP_SECONDS).ceil();
+        let mut head = start.head;
+        for piece in 1..=pieces as usize {
+            let on_the_way = start.toward(end, piece as f32 / pieces);
+            head = self.step_with_own_head(AimInput { head, ..on_the_way }, dt / pieces);
+            let mut cells = vec![None; CHANNELS];
+            cells[TARGET].copy_from_slice(&on_the_way.target.to_array().map(Some));
+            cells[HEAD].copy_from_slice(&head.to_array().map(Some));
+            cells[SPEED] = Some(on_the_way.speed);
+            cells[BODY].copy_from_slice(&on_the_way.body.to_array().map(Some));
+            self.pieces.push(Step { dt: dt / pieces, cells });
+        }
+        head
+    }
+
     /// The head sets the aim, and the aim moves the head. This repeats the step until the two agree, and gives the head.
     fn step_with_own_head(&mut self, mut input: AimInput, dt: f32) -> Vec3 {
         const MOST_TRIES: usize = 12;
         let before = self.controller.clone();
         for attempt in 1..=MOST_TRIES {
             self.controller.clone_from(&before);
-            let output = self.controller.step(&input, dt);
-            self.barrel.as_mut().map(|barrel| barrel.rig.apply(output));
+            self.controller.step(&input, dt);
+            self.pose_rig();
             let head = self.head_of_model().filter(|head| head.is_finite()).unwrap_or(input.head);
             if head.distance(input.head) < 1e-5 || attempt == MOST_TRIES {
                 break;

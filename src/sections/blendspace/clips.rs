@@ -49,7 +49,7 @@ pub(super) fn all(section: &Blendspace, character: &Asset) -> Vec<Made> {
         .map(|(name, sequence)| named(&name, sequence.and_then(|sequence| sequence.clip(&name, &keyed))));
     let fidgets = section.fidgets.list.iter().enumerate().map(|(index, fidget)| {
         let sequence = PoseSequence::sample(skeleton, fidget.seconds, spans_in(fidget.seconds), |share| {
-            rig.fidget_over_rest(index, share as f32, fidget.strength as f32).clone()
+            rig.fidget_over_rest(skeleton, index, share as f32, fidget.strength as f32).clone()
         });
         let name = format!("fidget.{}", fidget.name);
         lean_clip(&name, sequence, skeleton)

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     assets::{Asset, ModelCache, ModelRef},
     playback::Tunable,
-    preset::{Blendspace, Preset, PresetError, Section, SectionSettings},
+    preset::{Blendspace, Preset, PresetError, Section, SectionSettings, Staging},
     runtime::{AnyController, BlendspaceController, Controller, Ground},
 };
 use preview::Surfer;
@@ -55,6 +55,10 @@ impl SectionKind for Kind {
         let section = Blendspace::of(preset)?;
         let staged = cache.staged(&section.model(), &section.authoring.staging);
         Ok(Preview::new(Surfer::new(&(section.clone(), staged.clone()))?, || staged))
+    }
+
+    fn staging<'a>(&self, preset: &'a mut Preset) -> Option<&'a mut Staging> {
+        Some(&mut preset.blendspace.as_mut()?.authoring.staging)
     }
 
     fn authored_clips(&self, preset: &Preset, asset: &Asset) -> Vec<Made> {

@@ -7,7 +7,6 @@ use crate::{
     preset::{Blendspace, PresetError, Problem},
     runtime::{
         AnyController, BlendspaceController, BlendspaceOutput, BlendspaceRig, Controller,
-        binding::Binder,
         pose::{Pose, Skeleton},
     },
 };
@@ -27,8 +26,7 @@ const HISTORY_STEP_SECONDS: f32 = 1.0 / 60.0;
 
 /// The section bound to a character's in-place clips, with whatever could not be bound.
 pub fn rig(section: &Blendspace, character: &Asset) -> (Option<BlendspaceRig>, Vec<Problem>) {
-    let (in_place, name) = (|clip: usize| character.motion(clip).clip.clone(), section.model().short_name());
-    let mut binder = Binder::new(&character.model.skeleton, &character.model.clips, &in_place, &name);
+    let mut binder = character.binder(&section.model().short_name());
     (BlendspaceRig::bind(section, &mut binder).ok(), binder.problems)
 }
 

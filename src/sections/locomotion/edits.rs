@@ -7,6 +7,7 @@ use crate::{
     math::rounding::rounded,
     preset::{ClipLength, Locomotion, LocomotionKind, RateUnit, Sample, Segment, SpeedUnit, Take},
 };
+use std::sync::Arc;
 
 /// Makes `character` the section's model, and guesses the clips that the section does not name or the model lacks.
 pub fn attach_model(section: &mut Locomotion, reference: &ModelRef, character: &Asset) {
@@ -30,9 +31,8 @@ pub fn named_clips(section: &Locomotion) -> impl Iterator<Item = &String> {
 }
 
 /// Measures one of the model's clips, with the section's corrections.
-pub fn measure(section: &Locomotion, character: &Asset, clip: &str) -> Option<Gait> {
-    let own = &character.model.clips[character.model.clip_index(clip)?];
-    Some(character.measure(own, &section.authoring.staging, section.correction(clip)))
+pub fn measure(section: &Locomotion, character: &Asset, clip: &str) -> Option<Arc<Gait>> {
+    Some(character.measured(character.model.clip_index(clip)?, &section.authoring.staging, section.correction(clip)))
 }
 
 /// Makes a clip's measured line the section's, from half its speed to half as much again. The samples stay.

@@ -11,7 +11,7 @@ use crate::{
     preset::{GaitClip, Locomotion, LocomotionKind},
 };
 use glam::Vec2;
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::Arc};
 
 /// Clips whose directions are further apart than this go different ways.
 const SAME_WAY_RADIANS: f32 = 0.5;
@@ -36,6 +36,20 @@ pub enum GaitSetError {
     OtherFeet(String),
     #[error("clips {slowest:?} and {other:?} go different ways; make a set for each way")]
     DifferentWays { slowest: String, other: String },
+}
+
+impl GaitSetError {
+    /// The clip that the set cannot take, where the others may do.
+    pub fn clip(&self) -> Option<&str> {
+        match self {
+            Self::NoGait => None,
+            Self::NoSuchClip(clip)
+            | Self::NoSpeed(clip)
+            | Self::NoCycle(clip)
+            | Self::OtherFeet(clip)
+            | Self::DifferentWays { other: clip, .. } => Some(clip),
+        }
+    }
 }
 
 /// A foot's longest contact, in seconds from the start of the part that repeats.
@@ -102,7 +116,7 @@ fn aligned(own: &Unaligned, slowest: &Unaligned) -> GaitClip {
 struct Measured<'a> {
     name: &'a str,
     clip: usize,
-    gait: Gait,
+    gait: Arc<Gait>,
 }
 
 /// The named clips, slowest first. Those with no speed come before all.
@@ -114,7 +128,7 @@ fn measure_all<'a>(
     let mut measured = Vec::new();
     for name in names {
         let clip = asset.model.clip_index(name).ok_or_else(|| GaitSetError::NoSuchClip(name.clone()))?;
-        let gait = asset.measure(&asset.model.clips[clip], &section.authoring.staging, section.correction(name));
+        let gait = asset.measured(clip, &section.authoring.staging, section.correction(name));
         measured.push(Measured { name, clip, gait });
     }
     let speed = |own: &Measured<'_>| own.gait.feet_velocity.map_or(-1.0, Vec2::length);
@@ -164,8 +178,7 @@ fn is_worth_blending(velocity: Vec2, other: Vec2) -> bool {
         && (velocity.length() / other.length()).ln().abs() > DISTINCT_SPEEDS
 }
 
-/// The plainest walk, jog, run and sprint by their names, or else every clip; and of those, the ones that have a speed, go
-/// the first one's way, and differ enough in speed to be worth blending.
+/// The plainest walk, jog, run and sprint by their names, or else every clip; and of those, the ones worth blending.
 pub fn likely_clips(section: &Locomotion, asset: &Asset) -> Vec<String> {
     let mut candidates: Vec<usize> =
         ["walk", "jog", "run", "sprint"].iter().filter_map(|word| asset.plainest_clip(word)).collect();
@@ -173,17 +186,29 @@ pub fn likely_clips(section: &Locomotion, asset: &Asset) -> Vec<String> {
         candidates = (0..asset.model.clips.len()).collect();
     }
     let mut names = Vec::new();
-    let mut velocities = Vec::new();
+    add_worth_blending(section, asset, &mut names, candidates);
+    names
+}
+
+/// Adds each of `candidates` that has a speed, goes the way of the others, and differs enough from them in speed.
+pub fn add_worth_blending(
+    section: &Locomotion,
+    asset: &Asset,
+    names: &mut Vec<String>,
+    candidates: impl IntoIterator<Item = usize>,
+) {
+    let velocity_of =
+        |name: &str| measure(section, asset, name).filter(|gait| gait.cycle_seconds.is_some())?.feet_velocity;
+    let mut velocities: Vec<Vec2> = names.iter().filter_map(|name| velocity_of(name)).collect();
     for clip in candidates {
         let name = asset.model.clips[clip].name();
-        let gait = measure(section, asset, name).filter(|gait| gait.cycle_seconds.is_some());
-        let Some(velocity) = gait.and_then(|gait| gait.feet_velocity) else { continue };
-        if velocities.iter().all(|&other| is_worth_blending(velocity, other)) {
+        if let Some(velocity) = velocity_of(name)
+            && velocities.iter().all(|&other| is_worth_blending(velocity, other))
+        {
             names.push(name.to_owned());
             velocities.push(velocity);
         }
     }
-    names
 }
 
 /// Clips by what a set can do with them.
@@ -214,4 +239,11 @@ pub fn sort_clips(section: &mut Locomotion, asset: &Asset, mut names: Vec<String
         }
     }
     sorted
+}
+
+/// What the section plays, in words: `idle, and by their feet walk at 1.400, run at 5.000 m/s`.
+pub fn summary(section: &Locomotion) -> String {
+    let each: Vec<String> = section.gaits.iter().map(|gait| format!("{} at {:.3}", gait.clip, gait.speed)).collect();
+    let idle = if section.idle_clip.is_empty() { "no idle" } else { &section.idle_clip };
+    format!("{idle}, and by their feet {} {}", each.join(", "), section.speed_unit)
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     assets::{Asset, ModelCache, ModelRef},
     playback::Tunable,
-    preset::{Locomotion, Preset, PresetError, SectionSettings},
+    preset::{Locomotion, Preset, PresetError, SectionSettings, Staging},
     runtime::{AnyController, Controller, Ground, LocomotionController},
 };
 use preview::Walker;
@@ -56,6 +56,10 @@ impl SectionKind for Kind {
     fn preview<'a>(&self, preset: &'a Preset, cache: &'a ModelCache) -> Result<Preview<'a>, PresetError> {
         let section = Locomotion::of(preset)?;
         Ok(Preview::new(Walker::new(section)?, || cache.staged(&section.model(), &section.authoring.staging)))
+    }
+
+    fn staging<'a>(&self, preset: &'a mut Preset) -> Option<&'a mut Staging> {
+        Some(&mut preset.locomotion.as_mut()?.authoring.staging)
     }
 
     fn authored_clips(&self, preset: &Preset, asset: &Asset) -> Vec<Made> {

@@ -4,12 +4,15 @@ use crate::{
     analysis::gait::Gait,
     assets::Asset,
     math::decay,
-    playback::{Performer, Tunable, bake::move_roots},
-    preset::{Facing, Locomotion, PresetError, Staging},
-    runtime::{AnyController, Controller, LocomotionController, LocomotionOutput, locomotion::Mode, pose::Pose},
+    playback::{Performer, Tunable},
+    preset::{Locomotion, PresetError, Staging},
+    runtime::{AnyController, Body, Controller, LocomotionController, LocomotionOutput, LocomotionStage, pose::Pose},
 };
-use glam::{Affine3A, Quat, Vec3};
-use std::{collections::VecDeque, f32::consts::PI};
+use glam::{Affine3A, Vec3};
+use std::{
+    collections::{HashMap, VecDeque},
+    f32::consts::PI,
+};
 
 /// How long a mark on the ground lasts, and how often one is left.
 const MARK_SECONDS: f32 = 4.0;
@@ -17,6 +20,9 @@ const MARK_STEP_SECONDS: f32 = 1.0 / 120.0;
 
 /// A foot leaves a mark within this share of the character's height of its lowest.
 const MARK_HEIGHT: f32 = 0.008;
+
+/// A clip of a line has taken over above this weight.
+const TAKEN_OVER: f32 = 0.9;
 
 const TURN_HALF_LIFE: f32 = 0.04;
 
@@ -72,7 +78,8 @@ impl Tunable for Walker {
     fn retune(&mut self, setup: &Locomotion) -> Result<(), PresetError> {
         let clips = self.controller.clips().to_vec();
         self.controller.retune(setup)?;
-        (self.metres_per_second, self.staging) = (setup.metres_per_second(), setup.authoring.staging.clone());
+        self.metres_per_second = setup.metres_per_second();
+        self.staging = setup.authoring.staging.clone();
         if clips != self.controller.clips() {
             self.trail.clear();
         }
@@ -120,20 +127,10 @@ impl Performer for Walker {
     }
 
     fn pose(&self, character: &Asset) -> Pose {
-        self.pose_of(character, self.controller.output())
+        let mut pose = Pose::rest(&character.model.skeleton);
+        self.stage(character).apply(self.controller.output(), &mut pose);
+        pose
     }
-}
-
-/// The mix of some clips in place, each with its weight and its time. A clip that the model lacks is its rest pose.
-pub fn blend<'a>(character: &Asset, layers: impl Iterator<Item = (&'a str, f32, f32)>) -> Pose {
-    let (mut pose, mut total) = (Pose::rest(&character.model.skeleton), 0.0);
-    for (name, weight, time) in layers.filter(|layer| layer.1 > 0.0) {
-        let mut layer = Pose::rest(&character.model.skeleton);
-        character.motion_named(name).inspect(|motion| motion.clip.sample(time, &mut layer));
-        total += weight;
-        pose.blend(&layer, weight / total);
-    }
-    pose
 }
 
 impl Walker {
@@ -141,101 +138,79 @@ impl Walker {
         &self.controller
     }
 
-    /// The clip that one of the controller's stands for, and the time to show of it.
-    fn layer<'a>(&'a self, character: &Asset, output: &LocomotionOutput, slot: usize) -> (&'a str, f32) {
-        let (clips, seconds) =
-            (self.controller.clips(), |name: &str| character.motion_named(name).map(|motion| motion.clip.duration()));
-        // With no idle clip, the moving clip stands still.
-        let slot = if slot == 0 && seconds(&clips[0]).is_none() { 1.min(clips.len() - 1) } else { slot };
-        let moves_with_idle_clip = matches!(&self.controller.mode, Mode::Line(line) if output.segment.is_some() && line.slot(output.segment) == 0);
-        let phase = if slot == 0 && !moves_with_idle_clip { output.idle_phase } else { output.phase };
-        (&clips[slot], output.times.get(slot).copied().unwrap_or(phase * seconds(&clips[slot]).unwrap_or(0.0)))
-    }
-
-    fn pose_of(&self, character: &Asset, output: &LocomotionOutput) -> Pose {
-        let layer = |(slot, &weight): (usize, &f32)| {
-            let (name, time) = self.layer(character, output, slot);
-            (name, weight, time)
-        };
-        let mut pose = blend(character, output.weights.iter().enumerate().map(layer));
-        if output.lift > 0.0 {
-            move_roots(
-                &mut pose,
-                &character.model,
-                Affine3A::from_translation(Vec3::Y * output.lift / character.unit(&self.staging)),
-            );
-        }
-        pose
-    }
-
     /// The input speed, in the preset's unit.
     pub fn speed(&self) -> f32 {
         self.speed.unwrap_or(0.0)
     }
 
-    /// The matrix from the model to a world whose origin is under the walker. Each clip is turned so that it travels
-    /// along the track, which makes a strafe go sideways and a backward walk go backward.
-    pub fn world_from_model(&self, character: &Asset, staging: &Staging) -> Affine3A {
-        let weights = self.controller.output().weights.iter();
-        let towards = |(slot, weight): (usize, &f32)| {
-            Quat::from_rotation_y(self.heading(character, staging, slot)) * Vec3::Z * weight
-        };
-        let heading: Vec3 = weights.enumerate().filter(|(_, weight)| **weight > 0.0).map(towards).sum();
-        Affine3A::from_rotation_y(self.yaw) * character.stage_from_model(staging, heading.x.atan2(heading.z))
+    /// The model is given with each call, since the lab shows a locked copy beside its source.
+    fn stage(&self, asset: &Asset) -> LocomotionStage {
+        let clips: Vec<&str> = self.controller.clips().iter().map(String::as_str).collect();
+        LocomotionStage::bind(&self.controller, &Body::of_parts(asset.body_parts(&self.staging, &clips)))
     }
 
-    fn heading(&self, character: &Asset, staging: &Staging, slot: usize) -> f32 {
-        let own = character.motion_named(&self.controller.clips()[slot]).and_then(|motion| motion.heading);
-        own.filter(|_| staging.facing == Facing::Auto).unwrap_or_else(|| character.facing(staging))
+    /// The matrix from the model to a world whose origin is under the walker. Each clip is turned so that it travels
+    /// along the track, which makes a strafe go sideways and a backward walk go backward.
+    pub fn world_from_model(&self, asset: &Asset) -> Affine3A {
+        let heading = self.stage(asset).heading(self.controller.output());
+        Affine3A::from_rotation_y(self.yaw - heading) * asset.standing(&self.staging)
     }
 
     /// Where feet have touched the ground lately. A foot that stayed put leaves a dot, and one that slid a line.
     /// `gait_of` gives a clip's measurement, which says when its feet are planted.
-    pub fn streaks<'a>(
-        &self,
-        character: &Asset,
-        staging: &Staging,
-        gait_of: impl Fn(&str) -> Option<&'a Gait>,
-    ) -> Vec<Streak> {
-        let (mut streaks, mut open) = (Vec::<Streak>::new(), Vec::<(usize, usize)>::new());
-        for Moment { clock, distance, yaw, output } in &self.trail {
-            // A line's clips are not in step with each other, so they leave marks only once one has taken over.
-            let least = if output.times.is_empty() { 0.9 } else { 0.0 };
-            let heaviest = (0..output.weights.len())
-                .filter(|&slot| slot > 0 || least > 0.0)
-                .max_by(|&a, &b| output.weights[a].total_cmp(&output.weights[b]));
-            let slot = heaviest.filter(|&slot| output.segment.is_some() && output.weights[slot] > least);
-            let layer = slot.map(|slot| self.layer(character, output, slot));
-            let planted = layer
-                .and_then(|(name, time)| Some(gait_of(name)?.planted_at(time).collect::<Vec<usize>>()))
-                .unwrap_or_default();
-            open.retain(|(foot, _)| planted.contains(foot));
-            let Some(slot) = slot.filter(|_| !planted.is_empty()) else { continue };
-            let pose = self.pose_of(character, output);
-            let world_from_model = Affine3A::from_rotation_y(*yaw)
-                * character.stage_from_model(staging, self.heading(character, staging, slot));
+    pub fn streaks<'a>(&self, asset: &Asset, gait_of: impl Fn(&str) -> Option<&'a Gait>) -> Vec<Streak> {
+        let skeleton = &asset.model.skeleton;
+        let stage_from_model = asset.standing(&self.staging);
+        let mut stage = self.stage(asset);
+        let mut pose = Pose::rest(skeleton);
+        let mut streaks: Vec<Streak> = Vec::new();
+        // The streak that each planted foot is leaving.
+        let mut open: HashMap<usize, usize> = HashMap::new();
+        for moment in &self.trail {
+            let mut planted = Vec::new();
+            if let Some(shown) = leading_slot(&moment.output).map(|slot| stage.shown(&moment.output, slot))
+                && let Some(gait) = gait_of(&self.controller.clips()[shown.slot])
+            {
+                planted.extend(gait.planted_at(shown.time));
+            }
+            open.retain(|foot, _| planted.contains(foot));
+            if planted.is_empty() {
+                continue;
+            }
+            stage.apply(&moment.output, &mut pose);
+            let behind = Affine3A::from_translation(Vec3::Z * (moment.distance - self.distance) as f32);
+            let world_from_model =
+                behind * Affine3A::from_rotation_y(moment.yaw - stage.heading(&moment.output)) * stage_from_model;
             for foot in planted {
-                let point = (world_from_model * pose.model_matrix(&character.model.skeleton, foot)).translation;
-                let point = Vec3::new(point.x, point.y, point.z + (distance - self.distance) as f32);
-                match open.iter().find(|open| open.0 == foot) {
-                    Some(&(_, streak)) => streaks[streak].points.push(point),
-                    None => {
-                        open.push((foot, streaks.len()));
-                        streaks.push(Streak {
-                            points: vec![point],
-                            freshness: 1.0 - (self.clock - clock) as f32 / MARK_SECONDS,
-                        });
-                    }
+                let streak = *open.entry(foot).or_insert(streaks.len());
+                if streak == streaks.len() {
+                    streaks.push(Streak {
+                        points: Vec::new(),
+                        freshness: 1.0 - (self.clock - moment.clock) as f32 / MARK_SECONDS,
+                    });
                 }
+                streaks[streak].points.push((world_from_model * pose.model_matrix(skeleton, foot)).translation.into());
             }
         }
         // In a blend, a foot may be off the ground for part of the heaviest clip's contact.
-        let band = MARK_HEIGHT * character.size_in_metres(staging).y;
+        let band = MARK_HEIGHT * asset.size_in_metres(&self.staging).y;
         for Streak { points, .. } in &mut streaks {
             let lowest = points.iter().map(|point| point.y).fold(f32::INFINITY, f32::min);
             points.retain(|point| point.y <= lowest + band);
-            points.iter_mut().for_each(|point| point.y = 0.0);
+            for point in points {
+                point.y = 0.0;
+            }
         }
         streaks
     }
+}
+
+/// The moving clip whose contacts leave marks, if there is one.
+fn leading_slot(output: &LocomotionOutput) -> Option<usize> {
+    let is_line = output.times.is_empty();
+    // A line may move with its idle clip. Its clips are not in step, so one leaves marks only once it has taken over.
+    let (first_slot, least_weight) = if is_line { (0, TAKEN_OVER) } else { (1, 0.0) };
+    let heaviest =
+        (first_slot..output.weights.len()).max_by(|&a, &b| output.weights[a].total_cmp(&output.weights[b]))?;
+    (output.segment.is_some() && output.weights[heaviest] > least_weight).then_some(heaviest)
 }

@@ -1,21 +1,18 @@
 //! The questions that the window asks. One is open at a time, and Escape answers it harmlessly.
 
-use super::{App, Dialog, keys, picker::Picker};
+use super::{App, Dialog, keys};
 use crate::{
-    assets::{Asset, ModelRef},
-    document::{Document, recovery::Slot},
     import::{
         Decimal,
         log::{LogError, LogOptions},
     },
     studio::{
-        actions::{Action, Purpose},
-        log_source::{Arrival, Source},
+        actions::Purpose,
+        log_source::Source,
         widgets::{self, tab_name},
     },
 };
 use eframe::egui::{self, Ui};
-use std::{path::PathBuf, sync::Arc};
 
 /// A heading, a sentence and a row of buttons. Gives the button that was clicked.
 fn ask<'a>(ui: &mut Ui, heading: &str, words: &str, answers: &[&'a str]) -> Option<&'a str> {

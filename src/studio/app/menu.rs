@@ -31,7 +31,9 @@ impl App {
             });
             ui.separator();
             for &(section, _, tooltip) in Section::ALL {
-                ui.selectable_value(&mut self.section, section, tab_name(section)).on_hover_text(tooltip);
+                if ui.selectable_label(self.section == section, tab_name(section)).on_hover_text(tooltip).clicked() {
+                    self.show_tab(section);
+                }
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let export = egui::Button::new(RichText::new(keys::EXPORT.0).color(Palette::of(ui).ink))

@@ -6,6 +6,7 @@ mod exporting;
 mod keys;
 mod layout;
 mod menu;
+mod model_choice;
 mod opening;
 mod picker;
 mod recent;
@@ -30,7 +31,10 @@ use crate::{
     document::{Document, recovery::Slot},
     import::log::{LogError, LogOptions},
     preset::{Preset, Problem, Section},
-    sections::kind_of,
+    sections::{
+        kind_of,
+        sharing::{self, Shown},
+    },
 };
 use autosave::Autosave;
 use eframe::egui;
@@ -191,6 +195,7 @@ impl App {
             Action::Pick(purpose) => self.pick(purpose, None),
             Action::Open(path) => self.requests.push_back(Request::Any { path, keep_section: false }),
             Action::OpenModel(reference) => self.requests.push_back(Request::Model(reference)),
+            Action::Show(section) => self.show_tab(section),
             Action::Paste(text) => self.request_log(Source::Pasted(text), Default::default()),
             Action::Save => self.save(None),
             Action::Export(target) => self.open_export(target),
@@ -272,7 +277,12 @@ impl eframe::App for App {
         let keys = self.take_keys();
         self.with_editor(|editor, shell| editor.advance(shell, &keys));
 
+        let edited = self.section;
+        let shown_before = Shown::of(&mut self.document.preset, edited);
         self.lay_out(ui);
+        if let Some(before) = shown_before {
+            sharing::spread_staging(&mut self.document.preset, edited, &before);
+        }
         self.show_dialog();
         self.note_typing();
 

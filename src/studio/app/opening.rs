@@ -3,14 +3,13 @@
 use super::{App, Dialog, examples};
 use crate::{
     analysis::fit::fit,
-    assets::{Asset, BUILTIN_PREFIX, ModelRef, short_name},
-    document::{Document, file},
+    assets::{BUILTIN_PREFIX, ModelRef, short_name},
+    document::{Document, body_file, file},
     import::{
         self, FileKind,
         log::{Log, LogError, LogOptions},
     },
-    preset::{FitModel, Preset, Problem, Section},
-    sections::{kind_of, problems},
+    preset::{FitModel, Preset, Section},
     studio::{
         actions::Action,
         editors::Cause,
@@ -19,10 +18,7 @@ use crate::{
         models::Loaded,
     },
 };
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 pub(super) enum Request {
     /// A file of any kind. A preset that lacks the shown section brings up one that it has, unless `keep_section`.
@@ -60,6 +56,10 @@ impl Request {
             Self::Any { path, .. } if path.to_string_lossy().starts_with(BUILTIN_PREFIX) => {
                 Self::Model(file::model_reference(&path)).read(model)
             }
+            Self::Any { path, .. } if body_file::is_body(&path) => Opened::Failed(format!(
+                "{}: a body is for a game to load; open the preset that it was exported from",
+                path.display()
+            )),
             Self::Any { path, keep_section } => {
                 match import::read_bytes(&path).map(|bytes| FileKind::of(&path, &bytes)) {
                     Err(error) => Opened::Failed(error.to_string()),
@@ -142,23 +142,7 @@ impl App {
                 }
                 self.carry_out(Action::Replace(document));
             }
-            Opened::Model(reference, loaded) => match loaded.character.clone() {
-                Err(error) => self.notices.error(error),
-                // Clips with no mesh are for the user's own character, where one is shown.
-                Ok(clips) if clips.model.parts.is_empty() && self.wears_clips(&reference) => {
-                    self.attach_clips(reference.file)
-                }
-                Ok(character) => {
-                    self.models.insert(&reference, loaded);
-                    // An example says nothing about another character, so nothing is lost with it.
-                    let is_example = self.document.path().is_none()
-                        && self.document.preset.only(&[self.section]) == examples().only(&[self.section]);
-                    match self.misfit(&reference, &character).filter(|_| !is_example) {
-                        Some(lack) => self.dialog = Some(Dialog::KeepOrRestart(reference, character, lack)),
-                        None => self.accept_model(&reference, &character, is_example),
-                    }
-                }
-            },
+            Opened::Model(reference, loaded) => self.take_model(reference, loaded),
             Opened::Log(arrival, objection) => {
                 let own_samples =
                     self.document.preset.locomotion.as_ref().map(|section| &section.authoring.samples).filter(
@@ -177,45 +161,6 @@ impl App {
         }
     }
 
-    /// Whether the shown section animates a character of the user's own, which the files of `reference` are new to.
-    fn wears_clips(&mut self, reference: &ModelRef) -> bool {
-        let (own, is_new) = (self.document.preset.model(self.section), reference.clip_files.is_empty());
-        let has_mesh = self.models.get(&own).is_some_and(|character| !character.model.parts.is_empty());
-        [Section::Locomotion, Section::Aim, Section::Blendspace].contains(&self.section)
-            && !own.is_builtin()
-            && has_mesh
-            && is_new
-    }
-
-    pub(super) fn attach_clips(&mut self, file: String) {
-        let mut model = self.document.preset.model(self.section);
-        if model.files().all(|own| own != file) {
-            model.clip_files.push(file);
-            self.requests.push_front(Request::Model(model));
-        }
-    }
-
-    /// The first thing that the shown section would name and `character` lacks.
-    fn misfit(&mut self, reference: &ModelRef, character: &Arc<Asset>) -> Option<String> {
-        let mut trial = self.document.preset.only(&[self.section]);
-        kind_of(self.section).use_model(&mut trial, reference, character, false);
-        let problems = problems::all(&trial, |_| Some(Ok(character.clone())));
-        let is_misfit = |problem: &Problem| problem.is_error() && !trial.problems().contains(problem);
-        problems.into_iter().find(is_misfit).map(|problem| problem.message)
-    }
-
-    pub(super) fn accept_model(&mut self, reference: &ModelRef, character: &Asset, afresh: bool) {
-        self.leave_examples(&reference.short_name(), |app| {
-            let afresh = afresh || !app.document.preset.present_sections().contains(&app.section);
-            kind_of(app.section).use_model(&mut app.document.preset, reference, character, afresh);
-            app.editors.get(app.section).model_changed(character, afresh);
-        });
-        self.viewport.frame_all();
-        if !reference.is_builtin() {
-            self.recent.add(Path::new(&reference.file));
-        }
-    }
-
     pub(super) fn accept_log(&mut self, arrival: Arrival, replace: bool) {
         if let Source::File(path) | Source::Growing(path) = &arrival.source {
             self.recent.add(path);
@@ -228,7 +173,7 @@ impl App {
 
     /// Makes a change with the user's own file. If the examples are open, it goes into a preset of its own, named
     /// after that file, so that saving does not carry the examples along.
-    fn leave_examples(&mut self, file_name: &str, change: impl FnOnce(&mut Self)) {
+    pub(super) fn leave_examples(&mut self, file_name: &str, change: impl FnOnce(&mut Self)) {
         if self.shows_examples() {
             let name = crate::import::stem(Path::new(file_name));
             self.document.preset = Preset { name, ..Preset::default() };

@@ -3,6 +3,7 @@
 mod aim;
 mod air;
 mod blendspace;
+mod character;
 mod easing;
 mod hierarchy;
 mod joint_tree;
@@ -35,6 +36,7 @@ fn new_editor(section: Section) -> Box<dyn Editor> {
         Section::Air => Box::<air::AirEditor>::default(),
         Section::Hierarchy => Box::<hierarchy::HierarchyEditor>::default(),
         Section::Easing => Box::<easing::EasingEditor>::default(),
+        Section::Character => Box::<character::CharacterEditor>::default(),
     }
 }
 
@@ -129,7 +131,7 @@ pub trait Editor {
     }
 
     /// Selects what a problem's path names.
-    fn reveal(&mut self, path: &str);
+    fn reveal(&mut self, _path: &str) {}
 
     fn outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);
     fn inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>);

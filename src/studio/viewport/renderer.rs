@@ -229,6 +229,7 @@ impl Pass<'_> {
             "travelled",
             three_d::Vec2::from(self.scene.travelled.map(|metres| metres.rem_euclid(1.0) as f32)),
         );
+        program.use_uniform("track", f32::from(!self.scene.roams));
         // Under terrain, the flat ground is all haze.
         let haze_distance =
             if self.scene.terrain.is_some() { 1e-3 } else { 1.5 * self.view.distance + 2.0 * self.scene.focus.reach };

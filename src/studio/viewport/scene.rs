@@ -13,6 +13,8 @@ pub struct Scene {
     pub dots: Vec<Dot>,
     /// How far the scene's origin has travelled over the ground, along X and Z.
     pub travelled: [f64; 2],
+    /// Whether the character goes any way, so that the ground has no ruled track along Z.
+    pub roams: bool,
     /// The flat ground's height.
     pub floor: f32,
     /// Takes the place of the flat ground.

@@ -101,6 +101,13 @@ impl Ui {
         self.drag(at, at);
     }
 
+    /// Clicks the control whose label contains `part`.
+    #[track_caller]
+    pub fn click_part(&mut self, part: &str) {
+        let label = self.texts().into_iter().find(|text| text.contains(part));
+        self.click(&label.unwrap_or_else(|| part.to_owned()));
+    }
+
     pub fn press(&mut self, keys: &[Key]) {
         keys.iter().for_each(|&key| self.0.key_press(key));
         self.settle();

@@ -8,7 +8,7 @@ use crate::{
         plan::{ExportError, plan},
         target::Target,
     },
-    preset::{PresetError, Section, record::Choice},
+    preset::{Preset, PresetError, Section, record::Choice},
     studio::{
         actions::Purpose,
         app::{App, Dialog},
@@ -62,7 +62,7 @@ impl App {
         {
             self.exporter.draft_for(target);
         }
-        let browses = self.exporter.draft.show(ui, &self.document.preset.present_sections());
+        let browses = self.exporter.draft.show(ui, &self.document.preset);
         self.refresh_listing();
         let Exporter { draft, listing, planning, writing, .. } = &mut self.exporter;
         let mut is_cancelled = false;
@@ -104,17 +104,21 @@ impl App {
 
 impl Choices {
     /// Returns whether a folder is to be browsed for.
-    fn show(&mut self, ui: &mut Ui, present: &[Section]) -> bool {
+    fn show(&mut self, ui: &mut Ui, preset: &Preset) -> bool {
         widgets::note(
             ui,
             None,
             widgets::sentence(Target::ALL.iter().find(|entry| entry.0 == self.target).map_or("", |entry| entry.2)),
         );
         ui.horizontal_wrapped(|ui| {
-            for &section in present {
-                let is_fixed = self.target == Target::Xml;
-                let mut is_on =
-                    if is_fixed { section == Section::Hierarchy } else { !self.left_out.contains(&section) };
+            for section in preset.present_sections() {
+                // A character takes the sections that it plays along.
+                let is_played = preset.is_played_by_character(section) && !self.left_out.contains(&Section::Character);
+                let is_fixed = self.target == Target::Xml || is_played;
+                let mut is_on = match self.target {
+                    Target::Xml => section == Section::Hierarchy,
+                    _ => is_played || !self.left_out.contains(&section),
+                };
                 if ui.add_enabled(!is_fixed, egui::Checkbox::new(&mut is_on, tab_name(section))).changed() {
                     self.left_out.retain(|&other| other != section);
                     self.left_out.extend((!is_on).then_some(section));

@@ -37,12 +37,10 @@ pub(super) struct State {
 fn posed(staged: &StagedModel, clip: &str, time: f32, joints: &[JointOffset]) -> Pose {
     let (skeleton, motion) = (&staged.asset.model.skeleton, staged.asset.motion_named(clip));
     let mut pose = Pose::rest(skeleton);
-    Binder::for_joints(skeleton, "the model").offsets("", joints).over(
-        motion.map(|motion| &motion.clip),
-        time,
-        skeleton,
-        &mut pose,
-    );
+    if let Some(motion) = motion {
+        motion.clip.sample(time, &mut pose);
+    }
+    Binder::for_joints(skeleton, "the model").offsets("", joints).add_to(&mut pose);
     pose
 }
 

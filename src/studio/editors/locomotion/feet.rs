@@ -47,7 +47,7 @@ impl Feet {
         let Some((staged, _)) = &self.of else { return };
         for name in edits::named_clips(section).map(String::as_str).chain([shown]) {
             if !self.gaits.contains_key(name) {
-                self.gaits.insert(name.to_owned(), edits::measure(section, &staged.asset, name).map(Arc::new));
+                self.gaits.insert(name.to_owned(), edits::measure(section, &staged.asset, name));
             }
         }
     }

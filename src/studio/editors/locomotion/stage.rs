@@ -87,7 +87,7 @@ impl Lab {
         let walker = &deck.player().performer;
         let mut scene = Scene { travelled: [0.0, walker.distance], ..Scene::default() };
         let mut add = |character: &Arc<Asset>, walker: &Walker, offset: Vec3, ghost: Option<Color32>| {
-            let world_from_model = Affine3A::from_translation(offset) * walker.world_from_model(character, staging);
+            let world_from_model = Affine3A::from_translation(offset) * walker.world_from_model(character);
             scene.figures.push(model_panel::figure_of(
                 character,
                 staging,
@@ -95,7 +95,7 @@ impl Lab {
                 world_from_model,
                 ghost,
             ));
-            for streak in walker.streaks(character, staging, |clip| self.feet.of(clip).map(|gait| &**gait)) {
+            for streak in walker.streaks(character, |clip| self.feet.of(clip).map(|gait| &**gait)) {
                 let by_z = |a: &&Vec3, b: &&Vec3| a.z.total_cmp(&b.z);
                 let (Some(&from), Some(&to)) = (streak.points.iter().min_by(by_z), streak.points.iter().max_by(by_z))
                 else {

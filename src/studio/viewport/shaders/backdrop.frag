@@ -2,7 +2,7 @@
 uniform mat4 world_from_clip;
 uniform vec3 eye, sky, horizon, ground, grid;
 uniform vec2 travelled;
-uniform float haze_distance;
+uniform float haze_distance, track;
 in vec2 at;
 
 // A square wave between -1 and 1, which fades to 0 where it is finer than the pixels.
@@ -19,8 +19,8 @@ void main() {
     vec2 place = point.xz + travelled;
 
     vec3 colour = ground * (1.0 + 0.055 * stripes(2.0 * place.x) * stripes(2.0 * place.y));
-    float ticks = lines(10.0 * place.y, 0.05) * (1.0 - smoothstep(0.49, 0.51, abs(point.x)));
-    colour = mix(colour, grid, max(0.55 * max(lines(place.y, 0.014), 0.5 * lines(place.x + 0.5, 0.014)), 0.3 * ticks));
+    float ticks = track * lines(10.0 * place.y, 0.05) * (1.0 - smoothstep(0.49, 0.51, abs(point.x)));
+    colour = mix(colour, grid, max(0.55 * max(lines(place.y, 0.014), mix(1.0, 0.5, track) * lines(place.x + 0.5, 0.014)), 0.3 * ticks));
     colour *= mix(0.58, 1.0, sunlight(point));
     vec3 air = mix(horizon, sky, smoothstep(-0.12, 0.16, ray.y));
     float haze = ray.y < 0.0 ? smoothstep(0.12, 1.0, length(point.xz) / haze_distance) : 1.0;

@@ -1,5 +1,11 @@
 //! From a target to a frame of the sweep, a facing, and a shot that cannot miss.
 
+mod rig;
+mod stage;
+
+pub use rig::AimRig;
+pub use stage::AimStage;
+
 use super::{Channel, ChannelKind, Controller, axis_names, is_usable, ticker::Ticker, vector_from};
 use crate::{
     math::{decay, phase_of},

@@ -1,0 +1,48 @@
+//! A model as the runtime's stages take it.
+
+use super::Asset;
+use crate::{
+    preset::{Facing, Staging},
+    runtime::{
+        binding::Binder,
+        body::{BodyClip, BodyParts},
+    },
+};
+
+impl Asset {
+    /// Finds a section's joints and in-place clips. `file` is what messages call the model.
+    pub(crate) fn binder(&self, file: &str) -> Binder<'_> {
+        let names = self.model.clips.iter().map(|clip| clip.name()).collect();
+        Binder::new(&self.model.skeleton, names, |clip| self.motion(clip).lazy.clone(), file)
+    }
+
+    /// The roots that are moved to move the whole model. A skinned mesh follows its joints, and its own node must not be
+    /// animated.
+    pub fn roots(&self) -> Vec<usize> {
+        let skeleton = &self.model.skeleton;
+        let has_skin = |node: usize| self.model.parts.iter().any(|part| part.node == node && part.skin.is_some());
+        let is_moved = |&node: &usize| skeleton.parent(node).is_none() && !(has_skin(node) && skeleton.is_tip(node));
+        (0..skeleton.joints().len()).filter(is_moved).collect()
+    }
+
+    /// A body with those of the named clips that the model has, in the model's order. It has no feet yet.
+    pub(crate) fn body_parts(&self, staging: &Staging, clip_names: &[&str]) -> BodyParts {
+        let facing = self.facing(staging);
+        let mut clips = Vec::new();
+        for (index, clip) in self.model.clips.iter().enumerate() {
+            if clip_names.contains(&clip.name()) {
+                let motion = self.motion(index);
+                // A facing that the user has chosen holds for every clip.
+                let heading = motion.heading.filter(|_| staging.facing == Facing::Auto).unwrap_or(facing);
+                clips.push(BodyClip { clip: motion.lazy.clone(), heading: heading - facing, contacts: Vec::new() });
+            }
+        }
+        BodyParts {
+            skeleton: self.model.skeleton.clone(),
+            standing: self.standing_toward(staging, facing),
+            roots: self.roots(),
+            feet: Vec::new(),
+            clips,
+        }
+    }
+}

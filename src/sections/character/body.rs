@@ -1,0 +1,74 @@
+//! The body that a preset's character plays: the clips that its sections name, with their feet and contacts.
+
+use crate::{
+    analysis::gait::Gait,
+    assets::StagedModel,
+    preset::{Correction, Locomotion, LocomotionKind, Preset},
+    runtime::{
+        AimStage, BlendspaceStage, Body, Controller, LocomotionController,
+        body::{BodyParts, Contact},
+    },
+};
+use std::sync::Arc;
+
+pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
+    // Binding a stage shows which clips it plays. What is missing is told when the animator binds it again.
+    let mut binder = staged.asset.binder("");
+    if let Some(aim) = preset.played_aim() {
+        AimStage::bind(aim, &mut binder);
+    }
+    if let Some(blendspace) = preset.played_blendspace() {
+        BlendspaceStage::bind(blendspace, &mut binder).ok();
+    }
+    let mut clips = binder.used_clips;
+    let controller = preset.locomotion.as_ref().and_then(|locomotion| LocomotionController::new(locomotion).ok());
+    clips.extend(controller.iter().flat_map(LocomotionController::clips).map(String::as_str));
+    clips.extend(preset.locomotion.iter().flat_map(Locomotion::clip_fields).map(|field| field.clip));
+
+    let mut parts = staged.asset.body_parts(&staged.staging, &clips);
+    if let Some(locomotion) = &preset.locomotion {
+        add_contacts(&mut parts, locomotion, staged);
+    }
+    Body::of_parts(parts)
+}
+
+/// A moving clip as the lab measures it, or on `feet` where it would stand on other joints.
+fn measure(locomotion: &Locomotion, staged: &StagedModel, name: &str, feet: &[String]) -> Option<Arc<Gait>> {
+    let StagedModel { asset, staging } = staged;
+    let clip = asset.model.clip_index(name)?;
+    let gait = asset.measured(clip, staging, locomotion.correction(name));
+    if feet.is_empty() || asset.feet_of(&gait) == feet {
+        return Some(gait);
+    }
+    Some(asset.measured(clip, staging, Some(&Correction { feet: feet.to_vec(), ..Correction::default() })))
+}
+
+/// A set names its feet. A line has those of its slowest clip that stands on any.
+fn feet_names(locomotion: &Locomotion, staged: &StagedModel) -> Vec<String> {
+    match locomotion.kind {
+        LocomotionKind::Gaits => locomotion.feet.clone(),
+        LocomotionKind::Line => {
+            let mut gaits =
+                locomotion.moving_clips().into_iter().filter_map(|name| measure(locomotion, staged, name, &[]));
+            gaits.find(|gait| !gait.legs.is_empty()).map(|gait| staged.asset.feet_of(&gait)).unwrap_or_default()
+        }
+    }
+}
+
+fn add_contacts(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel) {
+    let feet = feet_names(locomotion, staged);
+    parts.feet = feet.iter().filter_map(|name| parts.skeleton.find(name)).collect();
+    let moving = locomotion.moving_clips();
+    for clip in parts.clips.iter_mut().filter(|own| moving.contains(&own.clip.source.name())) {
+        let Some(gait) = measure(locomotion, staged, clip.clip.source.name(), &feet) else { continue };
+        for leg in &gait.legs {
+            if let Some(foot) = parts.feet.iter().position(|&joint| joint == leg.foot) {
+                clip.contacts.extend(leg.contacts.iter().map(|contact| Contact {
+                    foot,
+                    from: contact.from,
+                    to: contact.to,
+                }));
+            }
+        }
+    }
+}

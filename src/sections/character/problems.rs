@@ -1,0 +1,43 @@
+//! What is wrong between a character and the sections that it plays.
+
+use crate::{
+    assets::Asset,
+    preset::{Preset, Problem, Section},
+    runtime::{AimStage, BlendspaceStage},
+};
+
+/// A section on the character's own model has been checked against it. One on another model is checked here.
+pub(super) fn check_played_sections(preset: &Preset, asset: &Asset, problems: &mut Vec<Problem>) {
+    let own = preset.model(Section::Character);
+    for section in Section::all().filter(|&section| preset.is_played_by_character(section)) {
+        if preset.model(section) == own {
+            continue;
+        }
+        let (path, mend) = match section {
+            Section::Locomotion => {
+                ("character".to_owned(), "choose the character's model in the Locomotion tab".to_owned())
+            }
+            _ => (format!("character.plays_{section}"), format!("give it this model, or switch off plays_{section}")),
+        };
+        let cause = format!("the {section} section is for another model, {}", preset.model(section).short_name());
+        problems.push(match first_missing(preset, section, asset, &own.short_name()) {
+            Some(missing) => Problem::error(path, format!("{cause}, and {}; {mend}", missing.message)),
+            None => Problem::warning(path, format!("{cause}, so its measurements may not hold; {mend}")),
+        });
+    }
+}
+
+/// The first clip or joint that a played section names and the model lacks.
+fn first_missing(preset: &Preset, section: Section, asset: &Asset, file: &str) -> Option<Problem> {
+    let mut binder = asset.binder(file);
+    match section {
+        Section::Aim => drop(AimStage::bind(preset.aim.as_ref()?, &mut binder)),
+        Section::Blendspace => drop(BlendspaceStage::bind(preset.blendspace.as_ref()?, &mut binder)),
+        _ => {
+            for field in preset.locomotion.as_ref()?.clip_fields() {
+                binder.source_clip(&field.path, field.clip);
+            }
+        }
+    }
+    binder.problems.into_iter().next()
+}

@@ -1,0 +1,127 @@
+//! Sets a character up with no questions.
+
+use super::course::course;
+use crate::{
+    assets::{Asset, ModelRef},
+    preset::{Character, Locomotion, LocomotionKind, Preset, Section},
+    sections::locomotion::{
+        edits,
+        gaits::{self, GaitSetError},
+    },
+};
+
+/// Starts the section for a model. A locomotion section on that model stays as it is, and any other is replaced by one
+/// whose gaits are yet to be measured.
+pub fn start(preset: &mut Preset, reference: &ModelRef, asset: &Asset) {
+    preset.locomotion.take_if(|locomotion| !locomotion.model().is_empty() && locomotion.model().file != reference.file);
+    let locomotion = preset.locomotion.get_or_insert_default();
+    if locomotion.model() != *reference {
+        edits::attach_model(locomotion, reference, asset);
+    }
+    let mut character = Character::default();
+    character.set_model(reference);
+    character.authoring.staging = locomotion.authoring.staging.clone();
+    character.authoring.take = course(locomotion).into();
+    preset.character = Some(character);
+    leave_out_other_characters(preset);
+}
+
+/// Has the character not play an aim or a blendspace that is for another model.
+pub fn leave_out_other_characters(preset: &mut Preset) {
+    let own = preset.model(Section::Character).file;
+    let is_for_another = |section: Section| preset.has(section) && preset.model(section).file != own;
+    let (other_aim, other_blendspace) = (is_for_another(Section::Aim), is_for_another(Section::Blendspace));
+    if let Some(character) = &mut preset.character {
+        character.plays_aim &= !other_aim;
+        character.plays_blendspace &= !other_blendspace;
+    }
+}
+
+/// Replaces the locomotion section. Until the user records a take, the character's follows that section's speeds.
+pub fn adopt_locomotion(preset: &mut Preset, locomotion: Locomotion) {
+    if let Some(character) = &mut preset.character {
+        let take = &mut character.authoring.take;
+        if take.rows.is_empty() || preset.locomotion.as_ref().is_some_and(|old| **take == course(old)) {
+            *take = course(&locomotion).into();
+        }
+    }
+    preset.locomotion = Some(locomotion);
+}
+
+/// A clip that the character does not play, though it might be expected to.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Skipped {
+    #[error("clip {0:?} is left out, since it has no one speed on this character")]
+    NoSpeed(String),
+    #[error("clip {0:?} is left out, since it goes another way than the others, or at the speed of one of them")]
+    NotWorthBlending(String),
+    #[error("a clip is left out: {0}")]
+    Refused(GaitSetError),
+}
+
+/// Makes the section a set of the clips that the user has named.
+pub fn measure_named(
+    section: &mut Locomotion,
+    asset: &Asset,
+    names: Vec<String>,
+) -> Result<Vec<Skipped>, GaitSetError> {
+    if let Some(missing) = names.iter().find(|name| asset.model.clip_index(name).is_none()) {
+        return Err(GaitSetError::NoSuchClip(missing.clone()));
+    }
+    let sorted = gaits::sort_clips(section, asset, names, true);
+    gaits::build(section, asset, &sorted.moving)?;
+    Ok(sorted.left_out.into_iter().map(Skipped::NoSpeed).collect())
+}
+
+/// Makes the section a set of `kept`, or else of the model's likely gaits, and of the attached clips that add to those.
+/// Where no set can be made, it becomes the measured line of the model's walk.
+pub fn measure_likely(
+    section: &mut Locomotion,
+    asset: &Asset,
+    kept: Vec<String>,
+) -> Result<Vec<Skipped>, GaitSetError> {
+    let mut clips = kept;
+    clips.retain(|name| asset.model.clip_index(name).is_some());
+    if clips.is_empty() {
+        clips = gaits::likely_clips(section, asset);
+    }
+    let attached = asset.own_clips..asset.model.clips.len();
+    gaits::add_worth_blending(section, asset, &mut clips, attached.clone());
+
+    let others = attached.map(|clip| asset.model.clips[clip].name().to_owned()).filter(|name| !clips.contains(name));
+    // An idle that was found by its name is kept.
+    let idle = Some(section.idle_clip.clone()).filter(|idle| !idle.is_empty());
+    let sorted = gaits::sort_clips(section, asset, others.chain(idle.clone()).collect(), idle.is_some());
+    let mut skipped: Vec<Skipped> = sorted.left_out.into_iter().map(Skipped::NoSpeed).collect();
+    skipped.extend(sorted.moving.into_iter().filter(|name| Some(name) != idle.as_ref()).map(Skipped::NotWorthBlending));
+
+    while let Err(error) = gaits::build(section, asset, &clips) {
+        let Some(refused) = clips.iter().position(|name| Some(name.as_str()) == error.clip()) else {
+            return if adopt_line(section, asset) { Ok(Vec::new()) } else { Err(error) };
+        };
+        clips.remove(refused);
+        skipped.push(Skipped::Refused(error));
+    }
+    Ok(skipped)
+}
+
+/// A walk whose feet cannot be followed through a cycle may still have a speed. Returns whether it has.
+fn adopt_line(section: &mut Locomotion, asset: &Asset) -> bool {
+    let Some(walk) = asset.likely_moving_clip().map(|clip| asset.model.clips[clip].name()) else { return false };
+    let has_speed = edits::measure(section, asset, walk).is_some_and(|gait| gait.speed().is_some());
+    if has_speed {
+        section.kind = LocomotionKind::Line;
+        edits::adopt_measured(section, asset, walk);
+    }
+    has_speed
+}
+
+/// What the character plays, in words.
+pub fn summary(section: &Locomotion) -> String {
+    match section.kind {
+        LocomotionKind::Gaits => format!("it blends {}", gaits::summary(section)),
+        LocomotionKind::Line => {
+            format!("it plays {} at the rate that its speed calls for", section.moving_clips().join(", "))
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! From keys and sticks to the character's input. It stands in for a game's own movement code.
+
+use crate::{
+    math::{decay, rounding::rounded},
+    playback::script::Cells,
+    runtime::AnyController,
+    sections::character::{
+        course::Paces,
+        preview::{self, Traveller},
+    },
+    studio::{editors::Keys, viewport::View},
+};
+use eframe::egui::Key;
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+
+pub const DEAD_ZONE: f32 = 0.15;
+
+/// The velocity goes half of the way to what is asked for in this time, so that a start or a stop takes about 0.3 s.
+const ACCELERATION_HALF_LIFE: f32 = 0.07;
+
+/// A velocity this near to what is asked for has got there, in metres a second.
+const SETTLED_SPEED: f32 = 0.005;
+
+/// One press of 1 or 2 changes the speed by this share of the slowest gait's.
+const SPEED_STEP: f64 = 0.1;
+
+/// The target is this far ahead, in metres, from a person's eye level.
+const TARGET_METRES: f32 = 20.0;
+const EYE_METRES: f32 = 1.6;
+
+#[derive(Default)]
+pub struct Driver {
+    /// What the keys ask for, in metres a second. Until the user sets one, it is the slowest gait's.
+    pub speed: Option<f64>,
+    /// The on-screen stick while it is held, with `y` away from the camera.
+    pub screen_stick: Option<Vec2>,
+    /// What the keys or a gamepad push, for the on-screen stick to show.
+    pub push: Vec2,
+    pub is_aiming: bool,
+    /// Above the horizon.
+    pub aim_degrees: f64,
+    /// The blendspace's inputs that have been set, by their channels' names.
+    pub axes: std::collections::HashMap<String, f64>,
+    /// The screen's right, as X and Z.
+    right: Vec2,
+    /// These two are along X and Z, in metres a second.
+    wanted: Vec2,
+    velocity: Vec2,
+}
+
+impl Driver {
+    pub fn speed(&self, paces: Paces) -> f64 {
+        self.speed.unwrap_or(paces.slowest)
+    }
+
+    pub fn nudge_speed(&mut self, presses: f64, paces: Paces) {
+        let step = rounded(SPEED_STEP * paces.slowest, 1);
+        self.speed = Some(rounded((self.speed(paces) + presses * step).max(step), 4));
+    }
+
+    /// Pushes are relative to this view.
+    pub fn look_through(&mut self, view: &View) {
+        self.right = view.slide(view.eye + view.ray(view.rect.center()), eframe::egui::Vec2::X).xz();
+    }
+
+    /// Takes this frame's keys and sticks. A stick's full push is the fastest gait. Returns whether there is any push.
+    pub fn steer(&mut self, keys: &Keys, is_running: bool, paces: Paces) -> bool {
+        let by_keys = Vec2::new(keys.axis(Key::A, Key::D), keys.axis(Key::S, Key::W)).normalize_or_zero();
+        let by_stick = self.screen_stick.take().unwrap_or(keys.pad.left).clamp_length_max(1.0);
+        let speed = if by_keys != Vec2::ZERO {
+            self.push = by_keys;
+            if is_running { paces.fastest.max(self.speed(paces)) } else { self.speed(paces) }
+        } else {
+            self.push = by_stick;
+            paces.fastest * f64::from((by_stick.length() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE))
+        };
+        let right = self.right.normalize_or(Vec2::NEG_X);
+        let direction = (right * self.push.x - right.perp() * self.push.y).normalize_or_zero();
+        self.wanted = direction * speed as f32;
+        self.wanted != Vec2::ZERO
+    }
+
+    pub fn accelerate(&mut self, seconds: f32) {
+        let eased = |velocity: f32, wanted: f32| decay(velocity, wanted, ACCELERATION_HALF_LIFE, seconds);
+        self.velocity = Vec2::new(eased(self.velocity.x, self.wanted.x), eased(self.velocity.y, self.wanted.y));
+        if self.velocity.distance(self.wanted) < SETTLED_SPEED {
+            self.velocity = self.wanted;
+        }
+    }
+
+    /// Follows a take, so that taking over from it is no jolt.
+    pub fn match_velocity(&mut self, velocity: Vec3) {
+        self.velocity = velocity.xz();
+    }
+
+    pub fn input(&self, traveller: &Traveller) -> Cells {
+        let controller = traveller.controller();
+        let channels = controller.inputs();
+        let mut cells = vec![None; channels.len()];
+        cells[preview::VELOCITY_X] = Some(self.velocity.x);
+        cells[preview::VELOCITY_Z] = Some(self.velocity.y);
+        cells[preview::AIMING] = Some(self.is_aiming.into());
+        if self.is_aiming {
+            let turn = Quat::from_rotation_y(controller.yaw().to_radians())
+                * Quat::from_rotation_x(-self.aim_degrees.to_radians() as f32);
+            let target = controller.position() + Vec3::Y * EYE_METRES + turn * Vec3::Z * TARGET_METRES;
+            cells[preview::TARGET].copy_from_slice(&target.to_array().map(Some));
+        }
+        for (cell, channel) in cells.iter_mut().zip(&channels).skip(preview::AXES) {
+            *cell = Some(self.axes.get(&channel.name).map_or(channel.default, |&value| value as f32));
+        }
+        cells
+    }
+}

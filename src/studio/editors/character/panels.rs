@@ -1,0 +1,180 @@
+//! The Character tab's side panels: the model and what plays, and the controls and the stages.
+
+use super::{CharacterEditor, driving::DEAD_ZONE};
+use crate::{
+    export::equation::figure,
+    preset::{
+        Character, LocomotionKind, Preset, Section,
+        record::{Setting, Unit},
+    },
+    studio::{
+        actions::Action,
+        editors::{Shell, model_panel},
+        theme::Palette,
+        widgets,
+    },
+};
+use eframe::egui::{self, RichText, Ui};
+
+const STICK_POINTS: f32 = 96.0;
+
+impl CharacterEditor {
+    pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        let Some(section) = &mut shell.preset.character else { return };
+        let reference = section.model();
+        model_panel::show(ui, shell.models, shell.actions, &reference, &mut section.authoring.staging);
+        let Some(animator) = self.traveller().map(|traveller| traveller.animator()) else { return };
+        let palette = Palette::of(ui);
+        egui::ScrollArea::vertical().id_salt("playing").show(ui, |ui| {
+            widgets::group(ui, "Clips", true, false, |ui| {
+                for (name, &weight) in animator.clips().iter().zip(&animator.locomotion().weights) {
+                    if self.staged.as_ref().is_some_and(|staged| staged.asset.model.clip_index(name).is_some()) {
+                        let text = RichText::new(format!("{name}  {:.0}%", 100.0 * weight)).color(palette.ink);
+                        let bar = egui::ProgressBar::new(weight).text(text).fill(ui.visuals().selection.bg_fill);
+                        ui.add(bar.corner_radius(3)).on_hover_text("This clip's share of the pose");
+                    }
+                }
+            });
+            widgets::group(ui, "Feet", true, false, |ui| {
+                let body = animator.body();
+                if body.feet().is_empty() {
+                    widgets::note(
+                        ui,
+                        None,
+                        "No feet were found. Name them in the Locomotion tab, under Correct the feet and contacts.",
+                    );
+                }
+                for (&joint, foot) in body.feet().iter().zip(animator.feet()) {
+                    let state = format!("{}, {} steps", if foot.planted { "down" } else { "up" }, foot.footfalls);
+                    widgets::row(
+                        ui,
+                        &body.skeleton().joints()[joint].name,
+                        "The joint that this leg stands on",
+                        |ui| ui.label(state),
+                    );
+                }
+            });
+        });
+    }
+
+    pub(super) fn show_inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        widgets::group(ui, "Drive", true, false, |ui| self.drive_panel(ui));
+        widgets::group(ui, "Locomotion", true, false, |ui| self.locomotion_panel(ui, shell.preset, shell.actions));
+        widgets::group(ui, "Blendspace", true, false, |ui| self.blendspace_panel(ui, shell.preset, shell.actions));
+        widgets::group(ui, "Aim", true, false, |ui| self.aim_panel(ui, shell.preset, shell.actions));
+    }
+
+    fn drive_panel(&mut self, ui: &mut Ui) {
+        let Some(paces) = self.paces else {
+            return widgets::note(ui, None, "It can be driven once it has a walk.");
+        };
+        ui.horizontal(|ui| {
+            self.driver.screen_stick = widgets::stick(ui, "Move stick", STICK_POINTS, DEAD_ZONE, self.driver.push);
+            let fastest = figure(paces.fastest, 3);
+            widgets::note(
+                ui,
+                None,
+                format!("W, A, S and D move it as the camera sees it. Shift, or the stick's rim, is {fastest} m/s."),
+            );
+        });
+        let setting = Setting {
+            label: "Key speed",
+            tooltip: "How fast W, A, S and D move it (1 and 2).",
+            unit: Unit::MetresPerSecond,
+            min: 0.0,
+            max: 4.0 * paces.fastest,
+            default: paces.slowest,
+        };
+        let mut speed = self.driver.speed(paces);
+        if widgets::setting(ui, &setting, &mut speed) {
+            self.driver.speed = Some(speed).filter(|&speed| speed != paces.slowest);
+        }
+    }
+
+    fn locomotion_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
+        let (Some(section), Some(locomotion)) = (&mut preset.character, &preset.locomotion) else {
+            return offer_tab(ui, "The preset has no locomotion section.", Section::Locomotion, actions);
+        };
+        let plays = match locomotion.kind {
+            LocomotionKind::Line if locomotion.segments.is_empty() => "It has no line and no gaits yet.".to_owned(),
+            LocomotionKind::Line => "It plays the lab's line.".to_owned(),
+            LocomotionKind::Gaits => {
+                let speeds: Vec<String> = locomotion.gaits.iter().map(|gait| figure(gait.speed, 3)).collect();
+                format!("It blends gaits at {} {}.", speeds.join(", "), locomotion.speed_unit)
+            }
+        };
+        widgets::note(ui, None, plays);
+        ui.horizontal_wrapped(|ui| {
+            edit_button(ui, Section::Locomotion, actions);
+            let tooltip = "Make the section a gait set of the model's walk, jog and run, or measure the set again";
+            if widgets::button_if(ui, self.staged.is_some(), "Measure the gaits", tooltip) {
+                self.gait_finder.ask();
+            }
+        });
+        widgets::setting(ui, &Character::TURN_HALF_LIFE, &mut section.turn_half_life);
+    }
+
+    fn blendspace_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
+        let (Some(section), Some(blendspace)) = (&mut preset.character, &preset.blendspace) else {
+            return offer_tab(ui, "A blendspace can be added over the gait.", Section::Blendspace, actions);
+        };
+        ui.horizontal(|ui| {
+            let tooltip = "Add how far the blend is from its home pose";
+            widgets::switch(ui, "Add it over the gait", tooltip, &mut section.plays_blendspace);
+            edit_button(ui, Section::Blendspace, actions);
+        });
+        if !section.plays_blendspace {
+            return;
+        }
+        widgets::setting(ui, &Character::BLENDSPACE_WEIGHT, &mut section.blendspace_weight);
+        for axis in blendspace.axes.iter().filter(|axis| axis.is_input() && axis.min < axis.max) {
+            let channel = format!("axis.{}", axis.name);
+            let mut value = self.driver.axes.get(&channel).copied().unwrap_or(axis.home().into());
+            if widgets::slider(ui, &axis.name, "An input that the game gives.", "", axis.min..=axis.max, &mut value) {
+                self.driver.axes.insert(channel, value);
+                self.take_over();
+            }
+        }
+    }
+
+    fn aim_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
+        let (Some(section), Some(_)) = (&mut preset.character, &preset.aim) else {
+            return offer_tab(ui, "An aim can be laid over the gait.", Section::Aim, actions);
+        };
+        ui.horizontal(|ui| {
+            widgets::switch(
+                ui,
+                "Lay it over the gait",
+                "Play the aim's layers while the character aims",
+                &mut section.plays_aim,
+            );
+            edit_button(ui, Section::Aim, actions);
+        });
+        if !section.plays_aim {
+            return;
+        }
+        widgets::setting(ui, &Character::AIM_HALF_LIFE, &mut section.aim_half_life);
+        let is_switched = widgets::switch(ui, "Aiming (E)", "Aim the way that it faces", &mut self.driver.is_aiming);
+        let is_pitched =
+            widgets::slider(ui, "Pitch", "Above the horizon.", "°", -90.0..=90.0, &mut self.driver.aim_degrees);
+        self.driver.is_aiming |= is_pitched;
+        if is_switched || is_pitched {
+            self.take_over();
+        }
+    }
+}
+
+fn edit_button(ui: &mut Ui, section: Section, actions: &mut Vec<Action>) {
+    let tooltip = format!("Open the {} tab. What you change there shows here at once.", widgets::tab_name(section));
+    if ui.button("Edit…").accessible_name(format!("Edit the {section}")).on_hover_text(tooltip).clicked() {
+        actions.push(Action::Show(section));
+    }
+}
+
+/// For a section that the preset lacks.
+fn offer_tab(ui: &mut Ui, words: &str, section: Section, actions: &mut Vec<Action>) {
+    widgets::note(ui, None, words);
+    if widgets::button(ui, &format!("Open the {} tab", widgets::tab_name(section)), "Start the section there") {
+        actions.push(Action::Show(section));
+    }
+}

@@ -1,0 +1,122 @@
+//! What the Character tab shows in the viewport: the character, its footprints, and how it is doing.
+
+use super::{CharacterEditor, HOLDING_CM};
+use crate::{
+    analysis::slide::Touch,
+    assets::StagedModel,
+    preset::Section,
+    runtime::pose::Pose,
+    sections::character::preview::{TRAIL_SECONDS, Traveller},
+    studio::{
+        actions::{Action, Purpose},
+        editors::{Shell, corner, model_panel},
+        theme::Palette,
+        viewport::{Focus, Mark, Scene, View},
+    },
+};
+use eframe::egui::{Align2, Color32, RichText, Ui};
+use glam::{Affine3A, Vec3};
+
+/// A footprint's radius, as a share of the character's height.
+const PRINT_RADIUS: f32 = 0.022;
+
+/// A footprint fades over this much of the end of the trail, in seconds.
+const FADE_SECONDS: f64 = 2.0;
+
+/// The read-out is the mean slide of the steps that ended within this many seconds.
+const RECENT_SECONDS: f64 = 2.5;
+
+impl CharacterEditor {
+    /// The scene's origin is under the character, so the camera follows it.
+    pub(super) fn describe_scene(&self, ui: &Ui) -> Option<Scene> {
+        let StagedModel { asset, staging } = self.staged.as_ref()?;
+        let palette = Palette::of(ui);
+        let size = asset.size_in_metres(staging);
+        let extent = size.y.max(0.7 * size.z);
+        let focus =
+            Focus { centre: Vec3::Y * 0.4 * size.y, half_size: [extent, 0.95 * extent], reach: size.max_element() };
+        let mut scene = Scene { focus, roams: true, ..Scene::default() };
+        let Some((deck, traveller)) = self.deck.as_ref().zip(self.traveller()) else {
+            let rest = Pose::rest(&asset.model.skeleton);
+            scene.figures.push(model_panel::figure_of(asset, staging, &rest, asset.standing(staging), None));
+            return Some(scene);
+        };
+        let position = traveller.controller().position();
+        scene.travelled = [position.x.into(), position.z.into()];
+        let mut add_figure = |traveller: &Traveller, staged: &StagedModel, offset: Vec3, ghost: Option<Color32>| {
+            let animator = traveller.animator();
+            let placed =
+                Affine3A::from_translation(offset - traveller.controller().position()) * animator.world_from_model();
+            scene.figures.push(model_panel::figure_of(&staged.asset, &staged.staging, animator.pose(), placed, ghost));
+        };
+        add_figure(traveller, &deck.setup().staged, Vec3::ZERO, None);
+        if let Some((setup, pinned)) = deck.pinned() {
+            add_figure(pinned, &setup.staged, Vec3::X * 0.7 * extent, Some(palette.ghost));
+        }
+        for touch in self.touches.iter().flatten() {
+            let freshness = (TRAIL_SECONDS - (traveller.seconds - touch.from_seconds)) / FADE_SECONDS;
+            let colour = if touch.slide_cm() <= HOLDING_CM { palette.zone } else { palette.slide };
+            scene.marks.push(Mark {
+                ends: touch.ends.map(|end| (end - position).with_y(0.0)),
+                radius: PRINT_RADIUS * size.y,
+                colour: colour.gamma_multiply(freshness.clamp(0.0, 0.95) as f32),
+            });
+        }
+        Some(scene)
+    }
+
+    /// The mean over the last few steps that are over, if there are any.
+    fn recent_slide_cm(&self, now: f64) -> Option<f32> {
+        let is_recent = |touch: &&Touch| (now - RECENT_SECONDS..now - 0.05).contains(&touch.to_seconds);
+        let slides: Vec<f32> = self.touches.iter().flatten().filter(is_recent).map(Touch::slide_cm).collect();
+        (!slides.is_empty()).then(|| slides.iter().sum::<f32>() / slides.len() as f32)
+    }
+
+    pub(super) fn show_overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View) {
+        let palette = Palette::of(ui);
+        let reference = shell.preset.model(Section::Character);
+        model_panel::invite(ui, shell, &reference, view.rect);
+        if self.staged.is_none() {
+            return;
+        }
+        corner(ui, view, Align2::LEFT_TOP, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.set_min_width(150.0);
+            let Some(traveller) = self.traveller() else { return self.explain_stillness(ui, shell) };
+            let controller = traveller.controller();
+            let position = controller.position();
+            ui.label(RichText::new(format!("{:.2} m/s", traveller.velocity().length())).size(18.0).color(palette.ink));
+            // Adding zero turns −0 into 0.
+            let [x, z] = [position.x, position.z].map(|metres| (10.0 * metres).round() / 10.0 + 0.0);
+            ui.label(format!(
+                "at x {x:.1} m, z {z:.1} m, facing {:.0}°",
+                controller.yaw().round().rem_euclid(360.0) + 0.0
+            ));
+            if let Some(slide) = self.recent_slide_cm(traveller.seconds) {
+                let (verb, colour) =
+                    if slide <= HOLDING_CM { ("hold", palette.zone) } else { ("slide", palette.slide) };
+                ui.label(RichText::new(format!("the feet {verb}: {slide:.1} cm a step")).color(colour));
+            }
+            if self.deck.as_ref().is_some_and(|deck| deck.pinned().is_some()) {
+                ui.label(RichText::new("the ghost plays the pinned settings").small().color(palette.ghost));
+            }
+        });
+    }
+
+    /// Says why a character that is shown does not play.
+    fn explain_stillness(&self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        let heading = |ui: &mut Ui, text: &str| ui.label(RichText::new(text).size(18.0).color(Palette::of(ui).ink));
+        if self.gait_finder.is_busy() {
+            heading(ui, "Measuring its gaits…");
+        } else if self.paces.is_none() {
+            heading(ui, "It has no walk yet");
+            ui.label("Drop a file with a clip that walks or runs.");
+            if ui.button("Attach a walk…").clicked() {
+                shell.actions.push(Action::Pick(Purpose::Clips));
+            }
+        } else {
+            heading(ui, "It cannot play");
+            ui.label("The list of problems, at the bottom right, says why.");
+        }
+    }
+}
