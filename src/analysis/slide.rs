@@ -18,7 +18,7 @@ pub struct ToeAt {
     pub place: Vec3,
 }
 
-/// One step of one toe.
+/// A toe's stay on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Touch {
     pub from_seconds: f64,
@@ -44,6 +44,12 @@ impl Touch {
         touch
     }
 
+    /// Whether it lasts long enough to count.
+    pub fn is_step(&self) -> bool {
+        // Times are sums of frames, which may fall a hair short.
+        self.to_seconds - self.from_seconds > SHORTEST_TOUCH_SECONDS - 1e-6
+    }
+
     pub fn slide_cm(&self) -> f32 {
         100.0 * self.ends[0].xz().distance(self.ends[1].xz())
     }
@@ -54,10 +60,10 @@ pub fn touches(path: &[ToeAt]) -> Vec<Touch> {
     let mut heights: Vec<f32> = path.iter().map(|toe| toe.place.y).collect();
     heights.sort_by(f32::total_cmp);
     let Some(planted) = heights.get((PLANTED_SHARE * heights.len() as f32) as usize) else { return Vec::new() };
-    // Times are sums of steps, which may fall a hair short.
-    let counts =
-        |run: &&[ToeAt]| run.last().is_some_and(|last| last.seconds - run[0].seconds > SHORTEST_TOUCH_SECONDS - 1e-6);
-    path.split(|toe| (toe.place.y - planted).abs() > TOUCH_METRES).filter(counts).map(Touch::of).collect()
+    path.split(|toe| (toe.place.y - planted).abs() > TOUCH_METRES)
+        .filter(|run| !run.is_empty())
+        .map(Touch::of)
+        .collect()
 }
 
 #[cfg(test)]
@@ -75,7 +81,7 @@ mod tests {
             .zip(0..)
             .map(|(place, frame)| ToeAt { seconds: 0.01 * f64::from(frame), place })
             .collect();
-        let slides: Vec<f32> = touches(&path).iter().map(Touch::slide_cm).collect();
+        let slides: Vec<f32> = touches(&path).iter().filter(|touch| touch.is_step()).map(Touch::slide_cm).collect();
         assert_eq!(slides.len(), 1);
         assert!((slides[0] - 3.0).abs() < 1e-4);
     }

@@ -2,15 +2,12 @@
 
 use super::Asset;
 use crate::{
-    analysis::gait::{Gait, GivenContact, Subject, sampled::SampledClip},
+    analysis::gait::{Gait, GivenContact, Subject, hips, sampled::SampledClip},
     clips::lock::{LockError, lock},
     preset::{Correction, Staging},
-    runtime::pose::Clip,
+    runtime::pose::{Clip, LazyClip},
 };
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::sync::Arc;
 
 /// A lock may leave this many times the source's slide, and this many centimetres more, before it counts as worse.
 const SLIDE_FACTOR_ALLOWED: f32 = 1.1;
@@ -31,18 +28,16 @@ pub enum LockRefused {
         "clip {clip:?} cannot be locked: its legs cannot reach far enough to hold their feet; correct its feet and contacts in the lab"
     )]
     NoBetter { clip: String },
+    #[error("clip {clip:?} cannot be locked: {joint} does not hang from the legs, and would be left behind")]
+    LooseFoot { clip: String, joint: String },
 }
 
-/// A drag of the unit asks for a new measurement each frame, so only this many are kept.
-const MOST_REMEMBERED: usize = 64;
+/// A joint that comes within this share of the model's height of the ground may be a foot.
+const FOOT_HEIGHT: f32 = 0.15;
 
-/// The last measurements of a model's clips, oldest first.
-#[derive(Debug, Default)]
-pub(super) struct Measurements(Mutex<VecDeque<(Question, Arc<Gait>)>>);
-
-/// Everything that a measurement depends on.
+/// Everything that a measurement or a lock depends on.
 #[derive(Debug, PartialEq)]
-struct Question {
+pub(super) struct Question {
     clip: usize,
     unit: f32,
     correction: Option<Correction>,
@@ -52,17 +47,44 @@ impl Asset {
     /// As [`Self::measure`], for one of the model's clips. Asking again costs nothing.
     pub fn measured(&self, clip: usize, staging: &Staging, correction: Option<&Correction>) -> Arc<Gait> {
         let question = Question { clip, unit: self.unit(staging), correction: correction.cloned() };
-        let remembered = || self.measurements.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, gait)) = remembered().iter().find(|(asked, _)| *asked == question) {
-            return gait.clone();
-        }
-        let gait = Arc::new(self.measure(&self.model.clips[clip], staging, correction));
-        let mut remembered = remembered();
-        if remembered.len() == MOST_REMEMBERED {
-            remembered.pop_front();
-        }
-        remembered.push_back((question, gait.clone()));
-        gait
+        self.measurements.answer(question, || Arc::new(self.measure(&self.model.clips[clip], staging, correction)))
+    }
+
+    /// One of the model's clips in place, with its feet locked at their own speed. Asking again costs nothing.
+    pub(crate) fn locked_in_place(
+        &self,
+        clip: usize,
+        correction: Option<&Correction>,
+    ) -> Result<LazyClip, LockRefused> {
+        // A lock is the same in any unit.
+        let staging = &Staging::default();
+        let question = Question { clip, unit: self.unit(staging), correction: correction.cloned() };
+        self.locks.answer(question, || {
+            let source = &self.motion(clip).clip;
+            let (locked, gait) = self.lock_clip(source, staging, correction)?;
+            match self.loose_foot(source, &gait) {
+                Some(joint) => Err(LockRefused::LooseFoot {
+                    clip: source.name().to_owned(),
+                    joint: self.model.skeleton.joints()[joint].name.clone(),
+                }),
+                None => Ok(LazyClip::new(locked)),
+            }
+        })
+    }
+
+    /// A joint of the body that moves near the ground and does not hang from the legs, so that a lock would leave it behind.
+    fn loose_foot(&self, clip: &Clip, gait: &Gait) -> Option<usize> {
+        let skeleton = &self.model.skeleton;
+        let hips = hips(skeleton, gait.legs.iter().map(|leg| leg.foot));
+        let sampled = SampledClip::of_clip(skeleton, clip, 1.0);
+        let reach = FOOT_HEIGHT * self.extent.size().y;
+        let is_loose = |&joint: &usize| {
+            let first = sampled.path(joint).next().unwrap_or_default();
+            !hips.is_some_and(|hips| skeleton.carries(hips, joint))
+                && sampled.path(joint).any(|place| place.y < self.extent.min.y + reach)
+                && sampled.path(joint).any(|place| place.distance(first) > reach / 2.0)
+        };
+        self.body_joints.iter().copied().find(is_loose)
     }
 
     /// Measures a clip of this model's, in metres.
@@ -103,7 +125,19 @@ impl Asset {
         staging: &Staging,
         correction: Option<&Correction>,
     ) -> Result<Locked, LockRefused> {
-        let source = &self.model.clips[clip];
+        let (locked, gait) = self.lock_clip(&self.model.clips[clip], staging, correction)?;
+        let mut model = self.model.clone();
+        model.clips[clip] = locked;
+        Ok(Locked { asset: Self::new(model), gait })
+    }
+
+    /// The locked clip, and its measurement.
+    fn lock_clip(
+        &self,
+        source: &Clip,
+        staging: &Staging,
+        correction: Option<&Correction>,
+    ) -> Result<(Clip, Gait), LockRefused> {
         let before = self.measure(source, staging, correction);
         let locked = lock(&self.model.skeleton, source, &before, self.unit(staging))
             .map_err(|cause| LockRefused::Impossible { clip: source.name().to_owned(), cause })?;
@@ -116,8 +150,6 @@ impl Asset {
         for warning in &mut after.warnings {
             *warning = warning.replace("lock them", "their legs cannot reach far enough to hold them");
         }
-        let mut model = self.model.clone();
-        model.clips[clip] = locked;
-        Ok(Locked { asset: Self::new(model), gait: after })
+        Ok((locked, after))
     }
 }

@@ -5,6 +5,7 @@ mod cache;
 mod guesses;
 mod loading;
 mod measuring;
+mod memo;
 mod placement;
 
 pub use crate::preset::model_ref::{BUILTIN_PREFIX, ModelRef, short_name};
@@ -16,6 +17,7 @@ use crate::{
     analysis::{
         anatomy::Anatomy,
         extent::{Extent, body_joints},
+        gait::Gait,
         level::Level,
         posed,
     },
@@ -25,6 +27,8 @@ use crate::{
     runtime::pose::{Clip, LazyClip, Pose},
 };
 use glam::Vec3;
+use measuring::Question;
+use memo::Memo;
 use std::{
     f32::consts::FRAC_PI_4,
     sync::{Arc, OnceLock},
@@ -40,7 +44,8 @@ pub struct Asset {
     /// How many of the clips are from the model's own file. The attached ones come after them.
     pub own_clips: usize,
     motions: Vec<OnceLock<Motion>>,
-    measurements: measuring::Measurements,
+    measurements: Memo<Question, Arc<Gait>>,
+    locks: Memo<Question, Result<LazyClip, LockRefused>>,
     level: OnceLock<Arc<Level>>,
     rest_extent: OnceLock<Extent>,
 }
@@ -69,7 +74,8 @@ impl Asset {
             body_joints: body_joints(&model),
             own_clips: model.clips.len(),
             motions,
-            measurements: Default::default(),
+            measurements: Memo::new(),
+            locks: Memo::new(),
             level: OnceLock::new(),
             rest_extent: OnceLock::new(),
             model,

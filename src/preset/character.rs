@@ -28,6 +28,8 @@ record! {
     pub struct Character {
         /// Where a take gives no yaw, the body turns half of the way to its velocity in this time.
         turn_half_life: f64 = 0.06 => TURN_HALF_LIFE("Turn half-life", Seconds, 0.0, 2.0),
+        /// Whether each foot is held still through its contacts, in the moving clips that allow it.
+        locks_feet: bool = true,
         /// Whether the preset's blendspace is added over the gait.
         plays_blendspace: bool = true,
         /// How much of the blendspace is added.

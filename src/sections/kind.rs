@@ -95,6 +95,11 @@ pub struct Findings<'a> {
 }
 
 impl Findings<'_> {
+    /// A model, with no word of what is wrong with it.
+    pub(super) fn quietly(&mut self, reference: &ModelRef) -> Option<Arc<Asset>> {
+        if reference.is_empty() { None } else { (self.find)(reference)?.ok() }
+    }
+
     /// The model that the field at `path` names. One that cannot be read is a warning, since the preset plays without it.
     pub(super) fn model(&mut self, path: &str, reference: &ModelRef) -> Option<Arc<Asset>> {
         if reference.is_empty() {

@@ -15,7 +15,13 @@ pub fn all(preset: &Preset, mut find: impl FnMut(&ModelRef) -> Found) -> Vec<Pro
     let mut findings = Findings { find: &mut find, problems: preset.problems() };
     for section in preset.present_sections() {
         let kind = kind_of(section);
-        let asset = findings.model(&format!("{section}.authoring.model"), &preset.model(section));
+        let reference = preset.model(section);
+        // What is wrong with the character's model is told once, where the file names it.
+        let asset = if preset.is_played_by_character(section) && reference == preset.model(Section::Character) {
+            findings.quietly(&reference)
+        } else {
+            findings.model(&format!("{section}.authoring.model"), &reference)
+        };
         kind.check(preset, asset.as_deref(), &mut findings);
         if let (Ok(inputs), Some(take)) = (kind.inputs(preset), preset.take(section)) {
             check_columns(section, take, &inputs, &mut findings.problems);

@@ -7,7 +7,7 @@ use animtune::{
     preset::{Aim, AimMapping, Preset},
     runtime::{
         AimController, AimInput, AimOutput, AimRig, Controller,
-        pose::{Clip, Interpolation, Joint, Pose, Skeleton, Track},
+        pose::{Clip, Interpolation, Joint, Mixer, PackedClip, Pose, Skeleton, Track},
     },
     sections::aim::{
         edits,
@@ -297,11 +297,12 @@ fn joints_outside_the_mask_have_the_base_clips_local_transforms_exactly() {
         section.layers[0].mask.retain(|entry| entry.joint != "forearm.L");
         let (mut aimer, mut rig) =
             (AimController::new(&section).unwrap(), AimRig::new(&section, &model.skeleton, &model.clips).unwrap());
+        let (packed, mut mixer) = (PackedClip::new(&model.skeleton, jog), Mixer::new(&model.skeleton));
         let mut input = AimInput::new(Vec3::ONE, Vec3::ZERO);
         input.speed = 3.0;
         for _ in 0..30 {
             let (output, mut base) = (aimer.step(&input, 1.0 / 30.0), Pose::rest(&model.skeleton));
-            jog.sample(output.phase * jog.duration(), &mut base);
+            mixer.mix([(&packed, output.phase * jog.duration(), 1.0)]).write_pose(&mut base);
             let pose = rig.apply(output);
             for (index, joint) in model.skeleton.joints().iter().enumerate().filter(|(_, joint)| joint.name != "gun") {
                 let is_masked = section.layers[0].mask.iter().any(|entry| entry.joint == joint.name);

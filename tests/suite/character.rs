@@ -143,9 +143,12 @@ fn each_foot_lands_once_a_cycle_with_a_gait_set_or_a_line_and_both_are_down_at_r
 fn the_example_plays_alike_at_any_frame_rate() {
     let example = in_repository("presets/character.json");
     assert_eq!(Folder::new().run(&["check", example.to_str().unwrap()]).ok().err, "");
-    let gap = |chosen: fn(&str) -> bool| frame_rate_gap(&example, chosen);
-    assert!(gap(|column| column != "yaw") < 1e-3);
-    assert!(gap(|column| column == "yaw") < 0.01);
+
+    let follows_phase =
+        |column: &str| ["phase", "planted.", "footfalls."].iter().any(|start| column.starts_with(start));
+    assert!(frame_rate_gap(&example, |column| !follows_phase(column)) < 1e-3);
+    // A set passes its stop speed within a tick of 1/240 s, in which its slowest walk goes 0.0024 of a cycle.
+    assert!(frame_rate_gap(&example, |column| column == "phase") < 0.0024);
 }
 
 /// The model under a node that turns it about Y, so that it faces another way in its file.
@@ -234,4 +237,30 @@ fn a_character_that_lacks_its_model_or_its_locomotion_is_an_error() {
     preset["blendspace"] = presets::example("pendulum")["blendspace"].clone();
     folder.write("other.json", preset.to_string());
     folder.run(&["check", "other.json"]).fails(1, &["character.plays_blendspace", "for another model"]);
+}
+
+/// A lock moves the thighs and the shins. Feet that hang from elsewhere would be left behind.
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED"]
+fn legs_whose_feet_are_not_on_their_shins_are_played_as_they_were_made() {
+    let mut set_up = 0;
+    for file in [
+        "corpus/stylised/ik_knight.glb",
+        "corpus/stylised/ik_horse.glb",
+        "corpus/stylised/ik_trex.glb",
+        "faults/models/ik_feet.glb",
+        "faults/models/ik_feet_leaf.glb",
+    ] {
+        let folder = Folder::new();
+        if folder.run(&["character", shared(file).to_str().unwrap(), "-o", "hero.json"]).status != 0 {
+            continue;
+        }
+        set_up += 1;
+        let locked = baked(&folder, &[]).clips;
+        let mut preset = folder.json("hero.json");
+        preset["character"]["locks_feet"] = json!(false);
+        folder.write("hero.json", preset.to_string());
+        assert!(baked(&folder, &[]).clips == locked, "{file}");
+    }
+    assert!(set_up >= 2);
 }

@@ -2,11 +2,11 @@
 
 use super::{
     LocomotionOutput, Span,
-    table::{Between, clip_time, mean, playback_rate},
+    table::{Between, clip_time, playback_rate},
 };
 use crate::{
     math::{decay_along, phase_of, short_way},
-    preset::{Locomotion, record::HUGE},
+    preset::{GaitClip, Locomotion, record::HUGE},
 };
 use std::sync::Arc;
 
@@ -16,8 +16,33 @@ pub(crate) struct GaitSet {
     /// Smoothed, so that a jump in the input is no jump in the pose.
     speed: f32,
     cycles: f64,
-    /// For each foot, the cycle in which it last landed.
-    landed_in: Vec<Option<f64>>,
+    feet: Vec<Foot>,
+    /// Room for each gait's share of what moves.
+    shares: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+struct Foot {
+    /// The phase at which it lands in each gait, taken the short way from the slowest's.
+    landing_phases: Vec<f64>,
+    /// The cycle in which it last landed.
+    landed_in: Option<f64>,
+}
+
+impl Foot {
+    fn new(gaits: &[GaitClip], foot: usize) -> Self {
+        let slowest = gaits[0].footfalls[foot];
+        let phase = |gait: &GaitClip| slowest + short_way(360.0 * slowest, 360.0 * gait.footfalls[foot]) / 360.0;
+        Self { landing_phases: gaits.iter().map(phase).collect(), landed_in: None }
+    }
+
+    /// Whether it has landed again, with the set `cycles` past the phase at which it lands.
+    fn lands(&mut self, cycles: f64) -> bool {
+        if self.landed_in.is_some_and(|last| cycles < last + 1.0) {
+            return false;
+        }
+        self.landed_in.replace(cycles.floor()).is_some()
+    }
 }
 
 fn bounded(speed: f64) -> f32 {
@@ -32,15 +57,21 @@ impl GaitSet {
         output.landed = vec![false; feet];
         output.footfalls = vec![0; feet];
         output.times = vec![0.0; clips.len()];
-        Self { settings: Arc::new(settings.without_authoring()), speed: 0.0, cycles: 0.0, landed_in: vec![None; feet] }
+        Self {
+            settings: Arc::new(settings.without_authoring()),
+            speed: 0.0,
+            cycles: 0.0,
+            shares: vec![0.0; settings.gaits.len()],
+            feet: (0..feet).map(|foot| Foot::new(&settings.gaits, foot)).collect(),
+        }
     }
 
     /// Goes on from where an earlier set was.
     pub(super) fn resume(&mut self, old: &Self, old_output: &LocomotionOutput, output: &mut LocomotionOutput) {
         self.speed = old.speed;
         self.cycles = old.cycles;
-        for foot in 0..self.landed_in.len().min(old.landed_in.len()) {
-            self.landed_in[foot] = old.landed_in[foot];
+        for foot in 0..self.feet.len().min(old.feet.len()) {
+            self.feet[foot].landed_in = old.feet[foot].landed_in;
             output.landed[foot] = old_output.landed[foot];
             output.footfalls[foot] = old_output.footfalls[foot];
         }
@@ -76,16 +107,18 @@ impl GaitSet {
 
         let middle = f64::from(before.midpoint(self.speed));
         let rows = Between::at(&settings.table, middle);
-        let cycle_seconds = mean(&settings.gaits, |slot| rows.weight(slot), |gait| gait.cycle_seconds);
-        self.cycles += f64::from(span.seconds) * playback_rate(settings, middle) / cycle_seconds;
+        let shares = &mut self.shares;
+        rows.share_among_gaits(shares);
+        let cycle_seconds: f64 =
+            shares.iter().zip(&settings.gaits).map(|(share, gait)| share * gait.cycle_seconds).sum();
+        self.cycles += f64::from(span.seconds) * rows.playback_rate(settings) / cycle_seconds;
 
-        for (foot, landed_in) in self.landed_in.iter_mut().enumerate() {
-            let cycle = (self.cycles - landing_phase(settings, rows, foot)).floor();
-            if landed_in.is_some_and(|last| cycle > last) {
-                output.landed[foot] = true;
-                output.footfalls[foot] = output.footfalls[foot].wrapping_add(1);
+        for (index, foot) in self.feet.iter_mut().enumerate() {
+            let landing_phase: f64 = shares.iter().zip(&foot.landing_phases).map(|(share, phase)| share * phase).sum();
+            if foot.lands(self.cycles - landing_phase) {
+                output.landed[index] = true;
+                output.footfalls[index] = output.footfalls[index].wrapping_add(1);
             }
-            *landed_in = Some(landed_in.map_or(cycle, |last| last.max(cycle)));
         }
     }
 
@@ -101,7 +134,7 @@ impl GaitSet {
         for (time, gait) in output.times[1..].iter_mut().zip(&settings.gaits) {
             *time = clip_time(gait, self.cycles) as f32;
         }
-        let rate = playback_rate(settings, speed);
+        let rate = rows.playback_rate(settings);
         output.playback_rate = rate as f32;
         output.anim_speed = (rate * settings.normal_rate()) as f32;
         output.phase = phase_of(self.cycles);
@@ -110,15 +143,4 @@ impl GaitSet {
         let heaviest = (0..gait_weights.len()).max_by(|&a, &b| gait_weights[a].total_cmp(&gait_weights[b]));
         output.segment = heaviest.filter(|_| rate > 0.0);
     }
-}
-
-/// The phase at which a foot lands in a blend: the mean of the gaits' own, each taken the short way from the slowest's.
-fn landing_phase(settings: &Locomotion, rows: Between<'_>, foot: usize) -> f64 {
-    let slowest = settings.gaits[0].footfalls[foot];
-    let lead = mean(
-        &settings.gaits,
-        |slot| rows.weight(slot),
-        |gait| short_way(360.0 * slowest, 360.0 * gait.footfalls[foot]) / 360.0,
-    );
-    slowest + lead
 }

@@ -11,6 +11,7 @@ pub(crate) struct Between<'a> {
     below: &'a GaitRow,
     above: &'a GaitRow,
     share: f64,
+    speed: f64,
 }
 
 impl<'a> Between<'a> {
@@ -20,7 +21,7 @@ impl<'a> Between<'a> {
         let below = &table[next.saturating_sub(1)];
         let above = &table[next.min(table.len() - 1)];
         let share = if above.speed > below.speed { (speed - below.speed) / (above.speed - below.speed) } else { 0.0 };
-        Self { below, above, share }
+        Self { below, above, share, speed }
     }
 
     /// One of a row's numbers.
@@ -32,29 +33,41 @@ impl<'a> Between<'a> {
     pub fn weight(&self, slot: usize) -> f64 {
         self.value(|row| row.weights[slot])
     }
-}
 
-/// As a multiplier. It is zero below the stop speed.
-pub(crate) fn playback_rate(settings: &Locomotion, speed: f64) -> f64 {
-    if speed < settings.stop_speed || speed == 0.0 {
-        return 0.0;
-    }
-    let rate = Between::at(&settings.table, speed).value(|row| row.playback_rate);
-    rate.clamp(settings.min_playback_rate, settings.max_playback_rate)
-}
-
-/// The mean of something over the gaits, by the weights of their slots. With none moving, it is the slowest's.
-pub(crate) fn mean(gaits: &[GaitClip], weight_of: impl Fn(usize) -> f64, value: impl Fn(&GaitClip) -> f64) -> f64 {
-    let mut sum = 0.0;
-    let mut total = 0.0;
-    for (index, gait) in gaits.iter().enumerate() {
-        let weight = weight_of(index + 1);
-        if weight != 0.0 {
-            sum += weight * value(gait);
-            total += weight;
+    /// Sets each gait's share of what moves.
+    pub fn share_among_gaits(&self, shares: &mut [f64]) {
+        for (gait, share) in shares.iter_mut().enumerate() {
+            *share = self.weight(gait + 1);
         }
+        to_shares(shares);
     }
-    if total > LEAST_WEIGHT { sum / total } else { value(&gaits[0]) }
+
+    /// As a multiplier. It is zero below the stop speed.
+    pub fn playback_rate(&self, settings: &Locomotion) -> f64 {
+        if self.speed < settings.stop_speed || self.speed == 0.0 {
+            return 0.0;
+        }
+        self.value(|row| row.playback_rate).clamp(settings.min_playback_rate, settings.max_playback_rate)
+    }
+}
+
+/// See [`Between::playback_rate`].
+pub(crate) fn playback_rate(settings: &Locomotion, speed: f64) -> f64 {
+    Between::at(&settings.table, speed).playback_rate(settings)
+}
+
+/// Turns the gaits' weights into their shares of what moves. With none moving, the slowest has it all.
+pub(crate) fn to_shares(weights: &mut [f64]) {
+    let total: f64 = weights.iter().sum();
+    if total > LEAST_WEIGHT {
+        let per_total = total.recip();
+        for weight in weights {
+            *weight *= per_total;
+        }
+    } else {
+        weights.fill(0.0);
+        weights[0] = 1.0;
+    }
 }
 
 /// The time to show of a gait's clip, after so many cycles of the set.

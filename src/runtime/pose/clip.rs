@@ -94,7 +94,16 @@ impl Track {
     }
 
     pub(super) fn sample(&self, time: f32) -> Vec4 {
-        let next = self.times.partition_point(|&key| key <= time);
+        self.on_the_way_to(self.times.partition_point(|&key| key <= time), time)
+    }
+
+    /// The value as it nears `time`, before any step that is there.
+    fn sample_before(&self, time: f32) -> Vec4 {
+        self.on_the_way_to(self.times.partition_point(|&key| key < time), time)
+    }
+
+    /// The value at `time`, which is between the key `next` and the one before it.
+    fn on_the_way_to(&self, next: usize, time: f32) -> Vec4 {
         if next == 0 || next == self.times.len() {
             return self.key(next.saturating_sub(1));
         }
@@ -153,9 +162,18 @@ impl Clip {
     /// Writes what the clip drives at `time` seconds, clamped to its length, into `pose`. The rest of `pose` stays.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         let time = time.max(0.0).min(self.duration);
+        self.write(pose, |track| track.sample(time));
+    }
+
+    /// As [`Self::sample`], before any step that is at `time`.
+    pub(super) fn sample_before(&self, time: f32, pose: &mut Pose) {
+        self.write(pose, |track| track.sample_before(time));
+    }
+
+    fn write(&self, pose: &mut Pose, value_of: impl Fn(&Track) -> Vec4) {
         for track in self.tracks.iter() {
             let Some(local) = pose.locals.get_mut(track.joint) else { continue };
-            let value = track.sample(time);
+            let value = value_of(track);
             match track.property {
                 Property::Translation => local.translation = value.truncate(),
                 Property::Rotation => local.rotation = unit_rotation(Quat::from_vec4(value)),

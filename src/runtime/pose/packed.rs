@@ -138,10 +138,15 @@ impl Packer<'_> {
 
     /// The pose at a span's start, and as it nears its end. A step at the end belongs to the next span.
     fn ends(&self, [from, to]: [f32; 2]) -> [Vec<Transform>; 2] {
-        let (start, mut end) = (self.locals(from), self.locals(to.next_down().max(from)));
-        end.iter_mut()
-            .zip(&start)
-            .for_each(|(end, start)| end.rotation *= 1_f32.copysign(start.rotation.dot(end.rotation)));
+        let start = self.locals(from);
+        let mut pose = Pose { locals: start.clone() };
+        if to > from {
+            self.clip.sample_before(to, &mut pose);
+        }
+        let mut end = pose.locals;
+        for (end, start) in end.iter_mut().zip(&start) {
+            end.rotation *= 1_f32.copysign(start.rotation.dot(end.rotation));
+        }
         [start, end]
     }
 

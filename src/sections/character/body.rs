@@ -2,11 +2,12 @@
 
 use crate::{
     analysis::gait::Gait,
-    assets::StagedModel,
+    assets::{Asset, LockRefused, StagedModel},
     preset::{Correction, Locomotion, LocomotionKind, Preset},
     runtime::{
         AimStage, BlendspaceStage, Body, Controller, LocomotionController,
         body::{BodyParts, Contact},
+        pose::LazyClip,
     },
 };
 use std::sync::Arc;
@@ -29,7 +30,29 @@ pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
     if let Some(locomotion) = &preset.locomotion {
         add_contacts(&mut parts, locomotion, staged);
     }
+    for (name, locked) in locked_clips(preset, &staged.asset) {
+        if let (Some(own), Ok(locked)) = (parts.clips.iter_mut().find(|own| own.clip.source.name() == name), locked) {
+            own.clip = locked;
+        }
+    }
     Body::of_parts(parts)
+}
+
+/// Each moving clip with its feet locked, where the character locks them.
+fn locked_clips<'a>(preset: &'a Preset, asset: &Asset) -> Vec<(&'a str, Result<LazyClip, LockRefused>)> {
+    let locks_feet = preset.character.as_ref().is_some_and(|character| character.locks_feet);
+    let Some(locomotion) = preset.locomotion.as_ref().filter(|_| locks_feet) else { return Vec::new() };
+    let mut names = locomotion.moving_clips();
+    names.sort_unstable();
+    names.dedup();
+    let locked =
+        |name: &'a str| Some((name, asset.locked_in_place(asset.model.clip_index(name)?, locomotion.correction(name))));
+    names.into_iter().filter_map(locked).collect()
+}
+
+/// Why each moving clip that should be locked is played as it was made. Asking again costs nothing.
+pub fn refused_locks(preset: &Preset, asset: &Asset) -> Vec<LockRefused> {
+    locked_clips(preset, asset).into_iter().filter_map(|(_, locked)| locked.err()).collect()
 }
 
 /// A moving clip as the lab measures it, or on `feet` where it would stand on other joints.

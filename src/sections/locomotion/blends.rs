@@ -6,7 +6,7 @@ use crate::{
     math::rounding::{rounded, to_places},
     preset::{Correction, GaitRow, Locomotion},
     runtime::{
-        locomotion::table::{clip_time, mean},
+        locomotion::table::{clip_time, to_shares},
         pose::Pose,
     },
 };
@@ -45,7 +45,9 @@ fn mixed_pose(section: &Locomotion, asset: &Asset, weights: &[f64], phase: f32) 
 fn measure(section: &Locomotion, asset: &Asset, weights: &[f64]) -> Blend {
     let skeleton = &asset.model.skeleton;
     let staging = &section.authoring.staging;
-    let seconds = mean(&section.gaits, |slot| weights[slot], |gait| gait.cycle_seconds) as f32;
+    let mut shares = weights[1..].to_vec();
+    to_shares(&mut shares);
+    let seconds = shares.iter().zip(&section.gaits).map(|(share, gait)| share * gait.cycle_seconds).sum::<f64>() as f32;
     let sampled = SampledClip::new(skeleton, asset.unit(staging), BLEND_STEPS, seconds, |phase, pose| {
         *pose = mixed_pose(section, asset, weights, phase);
     });

@@ -34,7 +34,7 @@ impl Camera {
     pub const CHASE: Self = Self { yaw: -2.45, pitch: 0.2, ..Self::SIDE };
     pub const OVERVIEW: Self = Self { yaw: 0.3, pitch: 0.45, ..Self::SIDE };
     /// Above and behind, through a wider lens.
-    pub const THIRD_PERSON: Self = Self { yaw: -2.75, pitch: 0.42, lens: 0.7, ..Self::SIDE };
+    pub const THIRD_PERSON: Self = Self { yaw: -2.75, pitch: 0.5, lens: 0.7, ..Self::SIDE };
     pub const BEHIND: Self = Self { yaw: -PI, pitch: 0.1, ..Self::SIDE };
 
     /// From +Z, looking down by `pitch` through a game's own lens. Both are in radians.

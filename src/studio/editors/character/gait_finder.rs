@@ -5,7 +5,10 @@ use crate::{
     preset::{Locomotion, LocomotionKind, Section},
     runtime::{Controller, LocomotionController},
     sections::{
-        character::setup::{self, Skipped},
+        character::{
+            body,
+            setup::{self, Skipped},
+        },
         locomotion::gaits::GaitSetError,
     },
     studio::{
@@ -84,10 +87,14 @@ impl GaitFinder {
         if self.is_due && self.job.is_none() && !shell.ctx.input(|input| input.pointer.any_down()) {
             self.is_due = false;
             let (before, asset) = (locomotion.clone(), staged.asset.clone());
+            let mut preset = shell.preset.only(&[Section::Character]);
             self.job = Some(Job::spawn(shell.ctx, "Measuring the gaits", move || {
                 let mut after = before.clone();
                 let kept = before.gaits.iter().map(|gait| gait.clip.clone()).collect();
                 let skipped = setup::measure_likely(&mut after, &asset, kept);
+                // The asset keeps the locks, so the window does not wait for them.
+                preset.locomotion = Some(after.clone());
+                body::refused_locks(&preset, &asset);
                 Found { before, after, skipped }
             }));
         }

@@ -7,6 +7,7 @@ use crate::{
         Character, LocomotionKind, Preset, Section,
         record::{Setting, Unit},
     },
+    sections::character::body,
     studio::{
         actions::Action,
         editors::{Shell, model_panel},
@@ -59,9 +60,13 @@ impl CharacterEditor {
 
     pub(super) fn show_inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         widgets::group(ui, "Drive", true, false, |ui| self.drive_panel(ui));
-        widgets::group(ui, "Locomotion", true, false, |ui| self.locomotion_panel(ui, shell.preset, shell.actions));
-        widgets::group(ui, "Blendspace", true, false, |ui| self.blendspace_panel(ui, shell.preset, shell.actions));
-        widgets::group(ui, "Aim", true, false, |ui| self.aim_panel(ui, shell.preset, shell.actions));
+        widgets::group(ui, "Locomotion stage", true, false, |ui| {
+            self.locomotion_panel(ui, shell.preset, shell.actions)
+        });
+        widgets::group(ui, "Blendspace stage", true, false, |ui| {
+            self.blendspace_panel(ui, shell.preset, shell.actions)
+        });
+        widgets::group(ui, "Aim stage", true, false, |ui| self.aim_panel(ui, shell.preset, shell.actions));
     }
 
     fn drive_panel(&mut self, ui: &mut Ui) {
@@ -112,6 +117,15 @@ impl CharacterEditor {
             }
         });
         widgets::setting(ui, &Character::TURN_HALF_LIFE, &mut section.turn_half_life);
+        widgets::switch(
+            ui,
+            "Lock the feet in the clips",
+            "Hold each foot still through its contacts",
+            &mut section.locks_feet,
+        );
+        for refusal in self.staged.iter().flat_map(|staged| body::refused_locks(preset, &staged.asset)) {
+            widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {}", widgets::sentence(refusal)));
+        }
     }
 
     fn blendspace_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {

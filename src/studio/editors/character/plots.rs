@@ -21,10 +21,10 @@ impl CharacterEditor {
 
 fn weights(ui: &mut Ui, traveller: &Traveller) {
     let palette = Palette::of(ui);
-    let colours = [palette.ghost, palette.accent, palette.warning, palette.ice, palette.ink];
+    let colours = [palette.ghost, palette.accent, palette.warning, palette.ink, palette.error];
     let mut key: Vec<(String, Color32)> = Vec::new();
     let shown = widgets::plot(ui, "Clip weights", Some("s"), "%").show(ui, |plot| {
-        plot.set_plot_bounds(PlotBounds::from_min_max([-TRAIL_SECONDS, -5.0], [0.0, 110.0]));
+        plot.set_plot_bounds(PlotBounds::from_min_max([-TRAIL_SECONDS, -5.0], [0.0, 125.0]));
         for (slot, (name, &colour)) in traveller.animator().clips().iter().zip(colours.iter().cycle()).enumerate() {
             let trail = traveller.trail.iter();
             let points: Vec<[f64; 2]> = trail
@@ -42,11 +42,12 @@ fn weights(ui: &mut Ui, traveller: &Traveller) {
 /// Each step is a bar from its landing to its lifting, as high as it slid.
 fn slides(ui: &mut Ui, traveller: &Traveller, touches: &[Vec<Touch>]) {
     let palette = Palette::of(ui);
-    let top = 1.3 * touches.iter().flatten().map(Touch::slide_cm).fold(2.0 * HOLDING_CM, f32::max);
+    let steps = || touches.iter().flatten().filter(|touch| touch.is_step());
+    let top = 1.3 * steps().map(Touch::slide_cm).fold(2.0 * HOLDING_CM, f32::max);
     let shown = widgets::plot(ui, "Slide in each step", Some("s"), "cm").show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max([-TRAIL_SECONDS, -0.05 * f64::from(top)], [0.0, top.into()]));
         plot.hline(HLine::new("", HOLDING_CM).color(palette.zone).style(LineStyle::dashed_dense()));
-        for touch in touches.iter().flatten() {
+        for touch in steps() {
             let slide = touch.slide_cm();
             let ends =
                 [touch.from_seconds, touch.to_seconds].map(|seconds| [seconds - traveller.seconds, slide.into()]);

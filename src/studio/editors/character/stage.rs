@@ -34,7 +34,7 @@ impl CharacterEditor {
         let size = asset.size_in_metres(staging);
         let extent = size.y.max(0.7 * size.z);
         let focus =
-            Focus { centre: Vec3::Y * 0.4 * size.y, half_size: [extent, 0.95 * extent], reach: size.max_element() };
+            Focus { centre: Vec3::Y * 0.25 * size.y, half_size: [extent, 1.15 * extent], reach: size.max_element() };
         let mut scene = Scene { focus, roams: true, ..Scene::default() };
         let Some((deck, traveller)) = self.deck.as_ref().zip(self.traveller()) else {
             let rest = Pose::rest(&asset.model.skeleton);
@@ -55,7 +55,12 @@ impl CharacterEditor {
         }
         for touch in self.touches.iter().flatten() {
             let freshness = (TRAIL_SECONDS - (traveller.seconds - touch.from_seconds)) / FADE_SECONDS;
-            let colour = if touch.slide_cm() <= HOLDING_CM { palette.zone } else { palette.slide };
+            let colour = match touch.slide_cm() {
+                // A sprint's touch may be too short to judge.
+                _ if !touch.is_step() => palette.grid,
+                ..=HOLDING_CM => palette.zone,
+                _ => palette.slide,
+            };
             scene.marks.push(Mark {
                 ends: touch.ends.map(|end| (end - position).with_y(0.0)),
                 radius: PRINT_RADIUS * size.y,
@@ -67,7 +72,8 @@ impl CharacterEditor {
 
     /// The mean over the last few steps that are over, if there are any.
     fn recent_slide_cm(&self, now: f64) -> Option<f32> {
-        let is_recent = |touch: &&Touch| (now - RECENT_SECONDS..now - 0.05).contains(&touch.to_seconds);
+        let is_recent =
+            |touch: &&Touch| touch.is_step() && (now - RECENT_SECONDS..now - 0.05).contains(&touch.to_seconds);
         let slides: Vec<f32> = self.touches.iter().flatten().filter(is_recent).map(Touch::slide_cm).collect();
         (!slides.is_empty()).then(|| slides.iter().sum::<f32>() / slides.len() as f32)
     }
