@@ -101,7 +101,9 @@ fn twins(skeleton: &Skeleton, rest: &[Affine3A]) -> Vec<Option<usize>> {
     let mut sums: Vec<glam::Vec4> = rest.iter().map(|joint| Vec3::from(joint.translation).extend(1.0)).collect();
     for &joint in skeleton.parents_first().iter().rev() {
         let sum = sums[joint];
-        skeleton.parent(joint).inspect(|&parent| sums[parent] += sum);
+        if let Some(parent) = skeleton.parent(joint) {
+            sums[parent] += sum;
+        }
     }
     let (centre, height) = (
         |joint: usize| sums[joint].truncate() / sums[joint].w,

@@ -28,5 +28,7 @@ pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str> + Clon
 
 pub(super) fn remove_column(take: &mut Take, column: usize) {
     take.columns.remove(column);
-    take.rows.iter_mut().filter(|row| column < row.len()).for_each(|row| _ = row.remove(column));
+    for row in take.rows.iter_mut().filter(|row| column < row.len()) {
+        row.remove(column);
+    }
 }

@@ -223,6 +223,13 @@ fn attached_clips_that_repeat_a_gait_are_left_out_with_a_word() {
 }
 
 #[test]
+#[ignore = "needs ANIMTUNE_SHARED"]
+fn a_run_that_has_no_speed_is_left_out_with_a_word() {
+    let ran = Folder::new().run(&["character", "-o", "hero.json", &corpus("stylised/godot_player.glb")]).ok();
+    assert!(ran.err.contains("clip \"run\" is left out, since it has no one speed"), "{}", ran.err);
+}
+
+#[test]
 fn a_character_that_lacks_its_model_or_its_locomotion_is_an_error() {
     let folder = hero(&[RUNNER]);
     let mut preset = folder.json("hero.json");

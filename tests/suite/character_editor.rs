@@ -67,6 +67,7 @@ fn the_model_its_unit_its_props_and_its_clips_are_chosen_once_for_every_tab() {
     ui.click("Character");
     ui.click("Aim");
     ui.click("Start from this model");
+    ui.click("Character");
     ui.click_part("m tall");
     ui.click("gun");
     ui.set("Model unit", "2");
@@ -117,4 +118,23 @@ fn a_character_with_no_walk_says_what_it_needs_and_walks_once_it_has_one() {
     ui.enter(own_runner(&folder, "clips.glb").to_str().unwrap());
     assert_eq!(ui.preset().locomotion.unwrap().gaits.len(), 3);
     ui.shows("It blends gaits");
+}
+
+#[test]
+fn detaching_the_clips_that_play_asks_nothing_and_keeps_the_settings() {
+    let folder = Folder::new();
+    let runner = animtune::assets::read_model(animtune::assets::RUNNER).unwrap();
+    let still = folder.write("still.glb", animtune::export::glb::write_with_clips(&runner, &[]));
+    let mut ui = Ui::start(&folder, &[]);
+    ui.click("Character");
+    ui.drop_file(&still);
+    ui.click("Attach a walk…");
+    ui.enter(own_runner(&folder, "clips.glb").to_str().unwrap());
+    ui.set("Turn half-life", "0.3");
+    ui.click_part("m tall");
+    ui.click("Detach clips.glb");
+    assert!(!ui.has("Start afresh"));
+    let character = ui.preset().character.unwrap();
+    assert!(character.authoring.clip_files.is_empty());
+    assert_eq!(character.turn_half_life, 0.3);
 }

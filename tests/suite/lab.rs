@@ -281,6 +281,7 @@ fn a_model_that_lacks_the_tuned_clips_is_asked_about() {
     assert_eq!((pairs(&ui).len(), section(&ui).hysteresis), (12, 0.2));
     ui.shows("no clip \"jog\"");
     ui.drop_file(&path);
+    ui.shows("start afresh in: Locomotion.");
     ui.click("Start afresh");
     assert_eq!(pairs(&ui), []);
 }

@@ -144,7 +144,9 @@ pub fn mask_of(weights: &[f64], skeleton: &Skeleton) -> Vec<JointWeight> {
 /// Weight 1 for the spine and all that it carries.
 pub fn upper_body(skeleton: &Skeleton, anatomy: &Anatomy) -> Vec<f64> {
     let mut weights = vec![0.0; skeleton.joints().len()];
-    anatomy.spine.first().into_iter().flat_map(|&waist| skeleton.subtree(waist)).for_each(|joint| weights[joint] = 1.0);
+    for joint in anatomy.spine.first().into_iter().flat_map(|&waist| skeleton.subtree(waist)) {
+        weights[joint] = 1.0;
+    }
     weights
 }
 

@@ -61,7 +61,9 @@ pub fn copy_slice(section: &mut Blendspace, axis: usize, from: f32, to: f64) {
         .filter(|pose| pose.place()[axis] == from && from != to as f32)
         .collect();
     for mut pose in slice {
-        pose.at.get_mut(axis).into_iter().for_each(|value| *value = to);
+        if let Some(value) = pose.at.get_mut(axis) {
+            *value = to;
+        }
         let replaced = section.poses.iter().find(|other| other.place() == pose.place()).map(|other| other.name.clone());
         pose.name = replaced.unwrap_or_else(|| format!("{}_copy", pose.name));
         put_pose(section, pose);
@@ -101,8 +103,9 @@ pub fn move_pose(section: &mut Blendspace, pose: usize, axis: usize, to: f64) {
         return;
     }
     for (index, other) in section.poses.iter_mut().enumerate() {
-        if index == pose || (is_grid && other.place()[axis] == from) {
-            other.at.get_mut(axis).into_iter().for_each(|value| *value = to);
+        let moves = index == pose || (is_grid && other.place()[axis] == from);
+        if moves && let Some(value) = other.at.get_mut(axis) {
+            *value = to;
         }
     }
 }
@@ -112,7 +115,9 @@ pub fn add_axis(section: &mut Blendspace) {
     if section.axes.len() < MOST_AXES {
         let name = unused_name("axis", section.axes.iter().map(|axis| axis.name.as_str()));
         section.axes.push(Axis { name, ..Axis::default() });
-        section.poses.iter_mut().for_each(|pose| pose.at.push(0.0));
+        for pose in &mut section.poses {
+            pose.at.push(0.0);
+        }
     }
 }
 
@@ -143,7 +148,9 @@ pub fn rename_axis(section: &mut Blendspace, axis: usize, name: &str) {
         .iter_mut()
         .map(|axis| &mut axis.rate_of)
         .chain([&mut section.boost.axis, &mut section.fidgets.turn_axis]);
-    named.filter(|other| !old.is_empty() && **other == old).for_each(|other| *other = name.to_owned());
+    for other in named.filter(|other| !old.is_empty() && **other == old) {
+        *other = name.to_owned();
+    }
     if let Some(column) =
         section.authoring.take.columns.iter().position(|column| *column == old).filter(|&column| column > 0)
     {

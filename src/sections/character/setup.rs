@@ -94,6 +94,7 @@ pub fn measure_likely(
     let sorted = gaits::sort_clips(section, asset, others.chain(idle.clone()).collect(), idle.is_some());
     let mut skipped: Vec<Skipped> = sorted.left_out.into_iter().map(Skipped::NoSpeed).collect();
     skipped.extend(sorted.moving.into_iter().filter(|name| Some(name) != idle.as_ref()).map(Skipped::NotWorthBlending));
+    skipped.extend(own_gaits_without_speed(section, asset).into_iter().map(Skipped::NoSpeed));
 
     while let Err(error) = gaits::build(section, asset, &clips) {
         let Some(refused) = clips.iter().position(|name| Some(name.as_str()) == error.clip()) else {
@@ -103,6 +104,14 @@ pub fn measure_likely(
         skipped.push(Skipped::Refused(error));
     }
     Ok(skipped)
+}
+
+/// The model's own clips that are named as gaits, and cannot be played as such.
+fn own_gaits_without_speed(section: &Locomotion, asset: &Asset) -> Vec<String> {
+    let own = gaits::named_as_gaits(asset).into_iter().filter(|&clip| clip < asset.own_clips);
+    let mut names: Vec<String> = own.map(|clip| asset.model.clips[clip].name().to_owned()).collect();
+    names.retain(|name| edits::measure(section, asset, name).is_none_or(|gait| gait.velocity.is_none()));
+    names
 }
 
 /// A walk whose feet cannot be followed through a cycle may still have a speed. Returns whether it has.

@@ -89,8 +89,12 @@ pub fn column_of(section: &Easing, motion: &str) -> Option<usize> {
 pub fn rename(section: &mut Easing, motion: usize, wanted: &str) {
     let old = std::mem::take(&mut section.motions[motion].name);
     let new = free_name(section, wanted);
-    section.authoring.props.iter_mut().filter(|prop| prop.motion == old).for_each(|prop| prop.motion.clone_from(&new));
-    column_of(section, &old).inspect(|&column| section.authoring.take.edit().columns[column] = format!("play.{new}"));
+    for prop in section.authoring.props.iter_mut().filter(|prop| prop.motion == old) {
+        prop.motion.clone_from(&new);
+    }
+    if let Some(column) = column_of(section, &old) {
+        section.authoring.take.edit().columns[column] = format!("play.{new}");
+    }
     section.motions[motion].name = new;
 }
 

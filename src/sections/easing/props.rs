@@ -151,6 +151,8 @@ pub fn assemble(section: &Easing, piece: Option<&Asset>) -> Option<Model> {
         (Thing::highlight(), highlight),
     ];
     let props = section.motions.iter().map(|motion| Thing::prop(section.prop_of(&motion.name))).zip(camera + 1..);
-    things.into_iter().chain(props).for_each(|(thing, node)| thing.add_to(&mut model, node));
+    for (thing, node) in things.into_iter().chain(props) {
+        thing.add_to(&mut model, node);
+    }
     Some(model)
 }

@@ -50,7 +50,9 @@ pub fn set_muzzle(section: &mut Hierarchy, place: Vec3, direction: Vec3) {
 pub fn set_pivot(section: &mut Hierarchy, part: usize, pivot: Vector, frame: Vector) {
     let muzzle = muzzle_at_rest(section).filter(|_| section.find(&section.muzzle.part) == Some(part));
     (section.parts[part].pivot, section.parts[part].frame) = (pivot, frame);
-    muzzle.inspect(|&(place, direction)| set_muzzle(section, place, direction));
+    if let Some((place, direction)) = muzzle {
+        set_muzzle(section, place, direction);
+    }
 }
 
 /// Moves a part's pivot and shapes, and those of every part below it.
@@ -93,7 +95,9 @@ pub fn rename(section: &mut Hierarchy, part: usize, wanted: &str) {
     let shapes = authoring.shapes.iter_mut().map(|shape| &mut shape.part);
     let remarks = authoring.remarks.iter_mut().map(|remark| &mut remark.part);
     let names = parts.iter_mut().map(|part| &mut part.parent).chain([&mut muzzle.part]).chain(shapes).chain(remarks);
-    names.filter(|name| **name == old && !old.is_empty()).for_each(|name| name.clone_from(&new));
+    for name in names.filter(|name| **name == old && !old.is_empty()) {
+        name.clone_from(&new);
+    }
     parts[part].name = new;
 }
 
@@ -105,10 +109,14 @@ pub fn remove(section: &mut Hierarchy, part: usize) {
         return;
     }
     section.authoring.shapes.retain(|shape| shape.part != name);
-    section.parts.iter_mut().filter(|child| child.parent == name).for_each(|child| child.parent.clone_from(&parent));
+    for child in section.parts.iter_mut().filter(|child| child.parent == name) {
+        child.parent.clone_from(&parent);
+    }
     if section.muzzle.part == name {
         section.muzzle.part = parent;
-        muzzle.inspect(|&(place, direction)| set_muzzle(section, place, direction));
+        if let Some((place, direction)) = muzzle {
+            set_muzzle(section, place, direction);
+        }
     }
 }
 
@@ -188,7 +196,9 @@ pub fn add_nodes(section: &mut Hierarchy, model: &Model, nodes: &[usize]) {
         let is_below = |part: &&mut RigidPart| {
             part.parent == parent && skeleton.find(&part.node).is_some_and(|other| skeleton.carries(node, other))
         };
-        section.parts.iter_mut().filter(is_below).for_each(|part| part.parent.clone_from(&own));
+        for part in section.parts.iter_mut().filter(is_below) {
+            part.parent.clone_from(&own);
+        }
         let (pivot, frame) = pivot_of(matrices[node]);
         section.parts.push(RigidPart { name: own, node: name.clone(), parent, pivot, frame, ..RigidPart::default() });
     }
@@ -199,7 +209,9 @@ pub fn likely_nodes(model: &Model) -> Vec<usize> {
     let mut is_likely = crate::analysis::extent::skinned_joints(model);
     let meshes = model.parts.iter().filter(|part| part.skin.is_none()).map(|part| part.node);
     let moved: Vec<usize> = model.clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.joint).collect();
-    moved.iter().for_each(|&node| is_likely[node] = true);
+    for &node in &moved {
+        is_likely[node] = true;
+    }
     // A mesh that only hangs from a moving node is that node's own shape.
     meshes
         .filter(|&node| model.skeleton.parent(node).is_none_or(|parent| !moved.contains(&parent)))

@@ -116,15 +116,21 @@ pub fn convert_units(section: &mut Locomotion, speed_unit: SpeedUnit, rate_unit:
         scale(&mut segment.slope, rate / speed);
         scale(&mut segment.intercept, rate);
     }
-    section.gaits.iter_mut().for_each(|gait| scale(&mut gait.speed, speed));
-    section.table.iter_mut().for_each(|row| scale(&mut row.speed, speed));
+    for gait in &mut section.gaits {
+        scale(&mut gait.speed, speed);
+    }
+    for row in &mut section.table {
+        scale(&mut row.speed, speed);
+    }
     for sample in section.authoring.samples.edit() {
         scale(&mut sample.velocity, speed);
         scale(&mut sample.anim_speed, rate);
     }
     let take = section.authoring.take.edit();
     if let Some(column) = take.columns.iter().position(|name| name == "speed") {
-        take.rows.iter_mut().filter_map(|row| row.get_mut(column)?.as_mut()).for_each(|value| scale(value, speed));
+        for value in take.rows.iter_mut().filter_map(|row| row.get_mut(column)?.as_mut()) {
+            scale(value, speed);
+        }
     }
 }
 

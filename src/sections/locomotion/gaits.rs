@@ -178,10 +178,14 @@ fn is_worth_blending(velocity: Vec2, other: Vec2) -> bool {
         && (velocity.length() / other.length()).ln().abs() > DISTINCT_SPEEDS
 }
 
-/// The plainest walk, jog, run and sprint by their names, or else every clip; and of those, the ones worth blending.
+/// The plainest walk, jog, run and sprint, by their names.
+pub fn named_as_gaits(asset: &Asset) -> Vec<usize> {
+    ["walk", "jog", "run", "sprint"].iter().filter_map(|word| asset.plainest_clip(word)).collect()
+}
+
+/// The clips that are named as gaits, or else every clip; and of those, the ones worth blending.
 pub fn likely_clips(section: &Locomotion, asset: &Asset) -> Vec<String> {
-    let mut candidates: Vec<usize> =
-        ["walk", "jog", "run", "sprint"].iter().filter_map(|word| asset.plainest_clip(word)).collect();
+    let mut candidates = named_as_gaits(asset);
     if candidates.is_empty() {
         candidates = (0..asset.model.clips.len()).collect();
     }

@@ -88,18 +88,14 @@ impl App {
                     Some(_) => {}
                 }
             }
-            Dialog::KeepOrRestart(reference, character, lack) => {
-                let words = format!(
-                    "{}\nKeep the settings and mend them, or start this section afresh.",
-                    widgets::sentence(&lack)
-                );
+            Dialog::KeepOrRestart(reference, character, words) => {
                 match ask(
                     ui,
                     "This model does not fit the settings",
                     &words,
                     &["Start afresh", "Keep the settings", "Cancel"],
                 ) {
-                    None => return Some(Dialog::KeepOrRestart(reference, character, lack)),
+                    None => return Some(Dialog::KeepOrRestart(reference, character, words)),
                     Some("Cancel") => {}
                     Some(answer) => self.accept_model(&reference, &character, answer == "Start afresh"),
                 }

@@ -69,7 +69,7 @@ enum Dialog {
     AskAboutLog(Source, LogOptions, LogError),
     /// With why the log cannot replace the samples, if it cannot.
     ReplaceOrAdd(Arrival, Option<String>),
-    /// A model that lacks something that the section names, and what.
+    /// A model that lacks something that the sections name, and the question about it.
     KeepOrRestart(ModelRef, Arc<Asset>, String),
     Export,
     Shortcuts,

@@ -5,7 +5,7 @@ use crate::{
     assets::{Asset, ModelRef},
     preset::{Problem, Section},
     sections::{character::setup, kind_of, problems, sharing},
-    studio::models::Loaded,
+    studio::{models::Loaded, widgets},
 };
 use std::{path::Path, sync::Arc};
 
@@ -35,11 +35,29 @@ impl App {
         }
         self.models.insert(&reference, loaded);
         let sections = sharing::changing_together(&mut self.document.preset, self.section, &reference);
-        let own_work = sections.into_iter().filter(|&section| !self.is_example(section));
-        match own_work.filter_map(|section| self.misfit(section, &reference, &asset)).next() {
-            Some(lack) => self.dialog = Some(Dialog::KeepOrRestart(reference, asset, lack)),
+        match self.question_about(&sections, &reference, &asset) {
+            Some(question) => self.dialog = Some(Dialog::KeepOrRestart(reference, asset, question)),
             None => self.accept_model(&reference, &asset, false),
         }
+    }
+
+    /// What to ask where a model does not fit the user's work. It names every tab that would be started afresh.
+    fn question_about(&self, sections: &[Section], reference: &ModelRef, asset: &Arc<Asset>) -> Option<String> {
+        let shown = self.document.preset.model(self.section);
+        let only_clips_change = shown.file == reference.file && shown.clip_files != reference.clip_files;
+        if only_clips_change {
+            return None;
+        }
+        let mut lacks = Vec::new();
+        let mut tabs = Vec::new();
+        for &section in sections.iter().filter(|&&section| !self.is_example(section)) {
+            if let Some(lack) = self.misfit(section, reference, asset) {
+                lacks.push(widgets::sentence(lack));
+                tabs.push(widgets::tab_name(section));
+            }
+        }
+        let lack = lacks.first()?;
+        Some(format!("{lack}\nKeep the settings and mend them, or lose them and start afresh in: {}.", tabs.join(", ")))
     }
 
     fn shows_own_character(&mut self) -> bool {

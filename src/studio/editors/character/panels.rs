@@ -46,7 +46,7 @@ impl CharacterEditor {
                     );
                 }
                 for (&joint, foot) in body.feet().iter().zip(animator.feet()) {
-                    let state = format!("{}, {} steps", if foot.planted { "down" } else { "up" }, foot.footfalls);
+                    let state = format!("{}, steps: {}", if foot.planted { "down" } else { "up" }, foot.footfalls);
                     widgets::row(
                         ui,
                         &body.skeleton().joints()[joint].name,

@@ -78,6 +78,12 @@ impl CharacterEditor {
         (!slides.is_empty()).then(|| slides.iter().sum::<f32>() / slides.len() as f32)
     }
 
+    /// Whether the toes have lately touched the ground, but never for long enough to make a step.
+    fn only_grazes(&self, now: f64) -> bool {
+        let recent = || self.touches.iter().flatten().filter(|touch| touch.to_seconds > now - RECENT_SECONDS);
+        recent().next().is_some() && !recent().any(Touch::is_step)
+    }
+
     pub(super) fn show_overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View) {
         let palette = Palette::of(ui);
         let reference = shell.preset.model(Section::Character);
@@ -102,6 +108,8 @@ impl CharacterEditor {
                 let (verb, colour) =
                     if slide <= HOLDING_CM { ("hold", palette.zone) } else { ("slide", palette.slide) };
                 ui.label(RichText::new(format!("the feet {verb}: {slide:.1} cm a step")).color(colour));
+            } else if self.only_grazes(traveller.seconds) {
+                ui.label("the toes touch too briefly to measure slide");
             }
             if self.deck.as_ref().is_some_and(|deck| deck.pinned().is_some()) {
                 ui.label(RichText::new("the ghost plays the pinned settings").small().color(palette.ghost));
