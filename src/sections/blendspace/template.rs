@@ -279,38 +279,48 @@ pub fn apply(section: &mut Blendspace, character: &Asset) {
     section.authoring.take = ride(section).into();
 }
 
+/// The rider's inputs at one moment of the ride.
+#[derive(Clone, Copy)]
+struct RideKey {
+    /// In eighths of a second.
+    step: u16,
+    lean: f32,
+    speed: f32,
+}
+
 /// A take for the surfer that carves both ways, cruises and boosts, with the slope of the dunes that it rides over.
 fn ride(section: &Blendspace) -> Take {
     // Eighths of a second, the lean and the speed.
-    const PLAN: [(u16, f32, f32); 21] = [
-        (0, 0.0, 7.0),
-        (4, 0.0, 7.0),
-        (7, -1.0, 7.0),
-        (14, -1.0, 7.0),
-        (18, 1.0, 7.0),
-        (30, 1.0, 7.0),
-        (34, -1.0, 7.0),
-        (42, -1.0, 7.0),
-        (45, 0.0, 5.0),
-        (100, 0.0, 5.0),
-        (108, 0.0, 12.0),
-        (111, 1.0, 12.0),
-        (116, 1.0, 12.0),
-        (120, -1.0, 12.0),
-        (126, -1.0, 12.0),
-        (129, 0.0, 12.0),
-        (136, 0.0, 17.0),
-        (176, 0.0, 17.0),
-        (184, 0.0, 9.0),
-        (196, 0.0, 7.0),
-        (200, 0.0, 7.0),
+    const PLAN: [RideKey; 21] = [
+        RideKey { step: 0, lean: 0.0, speed: 7.0 },
+        RideKey { step: 4, lean: 0.0, speed: 7.0 },
+        RideKey { step: 7, lean: -1.0, speed: 7.0 },
+        RideKey { step: 14, lean: -1.0, speed: 7.0 },
+        RideKey { step: 18, lean: 1.0, speed: 7.0 },
+        RideKey { step: 30, lean: 1.0, speed: 7.0 },
+        RideKey { step: 34, lean: -1.0, speed: 7.0 },
+        RideKey { step: 42, lean: -1.0, speed: 7.0 },
+        RideKey { step: 45, lean: 0.0, speed: 5.0 },
+        RideKey { step: 100, lean: 0.0, speed: 5.0 },
+        RideKey { step: 108, lean: 0.0, speed: 12.0 },
+        RideKey { step: 111, lean: 1.0, speed: 12.0 },
+        RideKey { step: 116, lean: 1.0, speed: 12.0 },
+        RideKey { step: 120, lean: -1.0, speed: 12.0 },
+        RideKey { step: 126, lean: -1.0, speed: 12.0 },
+        RideKey { step: 129, lean: 0.0, speed: 12.0 },
+        RideKey { step: 136, lean: 0.0, speed: 17.0 },
+        RideKey { step: 176, lean: 0.0, speed: 17.0 },
+        RideKey { step: 184, lean: 0.0, speed: 9.0 },
+        RideKey { step: 196, lean: 0.0, speed: 7.0 },
+        RideKey { step: 200, lean: 0.0, speed: 7.0 },
     ];
     let Ok(mut surfer) = Surfer::new(&(section.without_authoring(), None)) else { return Take::default() };
     let row = |step: u16| {
-        let next = PLAN.partition_point(|key| key.0 <= step).min(PLAN.len() - 1);
+        let next = PLAN.partition_point(|key| key.step <= step).min(PLAN.len() - 1);
         let (from, to) = (PLAN[next - 1], PLAN[next]);
-        let share = f32::from(step - from.0) / f32::from(to.0 - from.0);
-        let (lean, speed) = (from.1 + (to.1 - from.1) * share, from.2 + (to.2 - from.2) * share);
+        let share = f32::from(step - from.step) / f32::from(to.step - from.step);
+        let lean = from.lean + (to.lean - from.lean) * share;
+        let speed = from.speed + (to.speed - from.speed) * share;
         surfer.advance(&mut [Some(lean), Some(0.0), Some(speed)], if step == 0 { 0.0 } else { 0.125 });
         [f32::from(step) / 8.0, lean, surfer.ground_slope().clamp(-1.0, 1.0), speed]
             .map(|value| Some(to_places(value, 3)))

@@ -419,7 +419,9 @@ impl Editor for Lab {
 
     fn receive_log(&mut self, shell: &mut Shell<'_>, arrival: Arrival, replace: bool) {
         self.logs.receive(shell, arrival, replace);
-        (self.selection, self.controls.auto, self.controls.clip) = (None, true, None);
+        self.selection = None;
+        self.controls.auto = true;
+        self.controls.clip = None;
         self.fitter.suit_range |= replace;
         self.plot.refit_view();
         if replace {
