@@ -46,6 +46,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let mut preset =
         if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
+    super::warn_of_text(path);
 
     // A locomotion section's samples and units stay, and so do the settings of a character on the same model.
     let is_new = preset.model(Section::Character).file != reference.file;

@@ -71,14 +71,16 @@ fn check(path: &Path) -> Vec<Problem> {
         Ok(Err(PresetError::TooNew { .. })) => Problem::error("version", cause),
         _ => Problem::error("", cause),
     };
-    match file::read_preset_or_rig(path) {
+    let mut problems = match file::read_preset_or_rig(path) {
         Ok(preset) if file::is_rig(path) => {
             rig::with_lines(&text::read(path, "a rig").unwrap_or_default(), problems_of(&preset))
         }
         Ok(preset) => with_its_body(&preset, path),
         Err(error) if file::is_rig(path) => rig_errors(path, error),
-        Err(error) => vec![unreadable(error.cause)],
-    }
+        Err(error) => return vec![unreadable(error.cause)],
+    };
+    problems.extend(text::Replaced::in_file(path).map(|replaced| Problem::warning("", replaced.to_string())));
+    problems
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {

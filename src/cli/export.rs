@@ -35,6 +35,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let whole = file::read_preset_or_rig(&args.preset)?;
+    super::warn_of_text(&args.preset);
     if let Some(&missing) = args.section.iter().find(|section| !whole.present_sections().contains(section)) {
         return Err(FileError::new(&args.preset, PresetError::NoSection(missing)).into());
     }

@@ -1,8 +1,8 @@
 //! `animtune fit`
 
-use super::{Failure, check::problems_of, choice, keep_input, keep_other_kinds, say, warn};
+use super::{Failure, check::problems_of, choice, keep_input, keep_other_kinds, say, warn, warn_of_text};
 use crate::{
-    analysis::fit::{Fit, Piece, fit},
+    analysis::fit::{Fit, Piece, fit_log},
     document::file,
     export::{
         equation::{figure, formula},
@@ -10,15 +10,15 @@ use crate::{
     },
     import::{
         self, Decimal, FileError, FileKind,
-        log::{self, Log, LogError, LogOptions},
+        log::{self, Log, LogError, LogOptions, Pick, UpAxis},
     },
-    preset::{FitModel, Locomotion, Preset, RateUnit, SpeedUnit},
+    preset::{FitModel, Locomotion, LocomotionKind, Preset, RateUnit, SpeedUnit},
     sections::locomotion::edits as locomotion,
 };
 use serde_json::json;
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 #[derive(clap::Args)]
@@ -55,40 +55,74 @@ pub(super) struct Args {
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// The part of a vector that is not speed over the ground, where the guess is wrong
+    #[arg(long, alias = "up-axis", value_name = "AXIS", ignore_case = true)]
+    up: Option<UpAxis>,
+    /// Read only the rows of this group, as in character=Player
+    #[arg(long, value_name = "COLUMN=VALUE")]
+    group: Vec<Pick>,
+}
+
+/// A character seldom goes faster than this in m/s.
+const FASTEST_METRES_PER_SECOND: f64 = 60.0;
+
+/// What has been said on standard error, kept for the JSON.
+#[derive(Default)]
+struct Remarks {
+    warnings: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Remarks {
+    fn warn(&mut self, file: &Path, warning: String) {
+        warn(file, &warning);
+        self.warnings.push(warning);
+    }
+
+    fn note(&mut self, file: &Path, note: String) {
+        say("note", format_args!("{}: {note}", file.display()));
+        self.notes.push(note);
+    }
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     [&args.output, &args.plot].into_iter().flatten().try_for_each(|output| keep_input(&args.log, output))?;
     args.plot.iter().try_for_each(|path| keep_other_kinds(path, FileKind::Log))?;
     let mut log = read_log(args)?;
-    let mut warnings: Vec<String> = log.warnings().collect();
-    warnings.iter().for_each(|warning| warn(&args.log, warning));
-    log.notes.iter().for_each(|note| say("note", format_args!("{}: {note}", args.log.display())));
+    let mut remarks = Remarks::default();
+    remark_on_log(args, &log, &mut remarks);
 
-    let title = crate::import::stem(&args.log);
+    let title = import::stem(&args.log);
     let mut preset = match args.output.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
         Some(path) => file::read_preset(path)?,
         None => Preset { name: title.clone(), ..Preset::default() },
     };
+    args.output.iter().for_each(|path| warn_of_text(path));
     let is_new = preset.locomotion.is_none();
     let section = preset.locomotion.get_or_insert_default();
-    let samples = std::mem::take(&mut log.samples);
-    locomotion::replace_samples(section, &log, samples);
-    let fit =
-        fit(&section.authoring.samples, args.model, &section.clip).map_err(|error| FileError::new(&args.log, error))?;
-    section.authoring.fit = args.model;
-    locomotion::adopt_fit(section, &fit);
-    section.kind = crate::preset::LocomotionKind::Line;
-    if is_new {
-        locomotion::suit_range(section);
+    let was_gait_set = section.kind == LocomotionKind::Gaits;
+    locomotion::respell_clips(&mut log, section, None);
+    let fit = fit_log(&log, args.model, &section.clip).map_err(|error| FileError::new(&args.log, error))?;
+    for warning in fit.log_warnings(&log) {
+        remarks.warn(&args.log, warning);
     }
-    for warning in fit.warnings(&section.authoring.samples, |index| format!("line {}", log.lines[index])) {
-        warn(&args.log, &warning);
-        warnings.push(warning);
-    }
-
     if args.model != FitModel::Auto && args.model != fit.model {
         say("note", format_args!("{}: each clip has a {} fit of its own", args.log.display(), args.model));
+    }
+
+    // Only a file needs the samples, which take three times the memory of the log.
+    if args.output.is_some() || args.plot.is_some() {
+        locomotion::replace_samples(section, &log);
+    } else {
+        locomotion::adopt_units(section, &log);
+    }
+    log.readings = Vec::new();
+    section.authoring.fit = args.model;
+    locomotion::adopt_fit(section, &fit);
+    section.kind = LocomotionKind::Line;
+    if is_new {
+        locomotion::suit_thresholds(section);
+        section.authoring.take = locomotion::sweep(section).into();
     }
 
     let section = section.clone();
@@ -97,30 +131,66 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     if let Some(path) = &args.output {
         file::write_preset(&preset, path)?;
-        if is_new && log.speed_unit.is_none() && section.segments.iter().any(|segment| segment.to > 60.0) {
+        if was_gait_set {
+            let note = "its gait set is turned off, and this line plays instead; the set is kept, and plays again \
+                        with locomotion.kind set to \"gaits\"";
+            remarks.note(path, note.to_owned());
+        }
+        let is_fast = section.segments.iter().any(|segment| segment.to > FASTEST_METRES_PER_SECOND);
+        if is_new && log.speed_unit.is_none() && is_fast {
             say("note", "velocities this high are seldom in m/s; if they are in cm/s, add --speed-unit cm/s");
         }
         // The samples' own doubts have been told already.
-        problems_of(&preset)
-            .iter()
-            .filter(|problem| !problem.path.contains("samples"))
-            .for_each(|problem| warn(path, problem));
+        for problem in problems_of(&preset).iter().filter(|problem| !problem.path.contains("samples")) {
+            warn(path, problem);
+        }
     }
-    if !args.json {
-        return Ok(describe(&fit, &section, out)?);
+    if args.json {
+        writeln!(out, "{:#}", to_json(&fit, &section, &log, &remarks))?;
+    } else {
+        describe(&fit, &section, out)?;
     }
+    Ok(())
+}
+
+fn remark_on_log(args: &Args, log: &Log, remarks: &mut Remarks) {
+    if let Some(keys) = log.keys.as_ref().filter(|_| !args.json) {
+        say("note", format_args!("{}: read the {keys}", args.log.display()));
+    }
+    for warning in log.warnings() {
+        remarks.warn(&args.log, warning);
+    }
+    for grouping in &log.groupings {
+        if let (Some(doubt), Some(commonest)) = (&grouping.doubt, grouping.values.first()) {
+            let pick = format!("{}={commonest}", grouping.column);
+            remarks.warn(&args.log, format!("{doubt}; pick one, as with --group {pick:?}"));
+        }
+    }
+    for note in &log.notes {
+        remarks.note(&args.log, note.clone());
+    }
+    if let Some(note) = log.vector_note() {
+        let mend = if args.up.is_none() { "; --up chooses the up axis" } else { "" };
+        remarks.note(&args.log, format!("{note}{mend}"));
+    } else if args.up.is_some() {
+        remarks.note(&args.log, "the velocities are not vectors, so --up changes nothing".to_owned());
+    }
+}
+
+fn to_json(fit: &Fit, section: &Locomotion, log: &Log, remarks: &Remarks) -> serde_json::Value {
     let segment = |Piece { segment, samples, slope_error, intercept_error }: &Piece| {
         json!({
             "from": segment.from, "to": segment.to, "slope": segment.slope, "intercept": segment.intercept, "clip": segment.clip,
             "samples": samples, "slope_error": slope_error, "intercept_error": intercept_error,
         })
     };
-    let result = json!({
+    let groups = log.groupings.iter().map(|grouping| json!({ "column": grouping.column, "values": grouping.values }));
+    json!({
         "model": fit.model, "samples": fit.samples, "r_squared": fit.r_squared,
         "segments": fit.pieces.iter().map(segment).collect::<Vec<_>>(),
-        "speed_unit": section.speed_unit, "rate_unit": section.rate_unit, "warnings": warnings, "notes": log.notes,
-    });
-    Ok(writeln!(out, "{result:#}")?)
+        "speed_unit": section.speed_unit, "rate_unit": section.rate_unit, "warnings": remarks.warnings, "notes": remarks.notes,
+        "keys": log.keys, "up": log.up.map(UpAxis::name), "groups": groups.collect::<Vec<_>>(),
+    })
 }
 
 fn read_log(args: &Args) -> Result<Log, FileError> {
@@ -129,8 +199,10 @@ fn read_log(args: &Args) -> Result<Log, FileError> {
         rate_column: args.rate_column.clone(),
         decimal: args.decimal,
         sheet: args.sheet.clone(),
+        up: args.up,
+        picks: args.group.clone(),
     };
-    let log = log::parse(&import::read_bytes(&args.log)?, &args.log, &options).map_err(|error| {
+    let mut log = log::read(&args.log, &options).map_err(|error| {
         let mend = match error {
             LogError::AmbiguousColumns(_) => "; choose them with --velocity-column and --rate-column",
             LogError::AmbiguousDecimal(_) => "; say which with --decimal comma or --decimal point",
@@ -138,7 +210,9 @@ fn read_log(args: &Args) -> Result<Log, FileError> {
         };
         FileError::new(&args.log, format!("{error}{mend}"))
     })?;
-    Ok(Log { speed_unit: args.speed_unit.or(log.speed_unit), rate_unit: args.rate_unit.or(log.rate_unit), ..log })
+    log.speed_unit = args.speed_unit.or(log.speed_unit);
+    log.rate_unit = args.rate_unit.or(log.rate_unit);
+    Ok(log)
 }
 
 fn describe(fit: &Fit, section: &Locomotion, out: &mut dyn Write) -> io::Result<()> {

@@ -191,6 +191,7 @@ fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), F
     args.models.iter().try_for_each(|model| keep_input(model, path))?;
     let mut preset =
         if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
+    super::warn_of_text(path);
     let reference = whole_reference(&args.models);
     let character = Asset::load(&reference)?;
     // A preset's character follows its locomotion.

@@ -126,6 +126,13 @@ fn warn(file: &Path, message: impl Display) {
     say("warning", format_args!("{}: {message}", file.display()));
 }
 
+/// Warns if a preset or a rig has bytes that are not text.
+fn warn_of_text(file: &Path) {
+    if let Some(replaced) = import::text::Replaced::in_file(file) {
+        warn(file, replaced);
+    }
+}
+
 /// Prints a preset's problems, and fails if one is an error.
 fn report(file: &Path, problems: &[Problem]) -> Result<(), Failure> {
     problems.iter().for_each(|problem| say(problem.severity, format_args!("{}: {problem}", file.display())));

@@ -41,6 +41,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         std::iter::once(&args.preset).chain(&args.input).try_for_each(|input| keep_input(input, output))?;
     }
     let preset = file::read_preset_or_rig(&args.preset)?;
+    super::warn_of_text(&args.preset);
     let section = pick_section(args, &preset)?;
     if args.travel && section != Section::Character {
         return Err(Failure::Usage(format!("--travel is for the character section, and not for {section}")));

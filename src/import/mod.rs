@@ -14,6 +14,7 @@ pub mod solids;
 mod table;
 pub mod take;
 pub mod text;
+mod vector;
 mod xml;
 
 pub use number::Decimal;
@@ -153,7 +154,8 @@ fn parse_model(bytes: &[u8], path: &Path) -> Result<Model, ModelError> {
     // Where the content does not tell, the extension picks the reader whose message will help.
     let is_named =
         |name: &str| !bytes.starts_with(b"glTF") && path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
-    let model = if is_fbx(bytes, &start) || (is_named("fbx") && !is_bvh(&start)) {
+    let is_fbx = is_fbx(bytes, &start) || (is_named("fbx") && !is_bvh(&start));
+    let mut model = if is_fbx {
         fbx::read(bytes, path)?
     } else if is_bvh(&start) || is_named("bvh") {
         bvh::read(bytes, path)?
@@ -161,5 +163,8 @@ fn parse_model(bytes: &[u8], path: &Path) -> Result<Model, ModelError> {
         gltf::read(bytes, path)?
     };
     model.check_size()?;
+    if !is_fbx && !bytes.starts_with(b"glTF") {
+        model.warnings.extend(text::Replaced::in_bytes(bytes).map(|replaced| replaced.to_string()));
+    }
     Ok(model)
 }

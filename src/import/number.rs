@@ -19,27 +19,42 @@ impl Decimal {
     fn other(self) -> Self {
         if self == Self::Point { Self::Comma } else { Self::Point }
     }
+}
 
-    /// The mark that `cells` show they use, with `likely` deciding between marks that could all group thousands.
-    /// Where nothing decides, the error is the index of a cell that can be read both ways.
-    pub(super) fn detect<'a>(cells: impl Iterator<Item = &'a str>, likely: Option<Self>) -> Result<Self, usize> {
-        let (mut points, mut commas, mut open_comma, mut open_point) = (0_usize, 0_usize, None, false);
-        for (index, cell) in cells.enumerate() {
-            let digits = split_unit(cell).0;
-            let Some(last) = digits.rfind(['.', ',']) else { continue };
-            let mark = if digits[last..].starts_with('.') { Self::Point } else { Self::Comma };
-            let groups = groups_thousands(digits, mark.mark());
-            match mark {
-                Self::Comma if groups => open_comma = open_comma.or(Some(index)),
-                Self::Point if groups => open_point = true,
-                Self::Comma => commas += 1,
-                Self::Point => points += 1,
-            }
+/// What the cells of a column show about their decimal mark.
+#[derive(Default)]
+pub(super) struct Marks {
+    points: usize,
+    commas: usize,
+    /// Marks that could also group thousands.
+    open_points: usize,
+    open_commas: usize,
+}
+
+impl Marks {
+    pub fn add(&mut self, cell: &str) {
+        let digits = split_unit(cell).0;
+        let Some(last) = digits.rfind(['.', ',']) else { return };
+        let mark = if digits[last..].starts_with('.') { Decimal::Point } else { Decimal::Comma };
+        match (mark, groups_thousands(digits, mark.mark())) {
+            (Decimal::Comma, true) => self.open_commas += 1,
+            (Decimal::Point, true) => self.open_points += 1,
+            (Decimal::Comma, false) => self.commas += 1,
+            (Decimal::Point, false) => self.points += 1,
         }
-        match open_comma {
-            _ if commas > points => Ok(Self::Comma),
-            Some(index) if points == 0 && !open_point => likely.ok_or(index),
-            _ => Ok(Self::Point),
+    }
+
+    /// How many cells had a mark.
+    pub fn count(&self) -> usize {
+        self.points + self.commas + self.open_points + self.open_commas
+    }
+
+    /// None where every mark is a comma that can be read both ways.
+    pub fn decimal(&self) -> Option<Decimal> {
+        if self.commas > self.points {
+            Some(Decimal::Comma)
+        } else {
+            (self.open_commas == 0 || self.points + self.open_points > 0).then_some(Decimal::Point)
         }
     }
 }
@@ -56,14 +71,24 @@ fn groups_thousands(digits: &str, mark: char) -> bool {
 pub(super) fn split_unit(cell: &str) -> (&str, &str) {
     // Spreadsheets guard a number as `'2.5` or `="2.5"`.
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || "'\"=\u{200b}\u{feff}".contains(c));
-    let end = cell.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1);
+    let end = cell.trim_end_matches(|c: char| !narrow(c).is_ascii_digit()).len();
     (&cell[..end], cell[end..].trim_start_matches('.').trim_start())
+}
+
+/// An East Asian keyboard's full-width digits and signs as plain ones.
+fn narrow(c: char) -> char {
+    match c {
+        '＋'..='９' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        '−' | '–' => '-',
+        _ => c,
+    }
 }
 
 /// Whether `cell` is a number under either decimal mark, with at most a short unit after it.
 pub(super) fn is_number(cell: &str) -> bool {
     let (digits, unit) = split_unit(cell);
-    unit.len() <= 7 && [Decimal::Point, Decimal::Comma].iter().any(|&decimal| parse(digits, decimal).is_some())
+    let is_short = unit.len() <= 7 || unit.ends_with("/sec");
+    is_short && !digits.is_empty() && [Decimal::Point, Decimal::Comma].iter().any(|&decimal| parse(digits, decimal).is_some())
 }
 
 fn parse(digits: &str, decimal: Decimal) -> Option<f64> {
@@ -72,7 +97,7 @@ fn parse(digits: &str, decimal: Decimal) -> Option<f64> {
     {
         return Some(value);
     }
-    let digits = digits.replace(['−', '–'], "-");
+    let digits: String = digits.chars().map(narrow).collect();
     let (whole, fraction) = digits.split_once(decimal.mark()).unwrap_or((&digits, "0"));
     let group_mark =
         [decimal.other().mark(), ' ', '\u{a0}', '\u{202f}', '\'', '’'].into_iter().find(|&c| whole.contains(c));
@@ -100,6 +125,13 @@ const LONGEST_EXCERPT: usize = 40;
 
 /// A cell's value and its unit.
 pub(super) fn read(cell: &str, decimal: Decimal) -> Result<(f64, &str), NumberError> {
+    // Nearly every cell of a long log is this plain.
+    if decimal == Decimal::Point
+        && let Ok(value) = cell.parse::<f64>()
+        && value.abs() <= HUGE
+    {
+        return Ok((value, ""));
+    }
     let (digits, unit) = split_unit(cell);
     match parse(digits, decimal) {
         Some(value) if value.abs() <= HUGE => Ok((value, unit)),
@@ -143,8 +175,11 @@ mod tests {
 
     #[test]
     fn a_comma_before_three_digits_is_settled_by_other_cells_or_not_at_all() {
-        assert_eq!(Decimal::detect(["1,250", "0,5"].into_iter(), None), Ok(Decimal::Comma));
-        assert_eq!(Decimal::detect(["1,250", "0.5"].into_iter(), None), Ok(Decimal::Point));
-        assert_eq!(Decimal::detect(["3", "1,250"].into_iter(), None), Err(1));
+        for (other, expected) in [("0,5", Some(Decimal::Comma)), ("0.5", Some(Decimal::Point)), ("3", None)] {
+            let mut marks = Marks::default();
+            marks.add("1,250");
+            marks.add(other);
+            assert_eq!(marks.decimal(), expected, "{other}");
+        }
     }
 }

@@ -3,8 +3,9 @@
 use super::{
     AtLine, Decimal, FileError, delimited,
     number::{self, NumberError},
-    table::{AmbiguousComma, Row, Table, TooManyCells},
-    text,
+    read_bytes,
+    table::{AmbiguousComma, Row, RowFault, Table},
+    text::{self, TextSource},
 };
 use crate::{
     preset::{
@@ -14,10 +15,14 @@ use crate::{
     },
     runtime::{Channel, ChannelKind},
 };
-use std::path::Path;
+use std::{io, ops::ControlFlow, path::Path};
 
 #[derive(Debug, thiserror::Error)]
 enum TakeError {
+    #[error("cannot be read: {0}")]
+    Io(#[from] io::Error),
+    #[error("this is {}, not a take as CSV", text::NOT_TEXT)]
+    Binary,
     #[error(transparent)]
     Limit(#[from] LimitError),
     #[error("there is no \"time\" column; a take's header is time and any of: {}", inputs.join(", "))]
@@ -38,7 +43,7 @@ enum TakeError {
 #[derive(Debug, thiserror::Error)]
 enum RowError {
     #[error(transparent)]
-    TooManyCells(#[from] TooManyCells),
+    Fault(#[from] RowFault),
     #[error("{column} {cell:?} is not a plain number")]
     HasUnit { column: String, cell: String },
     #[error("{column} {cause}")]
@@ -53,9 +58,9 @@ struct Column<'a> {
     kind: ChannelKind,
 }
 
-/// A take, and warnings about the columns that it leaves out.
+/// A take, and warnings about its text and the columns that it leaves out.
 pub fn read(path: &Path, channels: &[Channel]) -> Result<(Take, Vec<String>), FileError> {
-    parse(&text::read(path, "a take as CSV")?, channels).map_err(|cause| FileError::new(path, cause))
+    parse(&TextSource::bytes(&read_bytes(path)?), channels).map_err(|cause| FileError::new(path, cause))
 }
 
 /// `Target X (m)` is `target_x`.
@@ -63,21 +68,25 @@ fn plain(name: &str) -> String {
     name.split(['(', '[']).next().unwrap_or("").trim().to_lowercase().replace([' ', '-'], "_")
 }
 
-fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), TakeError> {
-    limits::ROWS.check(text::count_lines(text.as_bytes()))?;
+fn parse(source: &TextSource<'_>, channels: &[Channel]) -> Result<(Take, Vec<String>), TakeError> {
+    let start = source.start(delimited::START_BYTES)?;
+    if text::is_binary(&start) {
+        return Err(TakeError::Binary);
+    }
+    limits::ROWS.check(source.count_lines()?)?;
     // Two motions may differ only in what `plain` leaves out.
     let exactly = |name: &str| channels.iter().find(|channel| channel.name == name);
     let channel =
         |name: &str| exactly(name).or_else(|| channels.iter().find(|channel| plain(&channel.name) == plain(name)));
     let known = |cells: &[String]| cells.iter().filter(|cell| plain(cell) == "time" || channel(cell).is_some()).count();
-    let table = delimited::read(text, known);
+    let table = delimited::table::<TakeError>(source, &start, known)?;
     let inputs = channels.iter().map(|channel| channel.name.as_str());
     let listed = inputs.clone().collect::<Vec<_>>().join(", ");
     let Some(time) = table.header.iter().position(|name| plain(name) == "time") else {
         return Err(TakeError::NoTime { inputs: inputs.map(String::from).collect() });
     };
     let mut columns = vec![Column { index: time, name: "time", kind: ChannelKind::Number }];
-    let mut warnings = Vec::new();
+    let mut warnings: Vec<String> = source.replaced().iter().map(ToString::to_string).collect();
     for (index, name) in table.header.iter().enumerate().filter(|&(index, name)| index != time && !name.is_empty()) {
         match channel(name) {
             Some(found) if columns.iter().any(|column| column.name == found.name) => {
@@ -98,35 +107,43 @@ fn parse(text: &str, channels: &[Channel]) -> Result<(Take, Vec<String>), TakeEr
                 .push(format!("column {name:?} is not converted; a take is in seconds and in the preset's own units"));
         }
     }
-    let take = Take {
-        columns: columns.iter().map(|column| column.name.to_owned()).collect(),
-        rows: values(&table, &columns)?,
-        ..Take::default()
-    };
-    match take.first_bad_row() {
-        _ if take.rows.is_empty() => Err(TakeError::NoRows),
-        Some((index, cause)) => Err(TakeError::Unplayable(AtLine { line: table.rows[index].line, cause })),
-        None => Ok((take, warnings)),
-    }
+    Ok((take_of(&table, &columns)?, warnings))
 }
 
-fn values(table: &Table, columns: &[Column<'_>]) -> Result<Vec<Vec<Option<f64>>>, TakeError> {
+fn take_of(table: &Table<'_, TakeError>, columns: &[Column<'_>]) -> Result<Take, TakeError> {
     let indices: Vec<usize> = columns.iter().map(|column| column.index).collect();
-    let decimal = table.decimal(&indices)?;
-    let mut rows = Vec::with_capacity(table.rows.len());
-    for row in &table.rows {
-        rows.push(row_values(table, row, columns, decimal).map_err(|cause| AtLine { line: row.line, cause })?);
+    let decimal = table.decimal(&indices)??;
+    let mut take = Take { columns: columns.iter().map(|column| column.name.to_owned()).collect(), ..Take::default() };
+    let mut lines = Vec::new();
+    let mut failure = None;
+    table.scan(|row| match row_values(table, row, columns, decimal) {
+        Ok(values) => {
+            take.rows.push(values);
+            lines.push(row.line);
+            ControlFlow::Continue(())
+        }
+        Err(cause) => {
+            failure = Some(AtLine { line: row.line, cause });
+            ControlFlow::Break(())
+        }
+    })?;
+    if let Some(failure) = failure {
+        return Err(failure.into());
     }
-    Ok(rows)
+    match take.first_bad_row() {
+        _ if take.rows.is_empty() => Err(TakeError::NoRows),
+        Some((index, cause)) => Err(TakeError::Unplayable(AtLine { line: lines[index], cause })),
+        None => Ok(take),
+    }
 }
 
 fn row_values(
-    table: &Table,
+    table: &Table<'_, TakeError>,
     row: &Row,
     columns: &[Column<'_>],
     decimal: Decimal,
 ) -> Result<Vec<Option<f64>>, RowError> {
-    table.check_width(row)?;
+    table.check(row)?;
     columns.iter().map(|column| cell_value(row.cell(column.index), column, decimal)).collect()
 }
 

@@ -1,10 +1,6 @@
 //! Where a log of samples comes from.
 
-use crate::import::{
-    self,
-    log::{self, Log, LogError, LogOptions},
-    text,
-};
+use crate::import::log::{self, Log, LogError, LogOptions};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -26,17 +22,10 @@ impl Source {
     }
 
     pub fn read(&self, options: &LogOptions) -> Result<Log, LogError> {
-        let bytes = |path| import::read_bytes(path).map_err(|error| LogError::Unreadable(error.cause));
         match self {
             Self::Pasted(text) => log::parse_text(text, options),
-            Self::File(path) => log::parse(&bytes(path)?, path, options),
-            Self::Growing(path) => {
-                let bytes = bytes(path)?;
-                match text::decode(&bytes).filter(|text| !text.ends_with(['\n', ']', '}'])) {
-                    Some(text) => log::parse_text(&text[..text.rfind('\n').unwrap_or(0)], options),
-                    None => log::parse(&bytes, path, options),
-                }
-            }
+            Self::File(path) => log::read(path, options),
+            Self::Growing(path) => log::read_growing(path, options),
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use std::{net::TcpListener, process::Command};
 
 /// Runs the program with 1 GiB of address space, and a minute of processor time.
-fn capped(folder: &Folder, args: &[&str]) -> Ran {
+pub fn capped(folder: &Folder, args: &[&str]) -> Ran {
     let script = ["-c", "ulimit -v 1048576; ulimit -t 60; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_animtune")];
     let output = Command::new("sh").args(script).args(args).current_dir(folder.path("")).output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

@@ -15,10 +15,14 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Log, LogError> {
 }
 
 fn pairs(log: &Log) -> Vec<(f64, f64)> {
-    log.samples.iter().map(|sample| (sample.velocity, sample.anim_speed)).collect()
+    log.readings.iter().map(|reading| (reading.velocity, reading.rate)).collect()
 }
 
-const FORMS: [&str; 22] = [
+fn skipped_lines(log: &Log) -> Vec<usize> {
+    log.skipped.iter().map(|row| row.line).collect()
+}
+
+const FORMS: &[&str] = &[
     "velocity,anim_speed\n0.5,2.1\n1,3.4\n2.25,7.2",
     "0.5,2.1\r\n1,3.4\r\n2.25,7.2\r\n",
     "# v y\r0.5 2.1\r  1   3.4\r2.25 7.2\r",
@@ -43,6 +47,23 @@ const FORMS: [&str; 22] = [
     "[0.5, 2.1]\n[1, 3.4]\n[2.25, 7.2]\n",
     "I 10:00 {\"speed\": 0.5, \"rate\": 2.1}\nI 10:01 {\"speed\": 1, \"rate\": 3.4}\nI 10:02 {\"speed\": 2.25, \"rate\": 7.2}\n",
     "Run 2: speed=3 tests, 4 takes\nvelocity|anim_speed\n0.5|2.1\n1|3.4\n2.25|7.2\n",
+    "\u{1b}[32mINFO\u{1b}[0m \u{1b}[3mspeed\u{1b}[0m\u{1b}[2m=\u{1b}[0m0.5 rate=2.1\nspeed=[b]1[/b] rate=[color=red]3.4[/color]\n\
+     <color=#ff0000>speed:</color> <i>2.25</i> rate: <size=20>7.2</size>\n",
+    "speed=0.5 m/s, rate=2.1 x\nspeed=1m/s rate=3.4x\nspeed=2.25 (m/s) rate=7.2\n",
+    "Speed (m/s): 0.5 | Rate: 2.1\nSpeed (m/s): 1 | Rate: 3.4\nSpeed (m/s): 2.25 | Rate: 7.2\n",
+    "spawn rate=9 speed=0.5 anim=2.1\nspawn rate=8 speed=1 anim=3.4\nspawn rate=9 speed=2.25 anim=7.2\n",
+    "maxSpeed=6 speed=0.5 and rate=2.1\nmaxSpeed=6 speed=1 and rate=3.4\nmaxSpeed=6 speed=2.25 and rate=7.2\n",
+    "Player speed=0.5 Animator speed=2.1\nPlayer speed=1 Animator speed=3.4\nPlayer speed=2.25 Animator speed=7.2\n",
+    "x=7 y=8\nspeed=0.5 rate=2.1\nx=7 y=9\nspeed=1 rate=3.4\nspeed=2.25 rate=7.2\n",
+    "sample: x=0.5 y=2.1\nsample: x=1 y=3.4\nsample: x=2.25 y=7.2\n",
+    "[1] Speed: 0.5\nDebug:Log (A.cs:4)\n[1] Rate: 2.1\n[2] Speed: 1\n[2] Rate: 3.4\n\n[3] Speed: 2.25\n[3] Rate: 7.2\n",
+    "PlayRate=2.1\nVelocity=0.5\nPlayRate=3.4\nVelocity=1\nPlayRate=7.2\nVelocity=2.25\n",
+    "{\"speed\":0.5}\n{\"rate\":2.1}\n{\"speed\":1}\n{\"rate\":3.4}\n{\"speed\":2.25}\n{\"rate\":7.2}\n",
+    "{\n\"speed\": 0.5,\n\"rate\": 2.1\n}\n{\n\"speed\": 1,\n\"rate\": 3.4\n}\n{\n\"speed\": 2.25,\n\"rate\": 7.2\n}\n",
+    r#"{"tags": ["a]", "b\""], "path": [[7, 8], [9, 9]], "rows": [["speed", "rate"], [0.5, 2.1], [1, 3.4], [2.25, 7.2]]}"#,
+    r#"{"velocity": [[0.5, 0, 0], [0, 0, 1], [2.25, 0, 0]], "rate": [2.1, 3.4, 7.2]}"#,
+    "t,velocity,rate\n1,(0.5, 0.0, 0.0),2.1\n2,\"(0.0, 0.0, 1.0)\",3.4\n3,(2.25, 0.0, 0.0),7.2\n",
+    "vx,vz,rate\n0.5,0,2.1\n0,-1,3.4\n2.25,0,7.2\n",
 ];
 
 #[test]
@@ -55,16 +76,42 @@ fn every_form_gives_the_same_samples() {
 
 #[test]
 fn every_encoding_gives_the_same_samples() {
-    let text = "velocity;anim_speed;note\r\n0.5;2.1;Füße\r\n1;3.4;\r\n2.25;7.2;\r\n";
+    let text = "velocity;anim_speed;note\r\n0.5;2.1;\r\n1;3.4;Füße\r\n2.25;7.2;\r\n";
     let wide = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("{mark}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
     };
-    let latin = text.chars().map(|c| c as u8).collect();
-    for bytes in
-        [wide("\u{feff}", u16::to_le_bytes), wide("\u{feff}", u16::to_be_bytes), wide("", u16::to_le_bytes), latin]
-    {
-        assert_eq!(pairs(&read(bytes).unwrap()), PAIRS);
+    for bytes in [wide("\u{feff}", u16::to_le_bytes), wide("\u{feff}", u16::to_be_bytes), text.into()] {
+        let log = read(bytes).unwrap();
+        assert_eq!((pairs(&log), log.warnings().count()), (PAIRS.to_vec(), 0));
     }
+    let latin = read(text.chars().map(|c| c as u8).collect::<Vec<_>>()).unwrap();
+    assert_eq!(pairs(&latin), PAIRS);
+    mentions(latin.warnings().collect::<String>(), &["line 3", "UTF-8"]);
+    mentions(read(wide("", u16::to_le_bytes)).unwrap_err(), &["UTF-16", "byte-order mark"]);
+}
+
+#[test]
+fn one_bad_byte_is_named_by_its_line_and_spoils_no_other_text() {
+    let rows = "Gehen_ü,1,2,\r\nGehen_ü,2,4,\r\n".repeat(10_000);
+    let log = read([format!("clip,speed,rate,note\r\n{rows}Gehen_ü,3,6,").as_bytes(), b"\xff\r\n\0\0\0"].concat()).unwrap();
+    assert_eq!((log.readings.len(), &log.clips), (20_001, &vec!["Gehen_ü".to_owned()]));
+    mentions(log.warnings().collect::<String>(), &["line 20002:"]);
+}
+
+#[test]
+fn bytes_that_are_not_text_are_named_in_a_take_a_preset_a_rig_and_a_model() {
+    let folder = Folder::new();
+    let latin = |name: &str, text: &str| folder.write(name, text.chars().map(|c| c as u8).collect::<Vec<_>>());
+    let line = r#"{ "segments": [{ "from": 0, "to": 5, "slope": 1, "intercept": 0 }] }"#;
+    latin("a.json", &format!("{{ \"format\": \"animtune\", \"version\": 1,\n\"name\": \"Füße\", \"locomotion\": {line} }}"));
+    latin("take.csv", "time,speed\n0,1\n# Füße\n1,2\n");
+    latin("a.bvh", "HIERARCHY\nROOT Hüfte\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0\n");
+    latin("a.xml", "<hierarchy>\n<!-- Füße -->\n</hierarchy>\n");
+    mentions(folder.run(&["check", "a.json"]).ok().err, &["line 2: bytes that are not UTF-8"]);
+    mentions(folder.run(&["check", "a.xml"]).err, &["line 2: bytes that are not UTF-8"]);
+    mentions(folder.run(&["inspect", "a.bvh"]).ok().err, &["line 2: bytes that are not UTF-8"]);
+    let simulated = folder.run(&["simulate", "a.json", "--input", "take.csv"]).ok();
+    mentions(simulated.err, &["a.json: line 2: bytes", "take.csv: line 3: bytes"]);
 }
 
 fn workbook() -> Vec<u8> {
@@ -82,9 +129,10 @@ fn workbook() -> Vec<u8> {
 #[test]
 fn a_workbook_is_read_from_the_sheet_that_has_samples() {
     let log = read(workbook()).unwrap();
-    assert_eq!((pairs(&log), &log.lines), (PAIRS.to_vec(), &vec![5, 6, 7]));
+    let lines: Vec<u32> = log.readings.iter().map(|reading| reading.line).collect();
+    assert_eq!((pairs(&log), lines), (PAIRS.to_vec(), vec![5, 6, 7]));
     assert_eq!((log.speed_unit, log.rate_unit), (Some(SpeedUnit::CentimetresPerSecond), Some(RateUnit::Percent)));
-    assert_eq!(log.skipped[0].0, 8);
+    assert_eq!(log.skipped[0].line, 8);
     mentions(read(&workbook()[..900]).unwrap_err(), &["cut short"]);
 }
 
@@ -93,6 +141,10 @@ fn an_unreadable_row_is_reported_with_its_line() {
     for (text, lines) in [
         ("velocity,anim_speed\n1,2\n2,NaN\n\n3\nx,4\n4,5,5\n5,6\n6,1e999\n7,8 km\n", &[3, 5, 6, 7, 9, 10][..]),
         ("1,2\noops,3\n3,4\n", &[2]),
+        ("speed,rate\n\n1,\"2\n3,4\n\n5,6", &[3]),
+        ("speed,rate,note\n\n1,2,\"a\nb\"\n\nx,4,\n5,6,\n7,\"", &[6, 8]),
+        ("speed: 1\nrate: 2\nspeed: 2\nspeed: 3\nrate: 6\nrate: 8\n", &[3, 6]),
+        ("speed=1 km/h rate=2\nspeed=2 furlongs/day rate=3\nspeed=3 km/h rate=4\n", &[2]),
         ("oops,3\n1,2\n3,4\n", &[1]),
         (
             "start\nvelocity=1 animSpeed=2\nvelocity=2 animSpeed=\nvelocity=3 animSpeed=4\nvelocity=NaN animSpeed=4\nvelocity=5",
@@ -102,15 +154,15 @@ fn an_unreadable_row_is_reported_with_its_line() {
         ("[\n{\"speed\":1,\"rate\":2},\n{\"speed\":2},\n{\"speed\":3,\"rate\":4}\n]", &[3]),
     ] {
         let log = read(text).unwrap();
-        assert_eq!(log.skipped.iter().map(|row| row.0).collect::<Vec<_>>(), lines, "{text:?}");
-        assert_eq!(log.samples.len(), 2, "{text:?}");
+        assert_eq!(skipped_lines(&log), lines, "{text:?}");
+        assert_eq!(log.readings.len(), 2, "{text:?}");
     }
 }
 
 #[test]
 fn ambiguous_columns_are_asked_about_and_chosen_by_name_or_number() {
     for text in
-        ["a,b,c\n1,2,3\n4,5,6\n", "1,2,3\n4,5,6\n", "vel_x,vel_z,rate\n1,2,3\n4,5,6\n", "time,speed\n1,2\n3,4\n"]
+        ["a,b,c\n1,2,3\n4,5,6\n", "1,2,3\n4,5,6\n", "speed=1 speed=2 rate=3\nspeed=4 speed=5 rate=6\n", "time,speed\n1,2\n3,4\n"]
     {
         assert!(matches!(read(text), Err(LogError::AmbiguousColumns(_))), "{text:?}");
     }
@@ -125,25 +177,25 @@ fn a_comma_that_could_be_either_mark_is_asked_about() {
     mentions(read(text).unwrap_err(), &["line 2", "1,250"]);
     for (decimal, first) in [(Decimal::Comma, 1.25), (Decimal::Point, 1250.0)] {
         let options = LogOptions { decimal: Some(decimal), ..LogOptions::default() };
-        assert_eq!(log::parse_text(text, &options).unwrap().samples[0].velocity, first);
+        assert_eq!(log::parse_text(text, &options).unwrap().readings[0].velocity, first);
     }
 }
 
 #[test]
 fn a_sample_may_name_its_clip_and_a_cell_its_unit() {
     let log = read("clip,speed,rate\nWalk,1 m/s,90%\nRun 2,4 m/s,110%\nRun 2,400 cm/s,110%\n").unwrap();
-    assert_eq!(log.samples.iter().map(|sample| sample.clip.as_str()).collect::<Vec<_>>(), ["Walk", "Run 2"]);
-    assert_eq!((log.rate_unit, log.skipped[0].0), (Some(RateUnit::Percent), 4));
+    assert_eq!(log.samples().iter().map(|sample| sample.clip.as_str()).collect::<Vec<_>>(), ["Walk", "Run 2"]);
+    assert_eq!((log.rate_unit, log.skipped[0].line), (Some(RateUnit::Percent), 4));
 }
 
 #[test]
 fn other_units_are_converted_and_a_bare_number_among_percentages_is_not_trusted() {
     for (unit, metres) in [("km/h", 10.0), ("mph", 16.09344), ("ft/s", 10.9728)] {
         let log = read(format!("Speed ({unit}),rate\n36,1\n")).unwrap();
-        near(log.samples[0].velocity, metres, 1e-9);
+        near(log.readings[0].velocity, metres, 1e-9);
         mentions(&log.notes[0], &[unit]);
     }
-    assert_eq!(read("speed,rate\n1,1.8\n2,90%\n").unwrap().skipped[0].0, 2);
+    assert_eq!(read("speed,rate\n1,1.8\n2,90%\n").unwrap().skipped[0].line, 2);
     assert_eq!(
         pairs(&read("velocity=(3.0, 0.0, -4.0) animSpeed=2\nvelocity=(0, 1) animSpeed=1\n").unwrap()),
         [(5.0, 2.0), (1.0, 1.0)]
@@ -174,58 +226,41 @@ proptest! {
         changes.iter().for_each(|(at, with)| *at.get_mut(&mut text) = *with);
         let bytes = text.into_iter().collect::<String>().into_bytes();
         for log in [read(&bytes), read(&bytes[..cut.index(bytes.len())])].into_iter().flatten() {
-            prop_assert!(log.samples.iter().all(|sample| sample.velocity >= 0.0 && sample.anim_speed.is_finite()));
+            prop_assert!(log.samples().iter().all(|sample| sample.velocity >= 0.0 && sample.anim_speed.is_finite()));
         }
     }
 }
 
-/// `parse_text` never takes the quick way that `parse` has for long tables.
 #[test]
-fn a_long_log_gives_the_same_the_quick_way_and_the_usual_way() {
-    use animtune::import::log;
-    let odd = [
-        "",
-        "# 1,2",
-        "3",
-        "x~y",
-        "4~5~walk~6",
-        "1e3~-2.5E-1",
-        "2.5 m/s~7",
-        "-0~.5",
-        "+1~2.",
-        "1.250~1,5",
-        "9999999999~1",
-        "１~2",
-    ];
-    let odd = odd.iter().chain(&[
-        "velocity~anim_speed~clip",
-        "-3~-4~run",
-        "0.12345678901234567~1",
-        "1~2~é",
-        "\"1\"~2",
-        "1~50%",
-    ]);
-    let layouts = [
-        ("velocity~anim_speed~clip\n", ",", "."),
-        ("", " ", "."),
-        ("v (km/h)~rate~clip\n", ";", ","),
-        ("A title\n\nspeed~rate\n", "\t", "."),
-    ];
-    for ((header, separator, mark), odd) in layouts.iter().flat_map(|layout| odd.clone().map(move |odd| (layout, odd)))
+fn a_long_log_is_read_to_its_end_as_it_is_at_its_start() {
+    for (header, separator, mark) in
+        [("velocity~anim_speed\n", ",", "."), ("", " ", "."), ("v~rate\n", ";", ","), ("A title\n\nspeed~rate\n", "\t", ",")]
     {
-        let row = |index: u32| match index {
-            2300 | 2500 => format!("{odd}\r\n"),
-            _ => format!(
-                "{:.3}~{}{}\n",
-                f64::from(index) * 0.013,
-                f64::from(index % 89) / 8.0,
-                if header.contains("clip") { "~jog" } else { "" }
-            )
-            .replace('.', mark),
-        };
-        let text = format!("{header}{}", (1..2600).map(row).collect::<String>()).replace('~', separator);
-        let quick = log::parse(text.as_bytes(), "a.csv".as_ref(), &Default::default());
-        assert!(quick == log::parse_text(&text.replace('\r', ""), &Default::default()), "{odd:?} with {separator:?}");
-        assert!(header.is_empty() || quick.unwrap().samples.len() >= 2);
+        // Whole numbers at first, so that the start does not show the decimal mark.
+        let start = "1~2\r\n2~4\r\n".repeat(10_000);
+        let end = "\n# 1,2\nx~y\n1e3~2.5E-1\n2.5 ~7\n+1~2.\n9999999999~1\n１~\"2\"\n1.250~0.5\n";
+        let text = format!("{header}{start}{end}").replace('.', mark).replace('~', separator);
+        let (log, above) = (read(&text).unwrap(), header.lines().count() + 20_000);
+        assert_eq!(pairs(&log)[20_000..], [(1000.0, 0.25), (2.5, 7.0), (1.0, 2.0), (1.0, 2.0), (1.25, 0.5)]);
+        assert_eq!(skipped_lines(&log), [above + 3, above + 7], "{separator:?}");
+    }
+}
+
+#[test]
+fn samples_are_found_after_any_number_of_other_lines() {
+    let boot = "[0.1] Loaded asset=rock size=412\n".repeat(20_000);
+    assert_eq!(pairs(&read(format!("{boot}speed=0.5 rate=2.1\nspeed=1 rate=3.4\nspeed=2.25 rate=7.2\n")).unwrap()), PAIRS);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_log_of_40_megabytes_is_fitted_within_a_gibibyte() {
+    let folder = Folder::new();
+    for rows in ["1,2\n2,4\n", "speed=1.25 rate=2.5\nspeed=2 rate=4\n"] {
+        let repeats = 40_000_000 / rows.len();
+        folder.write("long.log", rows.repeat(repeats));
+        let result = crate::limits::capped(&folder, &["fit", "long.log", "--json"]).ok().json();
+        assert_eq!(result["samples"], 2 * repeats);
+        near(result["segments"][0]["slope"].as_f64().unwrap(), 2.0, 1e-9);
     }
 }

@@ -191,7 +191,7 @@ fn a_damaged_log_or_take_is_refused_or_read() {
         for log in log::parse(&bytes, "log".as_ref(), &Default::default()).iter() {
             for fit in [FitModel::Auto, FitModel::Proportional, FitModel::Piecewise]
                 .iter()
-                .filter_map(|&model| fit(&log.samples, model, "").ok())
+                .filter_map(|&model| fit(&log.samples(), model, "").ok())
             {
                 assert!(fit.pieces.iter().all(|piece| piece.segment.at(1.0).is_finite()));
             }

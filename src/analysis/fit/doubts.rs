@@ -48,8 +48,7 @@ pub(super) fn outliers(points: &[Point]) -> Vec<Outlier> {
 }
 
 /// Whether a squared term explains most of what a straight line leaves, by enough to see.
-pub(super) fn curves(points: &[Point]) -> bool {
-    let all = Moments::of(points);
+pub(super) fn curves(points: &[Point], all: &Moments) -> bool {
     let square = |point: &Point| (point.x - all.mean_x).powi(2);
     let (line, straight_part) =
         (all.line(), Moments::of_pairs(points.iter().map(|point| (point.x, square(point)))).line());

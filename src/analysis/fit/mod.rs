@@ -3,10 +3,15 @@
 mod breaks;
 mod doubts;
 mod sums;
+mod warnings;
 
+pub use breaks::Offer;
 pub use doubts::Outlier;
 
-use crate::preset::{FitModel, Sample, Segment, record::HUGE};
+use crate::{
+    import::log::Log,
+    preset::{FitModel, Sample, Segment, record::HUGE},
+};
 use std::{collections::BTreeMap, ops::Range};
 use sums::{Line, Moments, Point, Sums};
 
@@ -30,6 +35,8 @@ pub struct Fit {
     pub outliers: Vec<Outlier>,
     /// Whether the residuals of a line with a high R² bend.
     pub curved: bool,
+    /// Segments that would follow the samples far better than such a line.
+    pub offer: Option<Offer>,
     /// The segments whose samples reach into the next one's, which is of another clip.
     pub overlaps: Vec<usize>,
 }
@@ -58,49 +65,77 @@ pub enum FitError {
     TooSteep,
 }
 
+/// The samples of one clip.
+#[derive(Default)]
+struct ClipPoints {
+    points: Vec<Point>,
+    /// Whether any of them names it.
+    is_named: bool,
+}
+
+type ByClip<'a> = BTreeMap<&'a str, ClipPoints>;
+
+/// Adds neighbouring samples that name the same clip, or none.
+fn add_run<'a>(by_clip: &mut ByClip<'a>, clip: &'a str, default_clip: &'a str, run: impl Iterator<Item = Point>) {
+    let own = by_clip.entry(if clip.is_empty() { default_clip } else { clip }).or_default();
+    let before = own.points.len();
+    own.points.reserve(run.size_hint().1.unwrap_or(0));
+    own.points.extend(run.filter(|point| point.x <= HUGE && point.y.abs() <= HUGE));
+    own.is_named |= !clip.is_empty() && own.points.len() > before;
+}
+
 /// Fits the samples that are switched on. Rates of different clips cannot be compared, so each clip gets a line of its
 /// own; a sample that names none belongs to `default_clip`.
 pub fn fit(samples: &[Sample], model: FitModel, default_clip: &str) -> Result<Fit, FitError> {
-    let mut by_clip: BTreeMap<&str, Vec<Point>> = BTreeMap::new();
-    let is_usable = |sample: &Sample| !sample.off && sample.velocity.abs() <= HUGE && sample.anim_speed.abs() <= HUGE;
-    let (mut is_named, mut first) = (BTreeMap::<&str, bool>::new(), 0);
+    let mut by_clip = ByClip::new();
+    let mut first = 0;
     for run in samples.chunk_by(|a, b| a.clip.len() == b.clip.len() && (a.clip.is_empty() || a.clip == b.clip)) {
-        let clip = if run[0].clip.is_empty() { default_clip } else { &run[0].clip };
-        let usable = run.iter().zip(first..).filter(|(sample, _)| is_usable(sample));
-        if usable.clone().next().is_some() {
-            let points = by_clip.entry(clip).or_default();
-            points.reserve(run.len());
-            points.extend(usable.map(|(sample, index)| Point {
-                x: sample.velocity.abs(),
-                y: sample.anim_speed,
-                index,
-            }));
-            *is_named.entry(clip).or_default() |= !run[0].clip.is_empty();
-        }
+        let on = run.iter().zip(first..).filter(|(sample, _)| !sample.off);
+        let points = on.map(|(sample, index)| Point { x: sample.velocity.abs(), y: sample.anim_speed, index });
+        add_run(&mut by_clip, &run[0].clip, default_clip, points);
         first += run.len();
     }
+    fit_clips(by_clip, samples.len(), model)
+}
+
+/// As [`fit`] of the log's samples, without the memory that those take.
+pub fn fit_log(log: &Log, model: FitModel, default_clip: &str) -> Result<Fit, FitError> {
+    let mut by_clip = ByClip::new();
+    let mut first = 0;
+    for run in log.readings.chunk_by(|a, b| a.clip == b.clip) {
+        let points = run.iter().zip(first..).map(|(reading, index)| Point { x: reading.velocity, y: reading.rate, index });
+        add_run(&mut by_clip, &log.clips[run[0].clip as usize], default_clip, points);
+        first += run.len();
+    }
+    fit_clips(by_clip, log.readings.len(), model)
+}
+
+/// `given` is how many samples the points' indices count.
+fn fit_clips(mut by_clip: ByClip<'_>, given: usize, model: FitModel) -> Result<Fit, FitError> {
+    by_clip.retain(|_, clip| !clip.points.is_empty());
     let mut fit = Fit {
         model: if model == FitModel::Proportional { model } else { FitModel::Linear },
-        samples: by_clip.values().map(Vec::len).sum(),
+        samples: by_clip.values().map(|clip| clip.points.len()).sum(),
         r_squared: 1.0,
         pieces: Vec::new(),
-        residuals: vec![None; samples.len()],
+        residuals: vec![None; given],
         outliers: Vec::new(),
         curved: false,
+        offer: None,
         overlaps: Vec::new(),
     };
     let is_alone = by_clip.len() == 1;
-    for (clip, points) in &mut by_clip {
+    for (clip, ClipPoints { points, is_named }) in &mut by_clip {
         let first_new = fit.pieces.len();
         fit.add_clip(points, model, is_alone)?;
-        if is_named[*clip] {
+        if *is_named {
             fit.pieces[first_new..].iter_mut().for_each(|piece| piece.segment.clip = (*clip).to_owned());
         }
     }
     fit.close_gaps()?;
     fit.outliers.sort_by_key(|outlier| outlier.index);
 
-    let whole = Moments::of_pairs(by_clip.values().flatten().map(|point| (point.x, point.y)));
+    let whole = Moments::of_pairs(by_clip.values().flat_map(|clip| &clip.points).map(|point| (point.x, point.y)));
     let error: f64 = fit.residuals.iter().flatten().map(|miss| miss * miss).sum();
     // Rates that are all alike have no variance to explain, only rounding.
     let noise = 1e-20 * whole.n * whole.mean_y * whole.mean_y;
@@ -114,45 +149,6 @@ pub fn fit(samples: &[Sample], model: FitModel, default_clip: &str) -> Result<Fi
 impl Fit {
     pub fn segments(&self) -> Vec<Segment> {
         self.pieces.iter().map(|piece| piece.segment.clone()).collect()
-    }
-
-    /// What a user should know before trusting the line. `place` names a sample by its index, as in "line 6".
-    pub fn warnings(&self, samples: &[Sample], place: impl Fn(usize) -> String) -> Vec<String> {
-        const MOST_LISTED: usize = 10;
-        let describe = |outlier: &Outlier| {
-            let Sample { velocity, anim_speed, .. } = samples.get(outlier.index)?;
-            let cost = outlier.r_squared_without.map_or_else(String::new, |r| format!(", and without it R² is {r:.6}"));
-            let (place, expected) = (place(outlier.index), outlier.expected);
-            Some(format!(
-                "{place}: {anim_speed} at velocity {velocity} looks like an outlier: the others give {expected:.3}{cost}; correct it or leave it out"
-            ))
-        };
-        let mut warnings: Vec<String> = self.outliers.iter().take(MOST_LISTED).filter_map(describe).collect();
-        if self.outliers.len() > MOST_LISTED {
-            warnings.push(format!("{} more samples are outliers", self.outliers.len() - MOST_LISTED));
-        }
-        if self.curved {
-            warnings
-                .push("the residuals curve although R² is high; the piecewise model may follow them better".to_owned());
-        }
-        for [below, above] in
-            self.overlaps.iter().map(|&index| [index, index + 1].map(|index| &self.pieces[index].segment))
-        {
-            warnings.push(format!(
-                "clips {:?} and {:?} are sampled at the same velocities, and only one can play; the border is at {:.3}",
-                below.clip, above.clip, below.to
-            ));
-        }
-        if self.pieces.iter().any(|Piece { segment, .. }| segment.at(segment.from).max(segment.at(segment.to)) <= 0.0) {
-            warnings.push("the line's rate is never above zero, so the clip will stand still".to_owned());
-        }
-        let is_explained = self.outliers.iter().any(|outlier| outlier.r_squared_without.is_some());
-        let has_range =
-            self.pieces.len() > 1 || self.pieces.iter().any(|piece| piece.segment.from > 0.0 || self.r_squared > 0.0);
-        if self.r_squared < GOOD_LINE && !is_explained && has_range {
-            warnings.push(format!("R² is only {:.3}, so the line follows the samples poorly", self.r_squared));
-        }
-        warnings
     }
 
     fn add_clip(&mut self, points: &mut [Point], model: FitModel, is_alone: bool) -> Result<(), FitError> {
@@ -191,9 +187,11 @@ impl Fit {
         }
         self.add_piece(with_intercept(points), points, low, high);
         // The ends of a bend are not outliers.
-        if is_good && doubts::curves(points) {
-            self.curved = true;
-        } else {
+        let is_curved = is_good && doubts::curves(points, &whole);
+        let offer = (is_good && model != FitModel::Piecewise).then(|| breaks::offer(points)).flatten();
+        self.curved |= is_curved;
+        self.offer = self.offer.or(offer);
+        if !is_curved && offer.is_none() {
             self.outliers.extend(doubts::outliers(points));
         }
         Ok(())

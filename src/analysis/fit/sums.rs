@@ -82,8 +82,9 @@ impl<'a> Sums<'a> {
     pub fn new(points: &'a [Point]) -> Self {
         let whole = Moments::of(points);
         let (mut starts, mut sums, mut sum) = (vec![0], vec![[0.0; 5]], [0.0; 5]);
-        starts.reserve_exact(points.len());
-        sums.reserve_exact(points.len());
+        let distinct = points.chunk_by(|a, b| a.x == b.x).count();
+        starts.reserve_exact(distinct);
+        sums.reserve_exact(distinct);
         for same_x in points.chunk_by(|a, b| a.x == b.x) {
             for point in same_x {
                 let (x, y) = (point.x - whole.mean_x, point.y - whole.mean_y);

@@ -1,28 +1,51 @@
 //! Sample logs: pairs of a velocity and the animation speed that looked right.
+//!
+//! Each form of log becomes a table whose rows stream by: `form` tells which, `keyed` lays out those that name their
+//! fields, and `collect` reads the rows.
 
-mod bulk;
+mod cells;
+mod collect;
 mod columns;
 mod error;
+mod form;
+mod ground;
+mod groups;
+mod json;
+mod json_items;
+mod keyed;
+mod labels;
+mod markup;
 mod names;
-mod records;
+mod pairs;
+mod record;
+mod shapes;
+mod sift;
+mod trend;
+mod units;
 mod workbook;
 
 pub use columns::Candidate;
+pub use ground::UpAxis;
+pub use groups::{Grouping, Pick};
+pub use labels::is_same_name;
 
 use super::{
-    Decimal, FileKind, delimited, number,
-    table::{AmbiguousComma, Row, Table},
-    text,
+    Decimal, FileKind,
+    limits::LARGEST_FILE_BYTES,
+    read_bytes,
+    table::{AmbiguousComma, HEAD_ROWS},
+    text::{self, Replaced, TextSource},
 };
-use crate::preset::{RateUnit, Sample, SpeedUnit, limits};
-use columns::Columns;
-use error::{CellError, ReadError, RowError, quoted};
-use names::OtherUnit;
-use std::path::Path;
-use workbook::Sheet;
+use crate::preset::{RateUnit, Sample, SpeedUnit};
+use error::{ReadError, quoted};
+use keyed::Layout;
+use shapes::Side;
+use std::{fmt, fs::File, io::Read, path::Path};
+use trend::Trend;
+use workbook::{Sheet, Workbook};
 
-/// Two ways to read a text are compared over this many rows, so that a long log is not slow.
-const ROWS_COMPARED: usize = 1000;
+/// This much of a file's start tells its kind.
+const START_BYTES: u64 = 64 << 10;
 
 /// A user's answers, for a log that is ambiguous.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,33 +56,110 @@ pub struct LogOptions {
     pub rate_column: Option<String>,
     pub decimal: Option<Decimal>,
     pub sheet: Option<String>,
+    pub up: Option<UpAxis>,
+    /// A row is read only if it is in each of these groups.
+    pub picks: Vec<Pick>,
+}
+
+/// A sample as a log holds it, in a third of the memory of a preset's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
+    pub velocity: f64,
+    pub rate: f64,
+    pub line: u32,
+    /// Its place in [`Log::clips`].
+    pub clip: u32,
+}
+
+/// A row that gave no sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Skipped {
+    pub line: usize,
+    pub cause: String,
+    lacks_a_value: bool,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}; the row is left out", self.line, self.cause)
+    }
+}
+
+/// The names of the keys or columns that were read.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Keys {
+    /// One, or one for each axis.
+    pub velocity: Vec<String>,
+    #[serde(rename = "anim_speed")]
+    pub rate: String,
+    pub clip: Option<String>,
+}
+
+impl fmt::Display for Keys {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "velocity from {}, animation speed from {:?}", quoted(&self.velocity), self.rate)?;
+        self.clip.iter().try_for_each(|clip| write!(f, ", clip from {clip:?}"))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Log {
-    pub samples: Vec<Sample>,
-    /// The line that each sample came from.
-    pub lines: Vec<usize>,
+    pub readings: Vec<Reading>,
+    /// An empty name stands for no clip.
+    pub clips: Vec<String>,
+    /// None for a log that has no samples yet.
+    pub keys: Option<Keys>,
     /// The units that the log itself states.
     pub speed_unit: Option<SpeedUnit>,
     pub rate_unit: Option<RateUnit>,
-    /// Each row that gave no sample: its line, and why.
-    pub skipped: Vec<(usize, String)>,
-    /// What was assumed on the user's behalf.
+    /// None unless the velocities were vectors.
+    pub up: Option<UpAxis>,
+    /// The columns that a group was picked by, and then any that one should be picked by.
+    pub groupings: Vec<Grouping>,
+    /// The first rows that gave no sample, and how many more there were.
+    pub skipped: Vec<Skipped>,
+    more_skipped: usize,
+    replaced: Option<Replaced>,
+    /// What was assumed on the user's behalf, but for the up axis.
     pub notes: Vec<String>,
+    /// Where the last row starts, whether or not it gave a sample.
+    last_line: usize,
 }
 
 impl Log {
-    fn note_signs(&mut self) {
-        const NOTE: &str = "some velocities are negative, as if signed by direction; their magnitudes were used";
-        if self.notes.iter().all(|note| note != NOTE) {
-            self.notes.push(NOTE.to_owned());
-        }
+    pub fn samples(&self) -> Vec<Sample> {
+        let sample = |reading: &Reading| Sample {
+            clip: self.clips[reading.clip as usize].clone(),
+            ..Sample::new(reading.velocity, reading.rate)
+        };
+        self.readings.iter().map(sample).collect()
     }
 
-    /// One message for each row that gave no sample.
+    /// What was wrong with the text and its rows. Doubts about groups are in [`Self::groupings`].
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.skipped.iter().map(|(line, cause)| format!("line {line}: {cause}; the row is left out"))
+        let more = (self.more_skipped > 0).then(|| format!("{} more rows are left out", self.more_skipped));
+        self.replaced.iter().map(Replaced::to_string).chain(self.skipped.iter().map(Skipped::to_string)).chain(more)
+    }
+
+    /// How vectors became speeds, if the velocities were vectors.
+    pub fn vector_note(&self) -> Option<String> {
+        Some(match self.up? {
+            UpAxis::None => "the velocities are vectors, and their whole length was used".to_owned(),
+            up => format!("the velocities are vectors; their speed over the ground was used, with {} up", up.name()),
+        })
+    }
+
+    /// Whether this is the `earlier` log with rows appended, and not one from a new run.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let is_changed = |old: &Reading| {
+            let on_its_line = self.readings[self.readings.partition_point(|new| new.line < old.line)..].iter();
+            let mut on_its_line = on_its_line.take_while(|new| new.line == old.line).peekable();
+            // Another up axis changes the velocities.
+            let is_same = |new: &Reading| new.rate == old.rate && (new.velocity == old.velocity || self.up != earlier.up);
+            on_its_line.peek().is_some() && !on_its_line.any(is_same)
+        };
+        let is_longer = || self.last_line >= earlier.last_line && !earlier.readings.iter().any(is_changed);
+        self.readings.starts_with(&earlier.readings) || is_longer()
     }
 }
 
@@ -86,195 +186,98 @@ fn listed(candidates: &[Candidate]) -> String {
     candidates.iter().map(Candidate::to_string).collect::<Vec<_>>().join(", ")
 }
 
+/// Reads a log's file. Text is streamed, unless it comes from a pipe, which can be read only once.
+pub fn read(path: &Path, options: &LogOptions) -> Result<Log, LogError> {
+    let mut start = Vec::new();
+    let can_stream = path.metadata().is_ok_and(|file| file.is_file() && (1..=LARGEST_FILE_BYTES).contains(&file.len()))
+        && File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)).is_ok()
+        && !workbook::is_workbook(&start);
+    if can_stream {
+        check_kind(path, &start)?;
+        return from_text(&TextSource::file(path), options);
+    }
+    parse(&read_bytes(path).map_err(|error| LogError::Unreadable(error.cause))?, path, options)
+}
+
+/// Reads a file that a game may be writing, without its last line or sample if that is unfinished.
+pub fn read_growing(path: &Path, options: &LogOptions) -> Result<Log, LogError> {
+    let bytes = read_bytes(path).map_err(|error| LogError::Unreadable(error.cause))?;
+    let mut log = match text::decode(&bytes).filter(|text| !text.ends_with(['\n', ']', '}'])) {
+        Some(text) => {
+            let log = parse_text(&text[..text.rfind('\n').unwrap_or(0)], options)?;
+            Log { replaced: Replaced::in_bytes(&bytes), ..log }
+        }
+        None => parse(&bytes, path, options)?,
+    };
+    log.skipped.pop_if(|skipped| skipped.lacks_a_value && skipped.line == log.last_line);
+    Ok(log)
+}
+
 /// Reads a log's bytes. `path` only helps to tell a wrong kind of file.
 pub fn parse(bytes: &[u8], path: &Path, options: &LogOptions) -> Result<Log, LogError> {
     if workbook::is_workbook(bytes) {
-        return from_sheets(workbook::sheets(bytes)?, options);
+        return from_sheets(&Workbook::open(bytes)?.sheets()?, options);
     }
-    match FileKind::of(path, bytes) {
-        FileKind::Model => return Err(ReadError::IsModel.into()),
-        FileKind::Preset => return Err(ReadError::IsPreset.into()),
-        FileKind::Rig => return Err(ReadError::IsXml.into()),
-        FileKind::Log => {}
-    }
-    limits::SAMPLES.check(text::count_lines(bytes)).map_err(ReadError::Limit)?;
-    if let Some(log) = bulk::read(bytes, options) {
-        return Ok(log);
-    }
-    parse_text(&text::decode(bytes).ok_or(ReadError::IsBinary)?, options)
+    check_kind(path, bytes)?;
+    from_text(&TextSource::bytes(bytes), options)
 }
 
 /// Reads a log's text, or cells pasted from a spreadsheet.
 pub fn parse_text(text: &str, options: &LogOptions) -> Result<Log, LogError> {
-    from_table(&table_of(text)?, options)
+    from_text(&TextSource::bytes(text.as_bytes()), options)
 }
 
-fn table_of(text: &str) -> Result<Table, ReadError> {
-    let start = text.trim_start();
-    if start.is_empty() {
-        return Err(ReadError::Empty);
+fn check_kind(path: &Path, start: &[u8]) -> Result<(), ReadError> {
+    match FileKind::of(path, start) {
+        FileKind::Model => Err(ReadError::IsModel),
+        FileKind::Preset => Err(ReadError::IsPreset),
+        FileKind::Rig => Err(ReadError::IsXml),
+        FileKind::Log => Ok(()),
     }
-    // A game's log may also start with a bracket, around a time.
-    let after_bracket = start.strip_prefix('[').map(str::trim_start);
-    let is_json = start.starts_with('{')
-        || after_bracket.is_some_and(|rest| rest.starts_with(['{', '[', ']']) || rest.is_empty());
-    match records::json(text) {
-        Ok(table) => return Ok(table),
-        Err(cause) if is_json => return Err(cause),
-        Err(_) => {}
-    }
-    let pairs = if text.contains(['=', ':']) { records::key_values(text) } else { Table::default() };
-    let cells = delimited::read(text, names::header_score);
-    Ok(if prefers_pairs(&pairs, &cells) { pairs } else { cells })
 }
 
-/// Stray numbers in a game's log can pass for a table, and a table's title can pass for a pair.
-fn prefers_pairs(pairs: &Table, cells: &Table) -> bool {
-    let pair_rows = rows_of_numbers(pairs);
-    let has_better_names = names::header_score(&pairs.header) > names::header_score(&cells.header);
-    pair_rows > 0 && (pair_rows >= rows_of_numbers(cells) || (has_better_names && pair_rows > 1))
-}
-
-fn rows_of_numbers(table: &Table) -> usize {
-    table.rows.iter().take(ROWS_COMPARED).filter(|row| row.numbers() >= 2).count()
-}
-
-fn from_sheets(sheets: Vec<Sheet>, options: &LogOptions) -> Result<Log, LogError> {
-    let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-    let wanted = |name: &str| options.sheet.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
-    let best = sheets
-        .iter()
-        .rev()
-        .filter(|sheet| wanted(&sheet.name))
-        .max_by_key(|Sheet { table, .. }| (from_table(table, options).is_ok(), names::header_score(&table.header)));
-    let Sheet { name, table } = best.ok_or_else(|| match &options.sheet {
-        Some(wanted) => ReadError::NoSuchSheet { wanted: wanted.clone(), sheets: names.clone() },
-        None => ReadError::NoSamples,
-    })?;
-    let mut log = from_table(table, options)?;
-    if sheets.len() > 1 && options.sheet.is_none() {
-        log.notes.push(format!("the samples are from sheet {name:?}, of {}", quoted(&names)));
+fn from_text(source: &TextSource<'_>, options: &LogOptions) -> Result<Log, LogError> {
+    let layouts = form::layouts(source, options)?;
+    let best = layouts.iter().reduce(|best, next| if pairs_better(next, best, options) { next } else { best });
+    let layout = best.ok_or(ReadError::NoSamples)?;
+    let mut log = collect::log_of(&layout.table, options, usize::MAX)?;
+    log.replaced = source.replaced();
+    if let Some(first) = layout.first {
+        let place = if first == Side::Velocity { "after" } else { "before" };
+        log.notes.push(format!("the values are on separate lines; each velocity was paired with the rate {place} it"));
     }
     Ok(log)
 }
 
-/// How a table's cells become samples.
-#[derive(PartialEq)]
-struct Layout {
-    columns: Columns,
-    decimal: Decimal,
-    /// The unit that the header states.
-    rate_unit: Option<RateUnit>,
-    other_unit: Option<OtherUnit>,
-}
-
-impl Layout {
-    fn of(table: &Table, options: &LogOptions) -> Result<Self, LogError> {
-        if table.rows.is_empty() {
-            return Err(ReadError::NoSamples.into());
+/// Whether `layout` pairs the first values so that they lie clearly nearer a line, or as near with fewer left over.
+fn pairs_better(layout: &Layout<'_>, other: &Layout<'_>, options: &LogOptions) -> bool {
+    let [own, other] = [layout, other].map(|layout| collect::log_of(&layout.table, options, HEAD_ROWS));
+    let (Ok(own), Ok(other)) = (&own, &other) else { return own.is_ok() };
+    let [own_trend, other_trend] = [own, other].map(|log| {
+        let mut trend = Trend::default();
+        for reading in &log.readings {
+            trend.add(reading.velocity, reading.rate);
         }
-        let columns @ Columns { velocity, rate, .. } = columns::choose(table, options)?;
-        Ok(Self {
-            columns,
-            decimal: options.decimal.map_or_else(|| table.decimal(&[velocity, rate]), Ok)?,
-            rate_unit: table.header.get(rate).and_then(|name| names::rate_unit(name)),
-            other_unit: table.header.get(velocity).and_then(|name| names::other_speed_unit(name)),
-        })
-    }
-
-    fn sample(&self, velocity: f64, rate: f64, clip: &str) -> Sample {
-        let speed = velocity.abs() * self.other_unit.map_or(1.0, |unit| unit.metres_per_second);
-        // A clip that plays backward when the character goes left has a rate of the velocity's sign.
-        Sample { clip: clip.to_owned(), ..Sample::new(speed, if velocity < 0.0 { rate.abs() } else { rate }) }
-    }
+        trend
+    });
+    own_trend.is_clearly_better_than(&other_trend)
+        || (!other_trend.is_clearly_better_than(&own_trend) && own.skipped.len() < other.skipped.len())
 }
 
-fn from_table(table: &Table, options: &LogOptions) -> Result<Log, LogError> {
-    let layout = Layout::of(table, options)?;
-    let Layout { columns: Columns { velocity, rate, clip, guessed }, rate_unit, other_unit, .. } = layout;
-    let speed_unit = table.header.get(velocity).and_then(|name| names::speed_unit(name));
-    let mut log = Log { speed_unit, rate_unit, skipped: table.unreadable.clone(), ..Log::default() };
-    if guessed {
-        let (velocity, rate) = (columns::candidate(table, velocity), columns::candidate(table, rate));
-        log.notes.push(format!("{velocity} was taken as the velocity and {rate} as the animation speed"));
+fn from_sheets(sheets: &[Sheet<'_>], options: &LogOptions) -> Result<Log, LogError> {
+    let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
+    let wanted = |name: &str| options.sheet.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
+    let merit = |Sheet { table, .. }: &&Sheet<'_>| {
+        (collect::log_of(table, options, HEAD_ROWS).is_ok(), names::header_score(&table.header))
+    };
+    let best = sheets.iter().rev().filter(|sheet| wanted(&sheet.name)).max_by_key(merit);
+    let Sheet { name, table } = best.ok_or_else(|| match &options.sheet {
+        Some(wanted) => ReadError::NoSuchSheet { wanted: wanted.clone(), sheets: names.clone() },
+        None => ReadError::NoSamples,
+    })?;
+    let mut log = collect::log_of(table, options, usize::MAX)?;
+    if sheets.len() > 1 && options.sheet.is_none() {
+        log.notes.push(format!("the samples are from sheet {name:?}, of {}", quoted(&names)));
     }
-    if let Some(OtherUnit { name, .. }) = other_unit {
-        log.speed_unit = Some(SpeedUnit::MetresPerSecond);
-        log.notes.push(format!("the velocities were converted from {name} to m/s"));
-    }
-    // Among percentages, a bare 1.8 may be meant as 180%.
-    let needs_percent = log.rate_unit.is_none() && table.rows.iter().any(|row| row.cell(rate).ends_with('%'));
-    let mut signed = false;
-    for row in &table.rows {
-        match read_row(table, row, &layout, needs_percent, &mut log) {
-            Ok(values) => {
-                signed |= values.velocity < 0.0;
-                log.samples.push(layout.sample(
-                    values.velocity,
-                    values.rate,
-                    clip.map_or("", |column| row.cell(column)),
-                ));
-                log.lines.push(row.line);
-            }
-            Err(cause) => log.skipped.push((row.line, cause.to_string())),
-        }
-    }
-    log.skipped.sort();
-    if signed {
-        log.note_signs();
-    }
-    match log.skipped.first() {
-        Some((line, cause)) if log.samples.is_empty() => {
-            Err(ReadError::NoReadableRow { line: *line, cause: cause.clone() }.into())
-        }
-        _ => Ok(log),
-    }
-}
-
-/// What a row says, with its signs and in the log's units.
-struct RowValues {
-    velocity: f64,
-    rate: f64,
-}
-
-/// A row's velocity and rate. The first unit that a column's cells state becomes the log's.
-fn read_row(
-    table: &Table,
-    row: &Row,
-    layout: &Layout,
-    needs_percent: bool,
-    log: &mut Log,
-) -> Result<RowValues, RowError> {
-    table.check_width(row)?;
-    let rate_cell = row.cell(layout.columns.rate);
-    // Both cells are read before either is refused, since a row that is left out may still state a unit.
-    let velocity = measure(row.cell(layout.columns.velocity), layout.decimal, &mut log.speed_unit, names::speed_unit);
-    let rate = measure(rate_cell, layout.decimal, &mut log.rate_unit, names::rate_unit);
-    let velocity = velocity.map_err(RowError::Velocity)?;
-    let rate = rate.map_err(RowError::Rate)?;
-    if needs_percent && !rate_cell.ends_with('%') {
-        return Err(RowError::Rate(CellError::NoPercentSign { value: rate }));
-    }
-    Ok(RowValues { velocity, rate })
-}
-
-/// A cell's value. A unit after it must be the column's, and becomes that if the column has none yet.
-fn measure<U: Copy + PartialEq + std::fmt::Display>(
-    cell: &str,
-    decimal: Decimal,
-    column_unit: &mut Option<U>,
-    unit_of: fn(&str) -> Option<U>,
-) -> Result<f64, CellError> {
-    let (value, suffix) = number::read(cell, decimal)?;
-    // A float literal's `f` is no unit.
-    if suffix.is_empty() || suffix == "f" {
-        return Ok(value);
-    }
-    let unit = unit_of(suffix).ok_or_else(|| CellError::UnknownUnit { cell: cell.to_owned() })?;
-    let expected = *column_unit.get_or_insert(unit);
-    if unit == expected {
-        Ok(value)
-    } else {
-        Err(CellError::OtherUnit { cell: cell.to_owned(), expected: expected.to_string() })
-    }
+    Ok(log)
 }

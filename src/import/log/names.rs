@@ -1,7 +1,5 @@
 //! What a column's name says about it.
 
-use crate::preset::{RateUnit, SpeedUnit};
-
 /// A longer cell that mentions a speed is a title, not a name.
 const MOST_WORDS_IN_A_NAME: usize = 5;
 
@@ -19,9 +17,13 @@ pub(super) enum Role {
 
 /// The lower-case words of `PlayRate`, `anim_speed` or `player.velocity (m/s)`, without what is in brackets.
 fn words(name: &str) -> Vec<String> {
+    all_words(name.split(['(', '[']).next().unwrap_or(""))
+}
+
+pub(super) fn all_words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
-    for c in name.split(['(', '[']).next().unwrap_or("").chars() {
+    for c in text.chars() {
         if c.is_uppercase() && previous.is_lowercase() {
             spaced.push(' ');
         }
@@ -45,7 +47,7 @@ pub(super) fn role(name: &str) -> Role {
         || has(&["playrate", "playspeed", "timescale", "speedscale", "speedmult", "ratescale"])
     {
         Role::Rate
-    } else if is(&["x", "v"])
+    } else if is(&["x", "v", "vx", "vy", "vz", "velx", "vely", "velz"])
         || has(&["veloci", "geschwindigkeit", "vitesse", "snelheid", "скорость"])
         || has_word(&["vel"])
         || (has(&["move", "ground", "walk", "run"]) && paced)
@@ -71,52 +73,43 @@ pub(super) fn header_score<S: AsRef<str>>(names: &[S]) -> usize {
     (has(&[Role::Velocity]) + has(&[Role::Speed]) + has(&[Role::Rate, Role::Clip])).min(2)
 }
 
-/// The unit in `Speed (cm/s)`, `speed_cm_s` or a cell's `cm/s`.
-pub(super) fn speed_unit(text: &str) -> Option<SpeedUnit> {
-    let has = unit_finder(text);
-    if has(&["cm s", "cmps", "cm sec", "uu s"]) {
-        Some(SpeedUnit::CentimetresPerSecond)
-    } else if has(&["m s", "mps", "m sec"]) {
-        Some(SpeedUnit::MetresPerSecond)
-    } else {
-        has(&["units s", "u s", "px s", "units"]).then_some(SpeedUnit::GameUnitsPerSecond)
+/// Whether a name with a value's role gives way to any other: a position's `x`, a limit, or the speed of something else.
+pub(super) fn is_second_best(name: &str) -> bool {
+    const OTHER_SPEEDS: [&str; 12] =
+        ["max", "min", "target", "desired", "angular", "turn", "rotation", "vertical", "fall", "jump", "wind", "camera"];
+    is_one_letter(name) || words(name).iter().any(|word| OTHER_SPEEDS.contains(&word.as_str()))
+}
+
+pub(super) fn is_one_letter(name: &str) -> bool {
+    name.trim().len() == 1
+}
+
+/// Whether a name says whose row it is.
+pub(super) fn is_identity(name: &str) -> bool {
+    const NAMES: [&str; 8] = ["id", "name", "character", "actor", "entity", "pawn", "agent", "who"];
+    words(name).last().is_some_and(|word| NAMES.contains(&word.as_str()))
+}
+
+/// One part of a velocity that has a column for each axis.
+pub(super) struct Component {
+    /// What the columns share, as the `vel` of `vel_x`.
+    pub stem: String,
+    /// 0 for X, 1 for Y and 2 for Z.
+    pub axis: usize,
+}
+
+/// Reads `vel_x`, `velocity.X`, `xSpeed` or `vx`.
+pub(super) fn component(name: &str) -> Option<Component> {
+    let mut words = words(name);
+    if let [word] = &mut words[..]
+        && word.ends_with(['x', 'y', 'z'])
+        && ["v", "vel", "velocity", "speed"].contains(&&word[..word.len() - 1])
+    {
+        let letter = word.split_off(word.len() - 1);
+        words.push(letter);
     }
-}
-
-/// A unit of speed that presets do not have.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct OtherUnit {
-    pub name: &'static str,
-    pub metres_per_second: f64,
-}
-
-pub(super) fn other_speed_unit(text: &str) -> Option<OtherUnit> {
-    let has = unit_finder(text);
-    if has(&["km h", "kmh", "kph", "kmph"]) {
-        Some(OtherUnit { name: "km/h", metres_per_second: 1.0 / 3.6 })
-    } else if has(&["mph", "mi h"]) {
-        Some(OtherUnit { name: "mph", metres_per_second: 0.44704 })
-    } else if has(&["ft s", "ftps"]) {
-        Some(OtherUnit { name: "ft/s", metres_per_second: 0.3048 })
-    } else {
-        has(&["mm s"]).then_some(OtherUnit { name: "mm/s", metres_per_second: 0.001 })
-    }
-}
-
-fn unit_finder(text: &str) -> impl Fn(&[&str]) -> bool + use<> {
-    let text = format!(" {} ", text.to_lowercase().replace(['_', '/', '(', ')', '[', ']'], " "));
-    move |spellings| spellings.iter().any(|unit| text.contains(&format!(" {unit} ")))
-}
-
-/// The unit in `Play rate (%)`, `anim_fps` or a cell's `x`.
-pub(super) fn rate_unit(text: &str) -> Option<RateUnit> {
-    let text = text.to_lowercase();
-    if ["%", "percent", "pct"].iter().any(|unit| text.contains(unit)) {
-        Some(RateUnit::Percent)
-    } else if ["fps", "frames/s"].iter().any(|unit| text.contains(unit)) {
-        Some(RateUnit::FramesPerSecond)
-    } else {
-        (["x", "×"].contains(&text.as_str()) || text.contains("(x)") || text.contains("(×)"))
-            .then_some(RateUnit::Multiplier)
-    }
+    let axis_of = |word: &String| ["x", "y", "z"].iter().position(|letter| letter == word);
+    let letter = words.remove(words.iter().rposition(|word| axis_of(word).is_some())?);
+    let stem = words.join("_");
+    matches!(role(&stem), Role::Velocity | Role::Speed).then_some(Component { stem, axis: axis_of(&letter)? })
 }

@@ -3,11 +3,17 @@
 use crate::{
     analysis::{fit::Fit, gait::Gait},
     assets::{Asset, ModelRef},
-    import::{log::Log, model::Model},
+    import::{
+        log::{Log, is_same_name},
+        model::Model,
+    },
     math::rounding::rounded,
     preset::{ClipLength, Locomotion, LocomotionKind, RateUnit, Sample, Segment, SpeedUnit, Take},
 };
-use std::sync::Arc;
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 /// Makes `character` the section's model, and guesses the clips that the section does not name or the model lacks.
 pub fn attach_model(section: &mut Locomotion, reference: &ModelRef, character: &Asset) {
@@ -83,20 +89,69 @@ pub fn adopt_fit(section: &mut Locomotion, fit: &Fit) {
     section.segments = segments;
 }
 
-/// Replaces the section's samples with a log's, and takes on the units that the log states.
-pub fn replace_samples(section: &mut Locomotion, log: &Log, samples: Vec<Sample>) {
-    convert_units(section, log.speed_unit.unwrap_or(section.speed_unit), log.rate_unit.unwrap_or(section.rate_unit));
-    section.authoring.samples = samples.into();
+/// Spells a log's clips as the model or the section does, where they differ only in letter case.
+pub fn respell_clips(log: &mut Log, section: &Locomotion, model: Option<&Model>) {
+    let sampled: BTreeSet<&String> = section.authoring.samples.iter().map(|sample| &sample.clip).collect();
+    let own = named_clips(section).chain(sampled).map(String::as_str).collect();
+    let of_model = model.iter().flat_map(|model| &model.clips).map(|clip| clip.name()).collect();
+    // The model has the last word.
+    let lists: [Vec<&str>; 2] = [own, of_model];
+    for name in &mut log.clips {
+        for known in &lists {
+            if !known.contains(&name.as_str())
+                && let Some(spelling) = known.iter().find(|known| is_same_name(known, name))
+            {
+                *name = (*spelling).to_owned();
+            }
+        }
+    }
 }
 
-/// Adds samples from a log, in the section's units where the log states others.
-pub fn add_samples(section: &mut Locomotion, log: &Log, samples: &[Sample]) {
+/// Takes on the units that a log states.
+pub fn adopt_units(section: &mut Locomotion, log: &Log) {
+    convert_units(section, log.speed_unit.unwrap_or(section.speed_unit), log.rate_unit.unwrap_or(section.rate_unit));
+}
+
+/// Replaces the section's samples with a log's, and takes on the units that the log states.
+pub fn replace_samples(section: &mut Locomotion, log: &Log) {
+    adopt_units(section, log);
+    section.authoring.samples = log.samples().into();
+}
+
+/// A log's samples, in the section's units where the log states others.
+fn converted_samples(section: &Locomotion, log: &Log) -> Vec<Sample> {
     let (speed_unit, rate_unit) =
         (log.speed_unit.unwrap_or(section.speed_unit), log.rate_unit.unwrap_or(section.rate_unit));
     let mut theirs = Locomotion { speed_unit, rate_unit, ..section.without_authoring() };
-    theirs.authoring.samples = samples.to_vec().into();
+    theirs.authoring.samples = log.samples().into();
     convert_units(&mut theirs, section.speed_unit, section.rate_unit);
-    section.authoring.samples.edit().extend_from_slice(&theirs.authoring.samples);
+    std::mem::take(theirs.authoring.samples.edit())
+}
+
+/// Adds a log's samples, from its reading `first` on.
+pub fn add_samples(section: &mut Locomotion, log: &Log, first: usize) {
+    let samples = converted_samples(section, log);
+    section.authoring.samples.edit().extend(samples.into_iter().skip(first));
+}
+
+/// Removes the samples that a log gave, and no others. Returns how many of them were no longer there as it gave them.
+pub fn remove_samples(section: &mut Locomotion, log: &Log) -> usize {
+    // Converting units and back may change the last digits.
+    let key = |sample: &Sample| {
+        ([sample.velocity, sample.anim_speed].map(|value| (value as f32).to_bits()), sample.clip.clone())
+    };
+    let mut due = HashMap::<_, usize>::new();
+    for sample in &converted_samples(section, log) {
+        *due.entry(key(sample)).or_default() += 1;
+    }
+    section.authoring.samples.edit().retain(|sample| match due.get_mut(&key(sample)) {
+        Some(count @ 1..) => {
+            *count -= 1;
+            false
+        }
+        _ => true,
+    });
+    due.values().sum()
 }
 
 /// Restates every number of the section in other units, so that it plays as it did.
@@ -134,13 +189,19 @@ pub fn convert_units(section: &mut Locomotion, speed_unit: SpeedUnit, rate_unit:
     }
 }
 
-/// Gives a section that has just got its first line from a log thresholds that suit the log's range, and a take.
-pub fn suit_range(section: &mut Locomotion) {
+/// Whether no one has tuned the section yet, so that its thresholds may be made to suit a log.
+pub fn is_untuned(section: &Locomotion) -> bool {
+    let default = Locomotion::default();
+    let has_own_thresholds = section.hysteresis != default.hysteresis || section.stop_speed != default.stop_speed;
+    section.authoring.samples.is_empty() && section.gaits.is_empty() && !has_own_thresholds
+}
+
+/// Gives a section that has just got its first line from a log thresholds that suit the log's range.
+pub fn suit_thresholds(section: &mut Locomotion) {
     let (Some(first), Some(last)) = (section.segments.first(), section.segments.last()) else { return };
     section.hysteresis = rounded(0.015 * last.to, 1);
     section.stop_speed =
         rounded((0.01 * last.to).min(if first.from > 0.0 { first.from / 2.0 } else { f64::INFINITY }), 1);
-    section.authoring.take = sweep(section).into();
 }
 
 /// Until the user records a take, it sweeps whatever range the section has.

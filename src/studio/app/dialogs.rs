@@ -104,7 +104,7 @@ impl App {
                 let words = format!(
                     "{} has {} samples, and the preset has some already.",
                     arrival.source.name(),
-                    arrival.log.samples.len()
+                    arrival.log.readings.len()
                 );
                 let answers: &[&str] = if objection.is_some() {
                     &["Add to them", "Cancel"]
@@ -136,7 +136,7 @@ impl App {
         let answer = if let LogError::AmbiguousColumns(candidates) = &error {
             options.rate_column = options
                 .rate_column
-                .or_else(|| Some(candidates.iter().find(|column| column.is_rate)?.number.to_string()));
+                .or_else(|| Some(candidates.iter().find(|column| column.is_rate)?.choice.clone()));
             ui.heading(format!("Which columns of {}?", source.name()));
             egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 egui::Grid::new("columns").spacing([14.0, 4.0]).show(ui, |ui| {
@@ -150,8 +150,8 @@ impl App {
                         for (role, column) in
                             [("Velocity", &mut options.velocity_column), ("Animation speed", &mut options.rate_column)]
                         {
-                            let radio = ui.radio_value(column, Some(candidate.number.to_string()), "");
-                            radio.accessible_name(format!("{role} is column {}", candidate.number));
+                            let radio = ui.radio_value(column, Some(candidate.choice.clone()), "");
+                            radio.accessible_name(format!("{role} is column {}", candidate.choice));
                         }
                         ui.end_row();
                     }

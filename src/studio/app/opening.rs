@@ -2,12 +2,13 @@
 
 use super::{App, Dialog, examples};
 use crate::{
-    analysis::fit::fit,
+    analysis::fit::fit_log,
     assets::{BUILTIN_PREFIX, ModelRef, short_name},
     document::{Document, body_file, file},
     import::{
         self, FileKind,
         log::{Log, LogError, LogOptions},
+        text::Replaced,
     },
     preset::{FitModel, Preset, Section},
     studio::{
@@ -34,6 +35,7 @@ pub(super) enum Opened {
     Preset {
         document: Box<Document>,
         keep_section: bool,
+        warning: Option<String>,
     },
     Model(ModelRef, Loaded),
     /// With why it could not stand alone as a section's samples, if it could not.
@@ -66,7 +68,10 @@ impl Request {
                     Ok(FileKind::Model) => Self::Model(file::model_reference(&path)).read(model),
                     Ok(FileKind::Log) => Self::Log(Source::File(path), LogOptions::default()).read(model),
                     Ok(FileKind::Preset | FileKind::Rig) => match Document::open(&path) {
-                        Ok(document) => Opened::Preset { document: Box::new(document), keep_section },
+                        Ok(document) => {
+ let warning = Replaced::in_file(&path).map(|replaced| format!("{}: {replaced}", path.display()));
+ Opened::Preset { document: Box::new(document), keep_section, warning }
+ }
                         Err(error) => Opened::Failed(error.to_string()),
                     },
                 }
@@ -79,7 +84,7 @@ impl Request {
                 (Ok(log), Source::File(_)) => {
                     let model = if model == FitModel::Proportional { model } else { FitModel::Linear };
                     let objection =
-                        fit(&log.samples, model, "").err().map(|error| format!("{}: {error}", source.name()));
+                        fit_log(&log, model, "").err().map(|error| format!("{}: {error}", source.name()));
                     Opened::Log(Arrival { source, options, log }, objection)
                 }
                 (Ok(log), _) => Opened::Log(Arrival { source, options, log }, None),
@@ -135,7 +140,8 @@ impl App {
         match opened {
             Opened::Failed(cause) => self.notices.error(cause),
             Opened::Question(source, options, error) => self.dialog = Some(Dialog::AskAboutLog(source, options, error)),
-            Opened::Preset { document, keep_section } => {
+            Opened::Preset { document, keep_section, warning } => {
+ if let Some(warning) = warning { self.notices.warn(warning); }
                 let present = document.preset.present_sections();
                 if !keep_section && !present.contains(&self.section) {
                     self.section = present.first().copied().unwrap_or(self.section);

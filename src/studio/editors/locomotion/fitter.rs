@@ -25,8 +25,8 @@ pub(super) struct Fitter {
     pub result: Option<Result<Fit, FitError>>,
     /// Whether the answer is to become the section's line.
     adopt: bool,
-    /// Whether the section's thresholds and take are then to be made anew.
-    pub suit_range: bool,
+    /// Whether the section's thresholds are then to be made to suit it.
+    pub suit_thresholds: bool,
 }
 
 impl Fitter {
@@ -56,15 +56,15 @@ impl Fitter {
         if let Some(result) = Job::finish(&mut self.job) {
             self.result = result.ok();
         }
-        let is_due = self.job.is_none() && (std::mem::take(&mut self.adopt) || self.suit_range);
+        let is_due = self.job.is_none() && (std::mem::take(&mut self.adopt) || self.suit_thresholds);
         let Some(fit) = self.fit().filter(|_| is_due && cause == Cause::Edit) else { return false };
         let sweeps = edits::has_sweep_for_take(section);
         edits::adopt_fit(section, fit);
         if sweeps {
             section.authoring.take = edits::sweep(section).into();
         }
-        if std::mem::take(&mut self.suit_range) {
-            edits::suit_range(section);
+        if std::mem::take(&mut self.suit_thresholds) {
+            edits::suit_thresholds(section);
         }
         true
     }

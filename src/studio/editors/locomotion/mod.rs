@@ -325,7 +325,7 @@ impl Editor for Lab {
         };
         if cause == Cause::History {
             (self.selection, self.controls.clip) = (None, None);
-        } else if self.logs.poll(shell.ctx, section, shell.notices) {
+        } else if self.logs.poll(shell.ctx, section, shell.models, shell.notices) {
             self.scroll_to_selection = true;
         }
         if self.fitter.follow(shell.ctx, section, cause)
@@ -386,7 +386,7 @@ impl Editor for Lab {
     }
 
     fn is_calculating(&self) -> bool {
-        self.fitter.is_busy()
+        self.fitter.is_busy() || self.logs.is_busy()
     }
 
     fn reveal(&mut self, path: &str) {
@@ -418,11 +418,11 @@ impl Editor for Lab {
     }
 
     fn receive_log(&mut self, shell: &mut Shell<'_>, arrival: Arrival, replace: bool) {
+        self.fitter.suit_thresholds = replace && shell.preset.locomotion.as_ref().is_none_or(edits::is_untuned);
         self.logs.receive(shell, arrival, replace);
         self.selection = None;
         self.controls.auto = true;
         self.controls.clip = None;
-        self.fitter.suit_range |= replace;
         self.plot.refit_view();
         if replace {
             self.deck = None;

@@ -96,10 +96,7 @@ impl Lab {
                 (section.authoring.samples, section.segments, self.selection) = (Default::default(), Vec::new(), None);
             }
         });
-        if let Some(name) = self.logs.name() {
-            ui.checkbox(&mut self.logs.following, format!("Follow {name}"))
-                .on_hover_text("Add samples as they are appended to it");
-        }
+        self.logs.show(ui);
     }
 
     fn sample_table(&mut self, ui: &mut Ui, section: &mut Locomotion) {
