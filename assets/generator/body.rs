@@ -169,10 +169,9 @@ pub fn parts(skeleton: &Skeleton) -> Vec<Part> {
     body.rigid(Paint::Shell, "head", Loft::upright(Vec3::ZERO, &HEAD, [0.025, 0.075]));
     body.rigid(Paint::Joint, "head", Loft::upright(Vec3::ZERO, &VISOR, [0.012; 2]));
     Side::BOTH.into_iter().for_each(|side| body.side(side));
-    let part = |(material, mesh): (usize, Mesh)| Part {
-        node: rig::index(skeleton, MESH_NODE),
-        skin: Some(0),
-        mesh: Arc::new(Mesh { normals: mesh.smooth_normals(), material: Some(material), ..mesh }),
+    let part = |(material, mesh): (usize, Mesh)| {
+        let mesh = Mesh { normals: mesh.smooth_normals(), material: Some(material), ..mesh };
+        Part::new(rig::index(skeleton, MESH_NODE), Some(0), Arc::new(mesh))
     };
     body.meshes.into_iter().enumerate().map(part).chain(gun(skeleton)).collect()
 }
@@ -202,9 +201,6 @@ fn gun(skeleton: &Skeleton) -> [Part; 2] {
     ];
     let bright =
         [Loft::forward(Vec3::ZERO, &[[0.47, 0.017, 0.068, 0.102], [0.517, 0.017, 0.068, 0.102]], [0.003; 2], 2.0)];
-    [(Paint::Gun, &body[..]), (Paint::Left, &bright[..])].map(|(paint, lofts)| Part {
-        node: rig::index(skeleton, "gun"),
-        skin: None,
-        mesh: Arc::new(rigid_mesh(lofts, paint as usize)),
-    })
+    [(Paint::Gun, &body[..]), (Paint::Left, &bright[..])]
+        .map(|(paint, lofts)| Part::new(rig::index(skeleton, "gun"), None, Arc::new(rigid_mesh(lofts, paint as usize))))
 }

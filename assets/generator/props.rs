@@ -10,10 +10,8 @@ use std::sync::Arc;
 
 /// A model of rigid shapes, each with its node and its colour.
 fn rigid(joints: Vec<Joint>, shapes: &[(usize, [f32; 3], Loft<'_>)]) -> Result<Model, PoseError> {
-    let part = |(material, &(node, _, loft)): (usize, &(usize, [f32; 3], Loft<'_>))| Part {
-        node,
-        skin: None,
-        mesh: Arc::new(rigid_mesh(&[loft], material)),
+    let part = |(material, &(node, _, loft)): (usize, &(usize, [f32; 3], Loft<'_>))| {
+        Part::new(node, None, Arc::new(rigid_mesh(&[loft], material)))
     };
     Ok(Model {
         skeleton: Skeleton::new(joints)?,

@@ -9,32 +9,90 @@ use crate::{
     },
     runtime::Ground,
 };
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
+use std::{collections::HashMap, sync::Arc};
+
+/// In metres. Boxes are this much larger than what they hold, so that a ray along a flat one still meets it.
+const MARGIN: f32 = 1e-4;
+
+/// A mesh's triangles in its own space. Its copies share them.
+#[derive(Debug)]
+struct Surface {
+    triangles: Vec<[Vec3; 3]>,
+    tree: Tree,
+}
+
+/// One copy of a surface.
+#[derive(Debug)]
+struct Placed {
+    surface: Arc<Surface>,
+    level_from_surface: Affine3A,
+}
 
 #[derive(Debug)]
 pub struct Level {
-    triangles: Vec<[Vec3; 3]>,
+    placed: Vec<Placed>,
     tree: Tree,
     /// The height of the floor that is taken to lie under it all: its lowest point, or zero.
     pub floor: f32,
 }
 
+impl Surface {
+    fn new(positions: &[Vec3], indices: &[u32]) -> Arc<Self> {
+        let corners = |triangle: &[u32]| [0, 1, 2].map(|corner| positions[triangle[corner] as usize]);
+        let mut triangles: Vec<[Vec3; 3]> = indices.chunks_exact(3).map(corners).collect();
+        triangles.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
+        Arc::new(Self { tree: Tree::new(triangles.iter().map(|corners| Bounds::around(corners, 0.0))), triangles })
+    }
+}
+
+impl Placed {
+    /// The box in the level around one in the surface's space.
+    fn in_level(&self, own: &Bounds) -> Bounds {
+        let centre = self.level_from_surface.transform_point3a(own.min.midpoint(own.max));
+        let half_size = self.level_from_surface.matrix3.abs() * (own.max - own.min) / 2.0;
+        // Far from the origin, rounding is more than the margin.
+        let reach = half_size + MARGIN + 4.0 * f32::EPSILON * (centre.abs() + half_size);
+        Bounds { min: centre - reach, max: centre + reach }
+    }
+
+    /// None where it has no triangles, or is scaled past what a float holds.
+    fn bounds(&self) -> Option<Bounds> {
+        let whole = self.in_level(&self.surface.tree.bounds()?);
+        (whole.min.is_finite() && whole.max.is_finite()).then_some(whole)
+    }
+
+    /// The triangles, in the level, whose boxes pass `test`.
+    fn find(&self, test: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = [Vec3; 3]> {
+        let found = self.surface.tree.find(move |own| test(&self.in_level(own)));
+        found.map(|index| self.surface.triangles[index].map(|corner| self.level_from_surface.transform_point3(corner)))
+    }
+}
+
 impl Level {
     pub fn of(model: &Model) -> Self {
-        let (rest, mut triangles) = (posed(&model.skeleton, None, 0.0), Vec::new());
+        let rest = posed(&model.skeleton, None, 0.0);
+        let mut surfaces = HashMap::new();
+        let mut placed = Vec::new();
         for part in &model.parts {
-            let mut positions = Vec::new();
-            model.deform(part, &rest, |position, _| positions.push(position));
-            triangles.extend(
-                part.mesh
-                    .indices
-                    .chunks_exact(3)
-                    .map(|corners| [0, 1, 2].map(|corner| positions[corners[corner] as usize])),
-            );
+            let mesh = &part.mesh;
+            if let Some(level_from_surface) = part.rigid_matrix(&rest) {
+                let make = || Surface::new(&mesh.positions, &mesh.indices);
+                let surface = surfaces.entry(Arc::as_ptr(mesh)).or_insert_with(make).clone();
+                placed.push(Placed { surface, level_from_surface });
+            } else {
+                let mut positions = Vec::new();
+                model.deform(part, &rest, |position, _| positions.push(position));
+                let surface = Surface::new(&positions, &mesh.indices);
+                placed.push(Placed { surface, level_from_surface: Affine3A::IDENTITY });
+            }
         }
-        triangles.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
-        let floor = triangles.iter().flatten().map(|corner| corner.y).fold(0.0, f32::min);
-        Self { tree: Tree::new(triangles.iter().map(|corners| Bounds::around(corners, 1e-4))), triangles, floor }
+        placed.retain(|copy| copy.bounds().is_some());
+        let mut floor = 0.0;
+        for copy in &placed {
+            floor = copy.find(|bounds| bounds.min.y < floor).flatten().map(|corner| corner.y).fold(floor, f32::min);
+        }
+        Self { tree: Tree::new(placed.iter().filter_map(Placed::bounds)), placed, floor }
     }
 
     /// How many lengths of `direction` it is from `origin` to the first surface, if that is no more than `reach`.
@@ -46,7 +104,8 @@ impl Level {
             a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
         };
         let distance = |triangle| closest::along_ray(origin, direction, triangle).filter(|&distance| distance <= reach);
-        self.tree.find(is_crossed).filter_map(|triangle| distance(self.triangles[triangle])).reduce(f32::min)
+        let triangles = self.tree.find(is_crossed).flat_map(|copy| self.placed[copy].find(is_crossed));
+        triangles.filter_map(distance).reduce(f32::min)
     }
 
     /// Where the way from `from` to `to` first meets a surface.

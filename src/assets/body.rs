@@ -12,8 +12,8 @@ use crate::{
 impl Asset {
     /// Finds a section's joints and in-place clips. `file` is what messages call the model.
     pub(crate) fn binder(&self, file: &str) -> Binder<'_> {
-        let names = self.model.clips.iter().map(|clip| clip.name()).collect();
-        Binder::new(&self.model.skeleton, names, |clip| self.motion(clip).lazy.clone(), file)
+        let (clips, names): (Vec<usize>, _) = self.model.clip_names().unzip();
+        Binder::new(&self.model.skeleton, names, move |found| self.motion(clips[found]).lazy.clone(), file)
     }
 
     /// The roots that are moved to move the whole model. A skinned mesh follows its joints, and its own node must not be
@@ -29,12 +29,12 @@ impl Asset {
     pub(crate) fn body_parts(&self, staging: &Staging, clip_names: &[&str]) -> BodyParts {
         let facing = self.facing(staging);
         let mut clips = Vec::new();
-        for (index, clip) in self.model.clips.iter().enumerate() {
-            if clip_names.contains(&clip.name()) {
+        for (index, name) in self.model.clip_names() {
+            if clip_names.contains(&name) {
                 let motion = self.motion(index);
                 // A facing that the user has chosen holds for every clip.
                 let heading = motion.heading.filter(|_| staging.facing == Facing::Auto).unwrap_or(facing);
-                clips.push(BodyClip { clip: motion.lazy.clone(), heading: heading - facing, contacts: Vec::new() });
+                clips.push(BodyClip { clip: motion.lazy.named(name), heading: heading - facing, contacts: Vec::new() });
             }
         }
         BodyParts {

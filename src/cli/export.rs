@@ -49,17 +49,17 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     if !sections.is_empty() {
         report(&args.preset, &problems::all(&preset, |reference| Some(cache.find(reference))))?;
     }
-    let request = Request { preset, file_name, target: args.to, folder: args.output.clone() };
+    let request =
+        Request { preset, file_name, origin: Some(args.preset.clone()), target: args.to, folder: args.output.clone() };
     let plan = plan(&request, &cache).map_err(|cause| FileError::new(&args.preset, cause))?;
     plan.warnings.iter().for_each(|warning| warn(&args.preset, warning));
     let paths: Vec<PathBuf> = plan.files.iter().map(|file| args.output.join(&file.path)).collect();
     paths.iter().try_for_each(|path| keep_input(&args.preset, path))?;
     // Scripts read these two targets' one line as the path.
     let wants_one = matches!(args.to, Target::Json | Target::Xml) && !args.dry_run;
-    if !args.dry_run {
-        let gave_way = plan.write(if wants_one { Replacing::MainFile } else { Replacing::OwnOnly })?;
-        gave_way.iter().for_each(|warning| say("warning", warning));
-    }
+    let replacing = if wants_one { Replacing::MainFile } else { Replacing::OwnOnly };
+    let warnings = if args.dry_run { plan.remarks() } else { plan.write(replacing)? };
+    warnings.iter().for_each(|warning| say("warning", warning));
     let listed = &paths[..if wants_one { 1 } else { paths.len() }];
     Ok(listed.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?)
 }

@@ -27,6 +27,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let Locked { asset: locked, gait } =
         character.locked(clip, &staging, None).map_err(|cause| FileError::new(&args.model, cause))?;
     export::model_copy(&locked.for_writing(&staging), &typed_reference(&args.model), &args.output)?;
+    export::glb::lost_textures(&locked.model).iter().for_each(|warning| super::warn(&args.model, warning));
     print(
         &[Measured { file: &args.output, character: &locked, name: locked.model.clips[clip].name(), gait }],
         &args.common,

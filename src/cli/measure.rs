@@ -153,7 +153,7 @@ pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, Fil
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let characters = args.models.iter().map(|path| load(path, &args.common)).collect::<Result<Vec<_>, _>>()?;
-    let names = || characters.iter().flat_map(|character| &character.model.clips).map(|clip| clip.name());
+    let names = || characters.iter().flat_map(|character| character.model.clip_names()).map(|(_, name)| name);
     if let Some(missing) = args.clips.iter().find(|wanted| names().all(|name| name != *wanted)) {
         return Err(FileError::new(
             &args.models[0],
@@ -167,12 +167,9 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let (staging, mut measured) = (args.common.staging(), Vec::new());
     for (file, character) in args.models.iter().zip(&characters) {
-        for clip in character
-            .model
-            .clips
-            .iter()
-            .filter(|clip| args.clips.is_empty() || args.clips.iter().any(|wanted| wanted == clip.name()))
-        {
+        for clip in character.model.clips.iter().filter(|clip| {
+            args.clips.is_empty() || args.clips.iter().any(|wanted| character.model.is_name_of(wanted, clip.name()))
+        }) {
             measured.push(Measured {
                 file,
                 character,

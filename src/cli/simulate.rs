@@ -125,6 +125,7 @@ fn write<P: Performer>(
             };
             let StagedModel { asset: character, staging } = &staged().ok_or_else(no_model)?;
             let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
+            glb::lost_textures(&character.model).iter().for_each(|warning| warn(path, warning));
             Ok(file::write_bytes(path, &glb::write_with_clips(&character.for_writing(staging), &[clip]))?)
         }
         Some(path)

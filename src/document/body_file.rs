@@ -18,5 +18,5 @@ pub fn read(path: &Path) -> Result<Body, FileError> {
 /// Where the body of the preset at `path` is, if that preset is an export of a character.
 pub fn beside(preset: &Preset, path: &Path) -> Option<PathBuf> {
     let is_export = !preset.character.as_ref()?.body_checksum.is_empty() && preset.model(Section::Character).is_empty();
-    is_export.then(|| path.with_extension("body"))
+    is_export.then(|| super::file::beside(path, |preset| preset.with_extension("body")))
 }

@@ -79,8 +79,23 @@ pub(super) fn split_one_line_models(preset: &mut Preset, folder: &Path) {
     }
 }
 
+/// As [`absolute`], and where `path` itself is a link, the file that it leads to.
+pub fn real_path(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
+}
+
+/// The file that `locate` finds from the path of a preset. Behind a link, that is from the preset itself, unless the file is
+/// only found from the link.
+pub(super) fn beside(preset: &Path, locate: impl Fn(&Path) -> PathBuf) -> PathBuf {
+    if !preset.is_symlink() {
+        return locate(preset);
+    }
+    let (from_file, from_link) = (locate(&real_path(preset)), locate(preset));
+    if !from_file.exists() && from_link.exists() { from_link } else { from_file }
+}
+
 fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -> String) {
-    let file = absolute(file);
+    let file = real_path(file);
     let folder = file.parent().unwrap_or(&file);
     let changed = |file: &str| {
         match file.replace('\\', "/") {
@@ -103,9 +118,13 @@ fn change_paths(preset: &mut Preset, file: &Path, change: impl Fn(&Path, &str) -
 }
 
 fn with_absolute_paths(mut preset: Preset, path: &Path) -> Preset {
-    split_one_line_models(&mut preset, path.parent().unwrap_or(path));
+    let real = real_path(path);
+    split_one_line_models(&mut preset, real.parent().unwrap_or(&real));
     sharing::inherit(&mut preset);
-    change_paths(&mut preset, path, |folder, relative| model_file(&folder.join(relative.replace('\\', "/"))));
+    change_paths(&mut preset, path, |_, relative| {
+        let relative = relative.replace('\\', "/");
+        model_file(&beside(&absolute(path), |preset| preset.parent().unwrap_or(preset).join(&relative)))
+    });
     preset
 }
 
@@ -153,7 +172,7 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
     let attempt = || {
         // A link is followed, so that it is the linked file that changes.
-        let target = dunce::canonicalize(path).unwrap_or_else(|_| absolute(path));
+        let target = real_path(path);
         match target.metadata() {
             Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
             Ok(found) if found.permissions().readonly() => return Err(io::Error::other("it is read-only")),

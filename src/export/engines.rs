@@ -35,7 +35,7 @@ pub(super) fn code(target: Target) -> impl Iterator<Item = OutFile> {
         Target::Godot => &[GODOT, RUNTIME],
         _ => &[],
     };
-    sources.iter().copied().flatten().map(|&(path, text)| OutFile::new(path, text))
+    sources.iter().copied().flatten().map(|&(path, text)| OutFile::common(path, text))
 }
 
 /// It names no preset, so that any number of them can share a folder.
@@ -49,5 +49,5 @@ pub(super) fn guide(target: Target) -> OutFile {
         Target::Xml => include_str!("../../engines/guides/xml.md"),
     };
     let ending = include_str!("../../engines/guides/every.md");
-    OutFile::new(format!("README-animtune-{target}.md"), format!("{text}\n{ending}"))
+    OutFile::common(format!("README-animtune-{target}.md"), format!("{text}\n{ending}"))
 }

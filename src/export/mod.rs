@@ -7,6 +7,7 @@ pub mod equation;
 pub mod folder;
 pub mod glb;
 mod godot;
+mod ledger;
 mod models;
 pub mod names;
 pub mod plan;

@@ -44,6 +44,17 @@ impl ModelFile {
     }
 }
 
+/// The model's clips. One that the preset knows by its former name has that, since the game looks for it.
+fn own_clips(model: &Model, preset: &Preset) -> Vec<Clip> {
+    let mut clips = model.clips.clone();
+    for (&index, former) in &model.former_names {
+        if preset.exported().to_json().contains(&json!(former).to_string()) {
+            clips[index] = clips[index].named(former);
+        }
+    }
+    clips
+}
+
 /// The section's take as a clip, if it has one.
 fn baked_take(preset: &Preset, section: Section, performer: Box<dyn Performer>, asset: &Asset) -> Option<Made> {
     let player = Player::new(performer, preset.take(section)?);
@@ -76,7 +87,8 @@ pub(super) fn files(
         made.extend(baked_take(preset, section, preview.performer, &staged.asset));
         let index = files.iter().position(|file| file.holds(&staged)).unwrap_or(files.len());
         if index == files.len() {
-            files.push(ModelFile { clips: staged.asset.model.clips.clone(), staged, sections: Vec::new() });
+            warnings.extend(glb::lost_textures(&staged.asset.model));
+            files.push(ModelFile { clips: own_clips(&staged.asset.model, preset), staged, sections: Vec::new() });
         }
         files[index].sections.push(section);
         for clip in made {

@@ -22,6 +22,8 @@ pub struct Request {
     pub preset: Preset,
     /// The preset's own file's name.
     pub file_name: PathBuf,
+    /// The file that the preset was read from, if it has one.
+    pub origin: Option<PathBuf>,
     pub target: Target,
     pub folder: PathBuf,
 }
@@ -36,6 +38,9 @@ pub struct Plan {
     pub warnings: Vec<String>,
     /// The models' files, which are never replaced.
     pub(super) sources: Vec<PathBuf>,
+    /// As the request has it.
+    pub(super) origin: Option<PathBuf>,
+    pub(super) preset_name: String,
 }
 
 /// Why there is nothing to write.
@@ -90,7 +95,15 @@ pub fn plan(request: &Request, cache: &ModelCache) -> Result<Plan, ExportError> 
     }
     files.extend(engines::code(target));
     let sources = file::model_files(preset).into_iter().filter(|file| !is_remote(file)).map(PathBuf::from).collect();
-    Ok(Plan { folder: request.folder.clone(), target, files, warnings, sources })
+    Ok(Plan {
+        folder: request.folder.clone(),
+        target,
+        files,
+        warnings,
+        sources,
+        origin: request.origin.clone(),
+        preset_name: preset.name.clone(),
+    })
 }
 
 /// The request's preset, with the sections that its target can hold.

@@ -26,10 +26,16 @@ pub struct OutFile {
     /// Within the folder.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// Whether every preset's export has this same file, as it has the code and the guide.
+    pub(super) is_common: bool,
 }
 
 impl OutFile {
     pub(super) fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), bytes: bytes.into() }
+        Self { path: path.into(), bytes: bytes.into(), is_common: false }
+    }
+
+    pub(super) fn common(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { is_common: true, ..Self::new(path, bytes) }
     }
 }

@@ -15,6 +15,7 @@ mod table;
 pub mod take;
 pub mod text;
 mod vector;
+pub mod texture;
 mod xml;
 
 pub use number::Decimal;

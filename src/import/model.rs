@@ -1,12 +1,21 @@
 //! A model in memory, whatever format it came from.
 
-use super::limits;
+use super::{limits, texture::Texture};
 use crate::{
     preset::{limits::LimitError, problem::closest_hint},
     runtime::pose::{Clip, Interpolation, Joint, Skeleton},
 };
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
-use std::{collections::HashSet, path::PathBuf, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+
+/// The alpha below which a cut-out material is not drawn, where its file gives none. It is glTF's own default.
+pub(super) const MASKED_CUTOFF: f32 = 0.5;
+/// The preview blends nothing, so it draws a see-through material solid down to this alpha.
+pub(super) const BLENDED_CUTOFF: f32 = 0.2;
 
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -22,6 +31,12 @@ pub struct Model {
     /// The glTF that it was read from, so that a copy keeps what the preview does not show.
     pub source: Option<Arc<GltfSource>>,
     pub unit: FileUnit,
+    /// By node, in its own space: the point that it turns about, where that is not its origin.
+    pub pivots: BTreeMap<usize, Vec3>,
+    /// By joint: the child that holds its scale, so that the joints below it are not scaled too. Maya's rigs need these.
+    pub scale_holders: BTreeMap<usize, usize>,
+    /// By clip: the name that it had before it was named after its file. Presets and scripts may still use that.
+    pub former_names: BTreeMap<usize, String>,
 }
 
 /// What a file says of its unit of length.
@@ -60,7 +75,21 @@ pub struct Part {
     pub node: usize,
     /// With a skin, the joints place the mesh and `node`'s own transform is ignored.
     pub skin: Option<usize>,
+    /// Shared by the parts that are copies of it.
     pub mesh: Arc<Mesh>,
+    /// The identity, but for one of several copies on one node.
+    pub node_from_mesh: Affine3A,
+}
+
+impl Part {
+    pub fn new(node: usize, skin: Option<usize>, mesh: Arc<Mesh>) -> Self {
+        Self { node, skin, mesh, node_from_mesh: Affine3A::IDENTITY }
+    }
+
+    /// From its mesh to the space that the joints' matrices lead to, unless a skin places each vertex.
+    pub fn rigid_matrix(&self, from_joint: &[Affine3A]) -> Option<Affine3A> {
+        self.skin.is_none().then(|| from_joint[self.node] * self.node_from_mesh)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -122,34 +151,6 @@ impl Material {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Texture {
-    /// sRGB.
-    pub image: Arc<image::RgbaImage>,
-    pub wrap: [gltf::json::texture::WrappingMode; 2],
-    /// Pixel art is not smoothed.
-    pub smooth: bool,
-}
-
-impl Texture {
-    /// A PNG, JPEG or WebP file's picture. A large one is shrunk for the preview.
-    pub(super) fn decode(bytes: &[u8]) -> Result<Arc<image::RgbaImage>, image::ImageError> {
-        const LARGEST_SIDE: u32 = 2048;
-        let image = image::load_from_memory(bytes)?;
-        let is_large = image.width().max(image.height()) > LARGEST_SIDE;
-        Ok(Arc::new(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8()))
-    }
-}
-
-/// The MIME type of a picture's file, or none for any other file.
-pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
-    if bytes.starts_with(b"\xabKTX 20") {
-        Some("image/ktx2")
-    } else {
-        image::guess_format(bytes).ok().map(|format| format.to_mime_type())
-    }
-}
-
 impl Mesh {
     pub fn influences_of(&self, vertex: usize) -> &[Influence] {
         let each = self.influences.len() / self.positions.len().max(1);
@@ -178,8 +179,36 @@ pub struct NoSuchClip {
 }
 
 impl Model {
+    /// Each name that a clip answers to, with the clip. The former names come last.
+    pub fn clip_names(&self) -> impl Iterator<Item = (usize, &str)> {
+        let former = self.former_names.iter().map(|(&clip, name)| (clip, name.as_str()));
+        self.clips.iter().map(Clip::name).enumerate().chain(former)
+    }
+
     pub fn clip_index(&self, name: &str) -> Option<usize> {
-        self.clips.iter().position(|clip| clip.name() == name)
+        self.clip_names().find(|&(_, own)| own == name).map(|(clip, _)| clip)
+    }
+
+    /// Whether `wanted` is the name of the clip called `name`, or its former one.
+    pub fn is_name_of(&self, wanted: &str, name: &str) -> bool {
+        self.clip_index(wanted).is_some_and(|clip| self.clips[clip].name() == name)
+    }
+
+    /// A clip's name before any was named after its file.
+    pub fn former_name(&self, clip: usize) -> &str {
+        self.former_names.get(&clip).map_or(self.clips[clip].name(), String::as_str)
+    }
+
+    /// Decodes the textures for the preview, with a warning for each that is damaged.
+    pub fn decode_textures(&mut self) {
+        for texture in self.materials.iter().filter_map(|material| material.texture.as_ref()) {
+            if let Err(cause) = texture.image.preview() {
+                let warning = format!("a texture is not shown: {cause}");
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
+            }
+        }
     }
 
     /// A clip by its name, or else by its index, as a command line gives it.
@@ -202,7 +231,11 @@ impl Model {
         limits::DEPTH.check(depths.into_iter().max().unwrap_or(0))?;
         limits::KEYS
             .check(self.clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.times.len()).sum())?;
-        limits::VERTICES.check(self.parts.iter().map(|part| part.mesh.positions.len()).sum())
+        let vertices = |part: &Part| part.mesh.positions.len();
+        let mut seen = HashSet::new();
+        let is_held = |part: &&Part| part.skin.is_some() || seen.insert(Arc::as_ptr(&part.mesh));
+        limits::VERTICES.check(self.parts.iter().filter(is_held).map(vertices).sum())?;
+        limits::PLACED_VERTICES.check(self.parts.iter().map(vertices).sum())
     }
 
     /// A model with nothing in it.
@@ -217,6 +250,9 @@ impl Model {
             side_files: Vec::new(),
             source: None,
             unit: FileUnit::Metres,
+            pivots: BTreeMap::new(),
+            scale_holders: BTreeMap::new(),
+            former_names: BTreeMap::new(),
         }
     }
 
@@ -239,19 +275,23 @@ impl Model {
     /// the joints' matrices lead to.
     pub fn deform(&self, part: &Part, from_joint: &[Affine3A], mut each: impl FnMut(Vec3, Vec3)) {
         let mesh = &part.mesh;
+        if let Some(matrix) = part.rigid_matrix(from_joint) {
+            let for_normals = normal_matrix(matrix.matrix3);
+            for (&position, &normal) in mesh.positions.iter().zip(&mesh.normals) {
+                each(matrix.transform_point3(position), (for_normals * Vec3A::from(normal)).into());
+            }
+            return;
+        }
         let palette: Vec<Affine3A> = part.skin.map_or_else(Vec::new, |skin| {
             let Skin { joints, joint_from_mesh } = &self.skins[skin];
             joints.iter().zip(joint_from_mesh).map(|(&joint, &bind)| from_joint[joint] * bind).collect()
         });
         for (vertex, (&position, &normal)) in mesh.positions.iter().zip(&mesh.normals).enumerate() {
-            let mut matrix = from_joint[part.node];
-            if part.skin.is_some() {
-                matrix = Affine3A::ZERO;
-                for influence in mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0) {
-                    let joint = &palette[usize::from(influence.slot)];
-                    matrix.matrix3 += joint.matrix3 * influence.weight;
-                    matrix.translation += joint.translation * influence.weight;
-                }
+            let mut matrix = Affine3A::ZERO;
+            for influence in mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0) {
+                let joint = &palette[usize::from(influence.slot)];
+                matrix.matrix3 += joint.matrix3 * influence.weight;
+                matrix.translation += joint.translation * influence.weight;
             }
             each(matrix.transform_point3(position), (normal_matrix(matrix.matrix3) * Vec3A::from(normal)).into());
         }

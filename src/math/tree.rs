@@ -61,6 +61,12 @@ impl Tree {
         self.nodes[own].after = self.nodes.len();
     }
 
+    /// The box around all its items, if it has any.
+    #[cfg(feature = "tools")]
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.nodes.first().map(|root| root.bounds)
+    }
+
     /// The items whose boxes pass `test`, which must also pass every box around one that it does.
     pub fn find(&self, test: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = usize> {
         let mut next = 0;

@@ -3,8 +3,15 @@
 
 pub(crate) const MOST_AXES: usize = 6;
 
+/// How many of the points nearest to a place are tried first. In up to six dimensions, these leave almost every far point
+/// with no weight, so that it need not be compared with the rest.
+const NEAR_POINTS: usize = 16;
+
 /// A place in a space. Axes that the space does not have are zero.
 pub type Place = [f32; MOST_AXES];
+
+/// One over each axis's range.
+type Scales = [f64; MOST_AXES];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Weigher {
@@ -19,7 +26,7 @@ enum Method {
     /// Multilinear between the grid's values on each axis, which are in rising order.
     Grid([Vec<f32>; MOST_AXES]),
     /// Gradient bands, with each axis measured in its own range.
-    Bands { scales: [f64; MOST_AXES] },
+    Bands { scales: Scales },
 }
 
 /// The values that `points` take on each axis, in rising order.
@@ -65,7 +72,8 @@ impl Weigher {
                 });
             }
             Method::Bands { scales } => {
-                slots.for_each(|((weight, point), share)| *weight = share * self.band(point, at, scales));
+                let near = self.nearest(at, scales);
+                slots.for_each(|((weight, point), share)| *weight = share * self.band(point, at, scales, &near));
                 // The nearest point's band is at least a half, so the total is never zero.
                 let total: f32 = weights.iter().sum();
                 weights.iter_mut().for_each(|weight| *weight /= total);
@@ -73,15 +81,48 @@ impl Weigher {
         }
     }
 
-    /// Rune Skovbo Johansen's influence: the least, over the other points, of how far `at` still is from reaching one.
-    fn band(&self, point: &Place, at: &Place, scales: &[f64; MOST_AXES]) -> f32 {
-        let from_point = |other: &Place, axis: usize| (f64::from(other[axis]) - f64::from(point[axis])) * scales[axis];
-        let dot =
-            |a: &Place, b: &Place| (0..MOST_AXES).map(|axis| from_point(a, axis) * from_point(b, axis)).sum::<f64>();
-        let left =
-            self.points.iter().filter(|other| *other != point).map(|other| 1.0 - dot(at, other) / dot(other, other));
-        left.fold(1.0, f64::min).max(0.0) as f32
+    /// The indices of the points nearest to `at`, the nearest first. Where there are too few, the first point fills up.
+    fn nearest(&self, at: &Place, scales: &Scales) -> [usize; NEAR_POINTS] {
+        let mut indices = [0; NEAR_POINTS];
+        let mut squared_distances = [f64::INFINITY; NEAR_POINTS];
+        for (index, point) in self.points.iter().enumerate() {
+            let gap = scaled_gap(at, point, scales);
+            let own = dot(&gap, &gap);
+            if own < squared_distances[NEAR_POINTS - 1] {
+                let rank = squared_distances.partition_point(|&other| other <= own);
+                indices.copy_within(rank..NEAR_POINTS - 1, rank + 1);
+                squared_distances.copy_within(rank..NEAR_POINTS - 1, rank + 1);
+                indices[rank] = index;
+                squared_distances[rank] = own;
+            }
+        }
+        indices
     }
+
+    /// Rune Skovbo Johansen's influence: the least, over the other points, of how far `at` still is from reaching one.
+    /// Trying those that are `near` first changes no result.
+    fn band(&self, point: &Place, at: &Place, scales: &Scales, near: &[usize]) -> f32 {
+        let to_place = scaled_gap(point, at, scales);
+        let mut least = 1.0_f64;
+        for other in near.iter().map(|&index| &self.points[index]).chain(&self.points) {
+            if other != point {
+                let to_other = scaled_gap(point, other, scales);
+                least = least.min(1.0 - dot(&to_place, &to_other) / dot(&to_other, &to_other));
+                if least <= 0.0 {
+                    return 0.0;
+                }
+            }
+        }
+        least as f32
+    }
+}
+
+fn scaled_gap(from: &Place, to: &Place, scales: &Scales) -> [f64; MOST_AXES] {
+    std::array::from_fn(|axis| (f64::from(to[axis]) - f64::from(from[axis])) * scales[axis])
+}
+
+fn dot(a: &[f64; MOST_AXES], b: &[f64; MOST_AXES]) -> f64 {
+    (0..MOST_AXES).map(|axis| a[axis] * b[axis]).sum()
 }
 
 /// The values on either side of `value`, and how far it is from the lower to the higher. Outside, both are the end.
@@ -89,4 +130,37 @@ fn span_around(values: &[f32], value: f32) -> (f32, f32, f32) {
     let next = values.partition_point(|&line| line <= value);
     let (low, high) = (values[next.saturating_sub(1)], values[next.min(values.len() - 1)]);
     (low, high, if high > low { (value - low) / (high - low) } else { 0.0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Places spread evenly, with no pattern, over four axes from 0 to 1.
+    fn spread(indices: std::ops::Range<u16>) -> Vec<Place> {
+        let steps = [2.0, 3.0, 5.0, 7.0, 0.0, 0.0].map(f64::sqrt);
+        indices.map(|index| steps.map(|step| (f64::from(index) * step).fract() as f32)).collect()
+    }
+
+    #[test]
+    fn five_hundred_scattered_points_weigh_as_if_every_pair_were_compared() {
+        let points = spread(0..500);
+        let weigher = Weigher::scattered(points.clone(), [1.0; 4].into_iter());
+        let mut weights = vec![0.0; points.len()];
+        for at in spread(495..510) {
+            let influence = |point: &Place| {
+                let mut least = 1.0_f32;
+                for other in points.iter().filter(|other| *other != point) {
+                    let along: f32 = (0..4).map(|axis| (at[axis] - point[axis]) * (other[axis] - point[axis])).sum();
+                    let whole: f32 = (0..4).map(|axis| (other[axis] - point[axis]).powi(2)).sum();
+                    least = least.min(1.0 - along / whole);
+                }
+                least.max(0.0)
+            };
+            let influences: Vec<f32> = points.iter().map(influence).collect();
+            let total: f32 = influences.iter().sum();
+            weigher.weigh(&at, &mut weights);
+            assert!(weights.iter().zip(influences).all(|(weight, own)| (weight - own / total).abs() < 1e-5));
+        }
+    }
 }

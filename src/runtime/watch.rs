@@ -102,8 +102,11 @@ impl PresetWatcher {
 
 /// A preset that plays, and has each section of `old`.
 fn read(path: &Path, old: &Preset) -> Result<Preset, WatchError> {
-    let text = std::fs::read_to_string(path).map_err(|source| WatchError::Io { path: path.to_owned(), source })?;
-    let playable = Preset::from_json(&text).map(|preset| preset.exported()).and_then(|preset| {
+    let bytes = std::fs::read(path).map_err(|source| WatchError::Io { path: path.to_owned(), source })?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // As every command does, pass over the NULs and the Ctrl-Z that some tools end a file with.
+    let text = text.trim_end_matches(['\0', '\u{1a}']);
+    let playable = Preset::from_json(text).map(|preset| preset.exported()).and_then(|preset| {
         PresetError::refuse_errors(preset.problems())?;
         let lost = old.present_sections().into_iter().find(|section| !preset.present_sections().contains(section));
         lost.map_or(Ok(preset), |section| Err(PresetError::NoSection(section)))

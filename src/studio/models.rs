@@ -32,7 +32,10 @@ impl Loaded {
             .then(|| stamped(reference.file.clone().into()))
             .into_iter()
             .collect();
-        let character = Asset::load(reference).map(Arc::new);
+        let character = Asset::load(reference).map(|mut asset| {
+            asset.model.decode_textures();
+            Arc::new(asset)
+        });
         stamps.extend(character.iter().flat_map(|character| character.model.side_files.clone()).map(stamped));
         Self { character, stamps }
     }

@@ -464,3 +464,29 @@ proptest! {
         prop_assert!(last.spouts == 1 && last.position.distance(spout) < 1.3, "{last:?}");
     }
 }
+
+#[test]
+fn ten_kilometres_out_a_walk_and_a_ride_cover_what_their_speeds_say() {
+    const FAR: f32 = 10_000.0;
+    let breeze = [0.0, 50.0].map(|z| json!({ "position": { "x": 50, "y": 2, "z": FAR + z }, "speed": 1 }));
+    let body = json!({ "start": { "y": 0.35, "z": FAR }, "currents": [{ "points": breeze }] });
+    let section = preset_with("air", body).air.unwrap();
+    let after_ten_seconds = |first: AirInput, stick: Vec2| {
+        let mut controller = AirController::new(&section).unwrap();
+        controller.step(&first, 0.0);
+        let mut input = AirInput::default();
+        input.stick = stick;
+        for _ in 0..600 {
+            controller.step(&input, FRAME);
+        }
+        controller.output().position.z - FAR
+    };
+    // A quarter of the stick is 1 m/s. Getting up to speed costs a half-life of 0.06 s over ln 2.
+    near(after_ten_seconds(AirInput::default(), Vec2::new(0.0, 0.25)), 10.0 - 0.06 / 2_f64.ln(), 0.02);
+    let mut dropped = AirInput::default();
+    dropped.place = Some(vec3(50.0, 2.0, FAR));
+    near(after_ten_seconds(dropped, Vec2::ZERO), 10.0, 0.02);
+
+    let flow = AirRider::new(&section).unwrap().step(vec3(50.0, 2.0, FAR + 5.0), Vec2::ZERO, Vec3::ZERO, FRAME);
+    near(flow.velocity.unwrap().z, 1.0, 1e-4);
+}

@@ -137,3 +137,23 @@ fn kills_at_random_moments_of_a_save_leave_the_old_preset_or_the_new_one() {
     }
     assert!(killed > 0);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_linked_preset_finds_its_model_beside_itself_and_is_saved_so() {
+    let folder = Folder::new();
+    let model_of = |preset: &Preset| std::path::PathBuf::from(&preset.locomotion.as_ref().unwrap().authoring.model);
+    folder.write("art/hero.json", preset_with("locomotion", json!({ "authoring": { "model": "hero.glb" } })).to_json());
+    let beside_link = folder.write("game/hero.glb", "");
+    let link = folder.path("game/link.json");
+    std::os::unix::fs::symlink("../art/hero.json", &link).unwrap();
+    // The first release saved paths from the link.
+    assert_eq!(model_of(&file::read_preset(&link).unwrap()), beside_link);
+
+    let model = folder.write("art/hero.glb", "");
+    let mut document = Document::open(&link).unwrap();
+    assert_eq!(model_of(&document.preset), model);
+    document.save_as(&link).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(folder.json("art/hero.json")["locomotion"]["authoring"]["model"], "hero.glb");
+}

@@ -309,6 +309,63 @@ fn the_c_sharp_runtime_keeps_its_state_through_a_retune_as_the_rust_one_does() {
 }
 
 #[test]
+#[ignore = "needs Mono"]
+fn the_c_sharp_runtime_turns_a_line_into_a_set_and_back_as_the_rust_one_does() {
+    let folder = Folder::new();
+    let presets = [("line", example("locomotion")), ("set", presets::gait_set())];
+    let [line, set] = presets.map(|(name, preset)| folder.export(name, &preset, "unity").remove(0));
+    let source = r#"class Retuning { static void Main(string[] files) {
+        var controller = new Animtune.LocomotionController(new Animtune.Preset(System.IO.File.ReadAllText(files[0])));
+        foreach (string file in files) {
+            controller.Retune(new Animtune.Preset(System.IO.File.ReadAllText(file)));
+            controller.Step(3, 0.05f);
+            var values = new float[controller.OutputNames.Length];
+            controller.WriteOutput(values);
+            var culture = System.Globalization.CultureInfo.InvariantCulture;
+            System.Console.WriteLine(string.Join(" ", System.Array.ConvertAll(values, value => value.ToString(culture))));
+        } } }"#;
+    folder.write("Retuning.cs", source);
+    run(&folder, "mcs", &[&STRICT[..], &["Retuning.cs", "-out:retuning.exe"]].concat()).ok();
+    let rows = numbers(&run(&folder, "mono", &["retuning.exe", &line, &set, &line]).ok().out);
+    assert_eq!(rows.len(), 3);
+    let settings = |file: &str| Preset::from_json(&folder.read(file)).unwrap().locomotion.unwrap();
+    let mut controller = LocomotionController::new(&settings(&line)).unwrap();
+    for (file, row) in [&line, &set, &line].into_iter().zip(rows) {
+        controller.retune(&settings(file)).unwrap();
+        near(controller.step(&animtune::runtime::LocomotionInput::new(3.0), 0.05).weights[0], 0.0, 1e-3);
+        let mut values = Vec::new();
+        controller.write_output(&mut values);
+        assert_eq!(values.len(), row.len());
+        values.into_iter().zip(row).for_each(|(wanted, value)| near(value, wanted.into(), 1e-3));
+    }
+}
+
+#[test]
+#[ignore = "needs Mono and ANIMTUNE_SHARED"]
+fn the_c_sharp_runtime_agrees_far_from_the_origin_and_among_five_hundred_poses() {
+    let folder = Folder::new();
+    let read = |name: &str| -> Value {
+        serde_json::from_slice(&std::fs::read(shared(&format!("faults/presets/{name}.json"))).unwrap()).unwrap()
+    };
+    let mut far = read("far_rider");
+    let columns = ["time", "stick_z", "place_x", "place_y", "place_z"];
+    let rows = json!([
+        [0, 0.25, null, null, null],
+        [10, 0.25, 50, 2, 10000],
+        [10, 0, null, null, null],
+        [13, 0, null, null, null]
+    ]);
+    far["air"]["authoring"] = json!({ "take": { "columns": columns, "rows": rows } });
+    folder.export("far", &far, "unity");
+    folder.export("crowd", &read("scattered_500"), "unity");
+    run(&folder, "mcs", &[&STRICT[..], &["-define:ANIMTUNE_SELF_CHECK", "-out:check.exe"]].concat()).ok();
+    mentions(
+        run(&folder, "mono", &["check.exe", "out/far.json", "out/crowd.json"]).ok().out,
+        &["ok: air", "ok: blendspace"],
+    );
+}
+
+#[test]
 #[ignore = "needs gdtoolkit"]
 fn the_gdscript_passes_gdtoolkit_and_the_godot_export_has_a_runtime_that_compiles() {
     let folder = Folder::new();

@@ -164,3 +164,21 @@ fn a_line_that_becomes_a_set_goes_on_at_its_speed() {
     let jog = controller.clips().iter().position(|clip| clip == "jog").unwrap();
     near(controller.output().weights[jog], 1.0, 0.02);
 }
+
+#[test]
+fn a_clip_goes_on_from_the_same_time_when_a_line_becomes_a_set_and_back() {
+    let set = Preset::from_json(&presets::gait_set().to_string()).unwrap().locomotion.unwrap();
+    let mut line = Preset::from_json(&presets::example("locomotion").to_string()).unwrap().locomotion.unwrap();
+    line.segments.iter_mut().for_each(|segment| segment.clip = "jog".to_owned());
+    line.clips.clone_from(&set.clips);
+    let seconds = line.clips.iter().find(|clip| clip.name == "jog").unwrap().duration;
+    let mut controller = LocomotionController::new(&line).unwrap();
+    let phase = f64::from(controller.step(&LocomotionInput::new(3.0), 0.3).phase);
+    assert!(phase > 0.1);
+    controller.retune(&set).unwrap();
+    let jog = controller.clips().iter().position(|clip| clip == "jog").unwrap();
+    near(controller.output().times[jog], phase * seconds, 1e-4);
+    let time = f64::from(controller.step(&LocomotionInput::new(3.0), 0.1).times[jog]);
+    controller.retune(&line).unwrap();
+    near(controller.output().phase, time / seconds, 1e-4);
+}

@@ -50,3 +50,23 @@ fn a_saved_preset_is_taken_up_with_the_state_kept_and_a_broken_one_is_not() {
     mentions(watcher.retune(&mut AimController::new(&Default::default()).unwrap()).unwrap_err(), &["no aim section"]);
     mentions(PresetWatcher::open(folder.path("lost.json")).unwrap_err(), &["lost.json"]);
 }
+
+#[test]
+fn the_watcher_reads_a_preset_in_each_form_that_check_accepts() {
+    let folder = Folder::new();
+    let text = line(0.5, 9.0).replace("\"version\"", "\"name\": \"Héro\", \"version\"");
+    let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
+    let forms: [Vec<u8>; 5] = [
+        units().flat_map(u16::to_le_bytes).collect(),
+        units().flat_map(u16::to_be_bytes).collect(),
+        text.chars().map(|letter| letter as u8).collect(),
+        format!("\u{feff}{text}\r\n\u{1a}").into(),
+        format!("{text}\0\0").into(),
+    ];
+    for bytes in forms {
+        let path = folder.write("hero.json", bytes);
+        folder.run(&["check", "hero.json"]).ok();
+        let watcher = PresetWatcher::open(path).unwrap();
+        assert_eq!(LocomotionController::from_preset(watcher.preset()).unwrap().rate_at(4.0), 2.0);
+    }
+}

@@ -65,13 +65,15 @@ namespace Animtune
         Vec3? stick;
 
         // The centre at the last tick but one, and at the last.
-        Vec3 before, last;
+        Vec3 before;
+        AirPosition last;
 
         public AirController(Preset preset)
         {
             Rider = new AirRider(new AirField(preset));
             body = new Body(preset.Section("air"));
-            Output.Position = before = last = (Vec3)preset.Section("air")["start"].Vector;
+            Output.Position = before = (Vec3)preset.Section("air")["start"].Vector;
+            last = new AirPosition(before);
         }
 
         public void Retune(Preset preset)
@@ -95,7 +97,8 @@ namespace Animtune
             if (input.Place != null)
             {
                 Rider.Reset();
-                before = last = input.Place.Value;
+                before = input.Place.Value;
+                last = new AirPosition(before);
                 Output.Velocity = Vec3.Zero;
                 Output.IsGrounded = false;
             }
@@ -115,7 +118,8 @@ namespace Animtune
 
         void Tick(Vec3 push)
         {
-            Vec3 position = Rider.Decide(before, last, push) ?? last;
+            Vec3? caught = Rider.Decide(before, last.Rounded, push);
+            AirPosition position = caught == null ? last : new AirPosition(caught.Value);
             Vec3? carried = Rider.Carry(ref position, Dt);
             if (carried == null)
             {
@@ -126,12 +130,12 @@ namespace Animtune
                 Output.Velocity = carried.Value;
                 Output.IsGrounded = false;
             }
-            before = last;
+            before = last.Rounded;
             last = position;
             Rider.PassTime(Dt);
         }
 
-        void MoveFreely(ref Vec3 position, Vec3 push)
+        void MoveFreely(ref AirPosition position, Vec3 push)
         {
             Vec3 level = Level(Output.Velocity), wanted = push * body.WalkSpeed, direction = push.NormalizedOr(Vec3.Zero);
             // In the air the stick only adds speed, up to a walk, so that a throw is not damped.
@@ -139,16 +143,17 @@ namespace Animtune
                 ? wanted + (level - wanted) * Maths.Remaining(GripHalfLife, Dt)
                 : level + direction * Maths.Clamp((float)(wanted.Length - level.Dot(direction)), 0, (float)(body.AirControl * Dt));
             next.Y = Output.Velocity.Y - (float)(body.Gravity * Dt);
-            float height = position.Y;
-            position += (Output.Velocity + next) * 0.5f * Dt;
+            float height = position.Rounded.Y;
+            position.MoveBy((Output.Velocity + next) * 0.5f * Dt);
+            Vec3 moved = position.Rounded;
             // From the height that it had, so that it cannot fall through a floor in one tick.
-            var above = new Vec3(position.X, Math.Max(height, position.Y), position.Z);
+            var above = new Vec3(moved.X, Math.Max(height, moved.Y), moved.Z);
             float? floor = Ground != null ? Ground.HeightBelow(above) : above.Y >= 0 ? 0 : (float?)null;
             float standing = (float)((floor ?? 0) + Rider.Field.RiderRadius);
-            Output.IsGrounded = floor != null && next.Y <= 0 && position.Y <= (float)(standing + (Output.IsGrounded ? StepDown : 0));
+            Output.IsGrounded = floor != null && next.Y <= 0 && moved.Y <= (float)(standing + (Output.IsGrounded ? StepDown : 0));
             if (Output.IsGrounded)
             {
-                position.Y = standing;
+                position.SetHeight(standing);
                 next.Y = 0;
             }
             Output.Velocity = next;
@@ -156,9 +161,9 @@ namespace Animtune
 
         void Refresh()
         {
-            Output.Position = before.Lerp(last, ticker.Share);
+            Output.Position = before.Lerp(last.Rounded, ticker.Share);
             Output.Current = Rider.Current;
-            Output.DistanceFromCentre = Rider.DistanceFromCentre(last);
+            Output.DistanceFromCentre = Rider.DistanceFromCentre(last.Rounded);
         }
 
         public string[] InputNames => new[] { "stick_x", "stick_z", "jump" }.Concat(Vec3.Names("impulse")).Concat(Vec3.Names("place")).ToArray();

@@ -12,6 +12,44 @@ namespace Animtune
         public bool Gravity;
     }
 
+    /// <summary>A position that stays true over many small moves: far out, what rounding takes off one is added to the next.</summary>
+    internal struct AirPosition
+    {
+        /// <summary>In metres. Nearer the origin, rounding changes a tick's move at 1 m/s by under 0.1%.</summary>
+        const float Far = 128;
+
+        public Vec3 Rounded;
+        Vec3 remainder;
+
+        public AirPosition(Vec3 at)
+        {
+            Rounded = at;
+            remainder = Vec3.Zero;
+        }
+
+        public void MoveBy(Vec3 step)
+        {
+            Add(ref Rounded.X, ref remainder.X, step.X);
+            Add(ref Rounded.Y, ref remainder.Y, step.Y);
+            Add(ref Rounded.Z, ref remainder.Z, step.Z);
+        }
+
+        public void SetHeight(float height)
+        {
+            Rounded.Y = height;
+            remainder.Y = 0;
+        }
+
+        public Vec3 OffsetFrom(Vec3 start) => Rounded - start + remainder;
+
+        static void Add(ref float value, ref float rest, float step)
+        {
+            double exact = (double)value + rest + step;
+            value = (float)exact;
+            rest = Math.Abs(value) >= Far ? (float)(exact - value) : 0;
+        }
+    }
+
     /// <summary>One character's dealings with the currents: being caught, carried and let go.</summary>
     public sealed class AirRider
     {
@@ -80,7 +118,7 @@ namespace Animtune
         {
             if (!(position.IsUsable && stick.IsUsable && impulse.IsUsable && Ticker.Accepts(dt))) return new AirFlow { Gravity = segment == null };
             Push(impulse);
-            Vec3 at = Decide(lastPosition ?? position, position, stick) ?? position;
+            var at = new AirPosition(Decide(lastPosition ?? position, position, stick) ?? position);
             Vec3? velocity = null, wasThrown = thrown;
             lastPosition = position;
             dt = (float)Ticker.Lasting(dt);
@@ -88,13 +126,13 @@ namespace Animtune
             for (int piece = 0; piece < pieces; piece++)
             {
                 Vec3? carried = Carry(ref at, dt / pieces);
-                if (carried == null && velocity != null) at += velocity.Value * dt / pieces;
+                if (carried == null && velocity != null) at.MoveBy(velocity.Value * dt / pieces);
                 velocity = carried ?? velocity;
             }
             thrown = segment == null ? velocity : null;
             PassTime(dt);
             if (velocity == null) return new AirFlow { Velocity = wasThrown, Gravity = true };
-            return new AirFlow { Velocity = dt > 0 ? (at - position) / dt : velocity };
+            return new AirFlow { Velocity = dt > 0 ? at.OffsetFrom(position) / dt : velocity };
         }
 
         internal float DistanceFromCentre(Vec3 position) => segment == null ? 0 : segment.Across(position).Length;
@@ -168,16 +206,16 @@ namespace Animtune
         }
 
         /// <summary>Moves a position along the current for a tick or less, and gives the velocity at the end, if it was riding.</summary>
-        internal Vec3? Carry(ref Vec3 position, float dt)
+        internal Vec3? Carry(ref AirPosition position, float dt)
         {
             Vec3? velocity = null;
             for (int count = 0; count < MostSegments && segment != null; count++)
             {
-                float along = segment.Along(position), speed = segment.Speed(along);
+                float along = segment.Along(position.Rounded), speed = segment.Speed(along);
                 float seconds = Maths.Clamp((float)((float)(segment.Length - along) / speed), 0, dt);
                 Vec3 flow = segment.Direction * speed;
-                Vec3 pull = (float)(segment.ToSpout - along) > Field.SpoutLength ? segment.Across(position) : Vec3.Zero;
-                position += flow * seconds - pull * (float)(1 - Maths.Remaining(Field.SettleHalfLife, seconds));
+                Vec3 pull = (float)(segment.ToSpout - along) > Field.SpoutLength ? segment.Across(position.Rounded) : Vec3.Zero;
+                position.MoveBy(flow * seconds - pull * (float)(1 - Maths.Remaining(Field.SettleHalfLife, seconds)));
                 dt = (float)(dt - seconds);
                 if (dt <= 0) return flow - pull * (float)Maths.Ln2 / Field.SettleHalfLife;
                 velocity = flow;
@@ -189,7 +227,7 @@ namespace Animtune
                 // Where it ends inside another current, that one takes over at once.
                 Spouts++;
                 LetGo(false);
-                if (Catch(position, position) == null) position += flow * dt;
+                if (Catch(position.Rounded, position.Rounded) == null) position.MoveBy(flow * dt);
             }
             return velocity;
         }

@@ -34,6 +34,9 @@ namespace Animtune
     {
         public const int MostAxes = 6;
 
+        /// <summary>So many of the poses nearest to a place are tried first. They leave almost every far pose with no weight.</summary>
+        const int NearPoses = 16;
+
         public readonly BlendAxis[] Axes;
         public readonly JsonValue[] Poses;
 
@@ -47,6 +50,10 @@ namespace Animtune
 
         /// <summary>A grid's values on each axis, rising. Null for a scattered layout.</summary>
         readonly double[][] lines;
+
+        /// <summary>The poses nearest to the place that is being weighed, the nearest first, and their squared distances.</summary>
+        readonly int[] near = new int[NearPoses];
+        readonly double[] nearDistances = new double[NearPoses];
 
         public BlendLayout(JsonValue json)
         {
@@ -96,17 +103,42 @@ namespace Animtune
                 }
                 return;
             }
+            FindNear(place);
             float total = 0;
             for (int pose = 0; pose < points.Length; pose++) total += weights[pose] *= Band(points[pose], place);
             for (int pose = 0; pose < points.Length; pose++) weights[pose] /= total;
+        }
+
+        void FindNear(float[] place)
+        {
+            for (int rank = 0; rank < NearPoses; rank++) nearDistances[rank] = double.PositiveInfinity;
+            for (int pose = 0; pose < points.Length; pose++)
+            {
+                double own = 0;
+                for (int axis = 0; axis < Axes.Length; axis++)
+                {
+                    double gap = ((double)points[pose][axis] - place[axis]) / Axes[axis].Span;
+                    own += gap * gap;
+                }
+                int rank = NearPoses - 1;
+                if (own >= nearDistances[rank]) continue;
+                for (; rank > 0 && own < nearDistances[rank - 1]; rank--)
+                {
+                    near[rank] = near[rank - 1];
+                    nearDistances[rank] = nearDistances[rank - 1];
+                }
+                near[rank] = pose;
+                nearDistances[rank] = own;
+            }
         }
 
         /// <summary>Rune Skovbo Johansen's influence: the least, over the other poses, of how far a place still is from reaching one.</summary>
         float Band(float[] point, float[] place)
         {
             double least = 1;
-            foreach (float[] other in points)
+            for (int tried = 0; tried < NearPoses + points.Length && least > 0; tried++)
             {
+                float[] other = points[tried < NearPoses ? near[tried] : tried - NearPoses];
                 double along = 0, whole = 0;
                 for (int axis = 0; axis < Axes.Length; axis++)
                 {

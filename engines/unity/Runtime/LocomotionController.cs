@@ -62,6 +62,8 @@ namespace Animtune
             LocomotionSettings old = Settings, next = new LocomotionSettings(preset.Section("locomotion"));
             Output.Weights = Array.ConvertAll(next.Clips, name =>
                 old != null && old.Clips.Contains(name) ? Output.Weights[Array.IndexOf(old.Clips, name)] : 0);
+            if (old != null && !old.HasGaits && next.HasGaits) TakeOverFromLine(old, next);
+            if (old != null && old.HasGaits && !next.HasGaits) TakeOverFromGaits(old, next);
             Settings = next;
             Array.Resize(ref Output.Times, next.HasGaits ? next.Clips.Length : 0);
             Array.Resize(ref Output.Landed, next.Feet.Length);
@@ -71,6 +73,21 @@ namespace Animtune
             // The weight of a clip that is gone goes to the one that now plays.
             Fade(1, 0);
             Refresh();
+        }
+
+        // The speed is kept, and a clip that both play goes on from the same time.
+        void TakeOverFromLine(LocomotionSettings line, LocomotionSettings set)
+        {
+            int clip = line.ClipOf(segment), gait = Array.IndexOf(set.Clips, line.Clips[clip]) - 1;
+            smoothedSpeed = Size(speed);
+            gaitCycles = gait >= 0 ? set.Gaits[gait].CyclesAt(Output.Phase * line.Seconds[clip]) : Output.Phase;
+        }
+
+        void TakeOverFromGaits(LocomotionSettings set, LocomotionSettings line)
+        {
+            segment = line.Choose(-1, Math.Abs(speed));
+            int clip = line.ClipOf(segment), shown = Array.IndexOf(set.Clips, line.Clips[clip]);
+            cycles = shown >= 0 ? Maths.Fract(Output.Times[shown] / line.Seconds[clip]) : Output.Phase;
         }
 
         /// <summary>The velocity is in the preset's speed unit, and its sign is ignored.</summary>

@@ -26,6 +26,13 @@ namespace Animtune
             public double CyclesInLoop => Math.Max(Maths.Round(LoopSeconds / CycleSeconds), 1);
 
             public double TimeAfter(double cycles) => LoopStart + (Offset + Maths.Fract(cycles / CyclesInLoop) * LoopSeconds) % LoopSeconds;
+
+            /// <summary>The first count of cycles after which the clip is at a time.</summary>
+            public double CyclesAt(double time)
+            {
+                double loops = (time - LoopStart - Offset) / LoopSeconds;
+                return (loops - Math.Floor(loops)) * CyclesInLoop;
+            }
         }
 
         public readonly bool HasGaits;

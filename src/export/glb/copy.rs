@@ -1,7 +1,7 @@
 //! Copies a glTF source into one binary buffer, leaving out the data that only its clips used.
 
 use super::{Builder, FLOAT};
-use crate::import::model::{GltfSource, image_type};
+use crate::import::{model::GltfSource, texture::image_type};
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -52,10 +52,7 @@ pub(super) fn without_clips(source: &GltfSource) -> Builder {
     for (image, bytes) in each(&mut json, "images.*").into_iter().zip(&source.images) {
         let Some(fields) = image.as_object_mut().filter(|fields| fields.contains_key("uri")) else { continue };
         // A picture that is missing becomes white, so that the copy needs no other file.
-        let bytes = bytes
-            .clone()
-            .or_else(|| super::png(&image::RgbaImage::from_pixel(1, 1, [255; 4].into())))
-            .unwrap_or_default();
+        let bytes = bytes.clone().or_else(white_png).unwrap_or_default();
         fields.shift_remove("uri");
         fields.insert("mimeType".to_owned(), image_type(&bytes).into());
         fields.insert("bufferView".to_owned(), copier.out.view(bytes, None).into());
@@ -65,6 +62,12 @@ pub(super) fn without_clips(source: &GltfSource) -> Builder {
         fields.extend(copier.out.json.as_object().cloned().unwrap_or_default());
     }
     Builder { json, data: copier.out.data }
+}
+
+fn white_png() -> Option<Vec<u8>> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(1, 1, [255; 4].into()).write_to(&mut bytes, image::ImageFormat::Png).ok()?;
+    Some(bytes.into_inner())
 }
 
 impl Copier<'_> {

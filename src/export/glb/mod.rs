@@ -3,11 +3,18 @@
 mod copy;
 
 use crate::{
-    import::model::{Material, Mesh, Model, MorphTrack, Part},
+    import::{
+        model::{Material, Mesh, Model, MorphTrack, Part},
+        texture::{Texture, TextureImage},
+    },
     runtime::pose::{Clip, Interpolation, Transform, clip::Property},
 };
 use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -23,9 +30,10 @@ pub struct Line {
     pub extras: Value,
 }
 
-/// The model with its own clips.
+/// The model with its own clips, named as its file has them.
 pub fn write(model: &Model) -> Vec<u8> {
-    write_with_clips(model, &model.clips)
+    let clips = model.clips.iter().enumerate().map(|(index, clip)| clip.named(model.former_name(index)));
+    write_with_clips(model, &clips.collect::<Vec<_>>())
 }
 
 /// The model with `clips` in place of its own.
@@ -46,6 +54,10 @@ pub fn write_with_lines(model: &Model, clips: &[Clip], lines: &[Line]) -> Vec<u8
         let matrices = out.floats(&columns, 16, None);
         out.push("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
     }
+    for (index, skin) in model.skins.iter().enumerate().filter(|_| model.source.is_some()) {
+        // Attached clips may have put other nodes in it.
+        out.json["skins"][index]["joints"] = json!(skin.joints);
+    }
     for joint in clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.joint) {
         // An animated node may not have a matrix.
         let node = &mut out.json["nodes"][joint];
@@ -56,14 +68,17 @@ pub fn write_with_lines(model: &Model, clips: &[Clip], lines: &[Line]) -> Vec<u8
     lines.iter().for_each(|line| out.line(line));
     for clip in clips {
         let morphs = model.source.iter().flat_map(|source| &source.morphs);
-        out.clip(clip, morphs.filter(|track| track.clip == clip.name()));
+        let is_own = |track: &&MorphTrack| track.clip == clip.name() || model.is_name_of(&track.clip, clip.name());
+        out.clip(clip, morphs.filter(is_own));
     }
     out.finish()
 }
 
-fn png(picture: &image::RgbaImage) -> Option<Vec<u8>> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, image::ImageFormat::Png).ok().map(|()| bytes.into_inner())
+/// A warning for each texture that a GLB of the model lacks. A glTF source's are copied as they are.
+pub fn lost_textures(model: &Model) -> BTreeSet<String> {
+    let converted = model.materials.iter().filter(|_| model.source.is_none());
+    let errors = converted.filter_map(|material| material.texture.as_ref()?.image.file().err());
+    errors.map(|cause| format!("a texture is left out: {cause}")).collect()
 }
 
 fn flat(vectors: &[Vec3]) -> Vec<f32> {
@@ -90,6 +105,14 @@ struct Builder {
     data: Vec<u8>,
 }
 
+/// The indices of what is shared, so that it is written once.
+#[derive(Default)]
+struct Written {
+    images: HashMap<*const TextureImage, usize>,
+    /// By their primitives.
+    meshes: HashMap<Vec<*const Mesh>, usize>,
+}
+
 impl Builder {
     fn push(&mut self, list: &str, item: Value) -> usize {
         append(&mut self.json[list], item)
@@ -109,24 +132,29 @@ impl Builder {
             self.json["scene"] = self.push("scenes", json!({})).into();
         }
         let scene = format!("/scenes/{}", self.json.get("scene").and_then(Value::as_u64).unwrap_or(0));
-        // An old root that now hangs from a new node is a root of no scene.
+        // An old node that now hangs from a new one leaves its scene or its parent.
         let adopted =
             || model.skeleton.joints().iter().enumerate().take(nodes).filter(|(_, joint)| joint.parent >= Some(nodes));
-        for scene in self.json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
-            let roots = scene.get_mut("nodes").and_then(Value::as_array_mut);
-            roots.into_iter().for_each(|roots| roots.retain(|root| adopted().all(|(index, _)| *root != index)));
+        let leaving: BTreeSet<u64> = adopted().map(|(index, _)| index as u64).collect();
+        for (owners, list) in [("scenes", "nodes"), ("nodes", "children")] {
+            for owner in self.json.get_mut(owners).and_then(Value::as_array_mut).into_iter().flatten() {
+                if let Some(members) = owner.get_mut(list).and_then(Value::as_array_mut) {
+                    members.retain(|member| !member.as_u64().is_some_and(|index| leaving.contains(&index)));
+                }
+            }
         }
         for (index, joint) in adopted().chain(joints()) {
             let (owner, list) =
                 joint.parent.map_or((scene.clone(), "nodes"), |parent| (format!("/nodes/{parent}"), "children"));
             self.json.pointer_mut(&owner).map(|owner| append(&mut owner[list], index.into()));
         }
-        model.materials.iter().skip(materials).for_each(|material| self.material(material));
-        model
-            .parts
-            .chunk_by(|a, b| a.node == b.node)
-            .filter(|parts| parts[0].node >= nodes)
-            .for_each(|parts| self.mesh(parts));
+        let mut written = Written::default();
+        for material in model.materials.iter().skip(materials) {
+            self.material(material, &mut written);
+        }
+        for parts in model.parts.chunk_by(|a, b| a.node == b.node).filter(|parts| parts[0].node >= nodes) {
+            self.mesh(parts, &mut written);
+        }
     }
 
     fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
@@ -162,32 +190,46 @@ impl Builder {
         index
     }
 
-    fn material(&mut self, material: &Material) {
+    fn material(&mut self, material: &Material, written: &mut Written) {
         let mut pbr = json!({ "baseColorFactor": material.colour, "metallicFactor": 0.0, "roughnessFactor": 0.6 });
-        if let Some((texture, png)) =
-            material.texture.as_ref().and_then(|texture| Some((texture, png(&texture.image)?)))
-        {
-            let view = self.view(png, None);
-            let image = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            let filter = if texture.smooth { 9729 } else { 9728 };
-            let sampler = self
-                .push("samplers", json!({ "wrapS": texture.wrap[0], "wrapT": texture.wrap[1], "magFilter": filter }));
-            pbr["baseColorTexture"] =
-                json!({ "index": self.push("textures", json!({ "source": image, "sampler": sampler })) });
+        if let Some(texture) = material.texture.as_ref().and_then(|texture| self.texture(texture, written)) {
+            pbr["baseColorTexture"] = json!({ "index": texture });
         }
         let mut entry = json!({ "name": material.name, "pbrMetallicRoughness": pbr });
-        if material.alpha_cutoff > 0.0 {
-            (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), material.alpha_cutoff.into());
+        if material.colour[3] < 1.0 {
+            entry["alphaMode"] = "BLEND".into();
+        } else if material.alpha_cutoff > 0.0 {
+            entry["alphaMode"] = "MASK".into();
+            entry["alphaCutoff"] = material.alpha_cutoff.into();
         }
         self.push("materials", entry);
     }
 
+    /// None for one of [`lost_textures`].
+    fn texture(&mut self, texture: &Texture, written: &mut Written) -> Option<usize> {
+        let file = texture.image.file().ok()?;
+        let image = *written.images.entry(Arc::as_ptr(&texture.image)).or_insert_with(|| {
+            let view = self.view(file.bytes.iter().copied(), None);
+            self.push("images", json!({ "bufferView": view, "mimeType": file.mime_type }))
+        });
+        let filter = if texture.smooth { 9729 } else { 9728 };
+        let sampler =
+            self.push("samplers", json!({ "wrapS": texture.wrap[0], "wrapT": texture.wrap[1], "magFilter": filter }));
+        Some(self.push("textures", json!({ "source": image, "sampler": sampler })))
+    }
+
     /// `parts` all belong to one node.
-    fn mesh(&mut self, parts: &[Part]) {
-        let primitives: Vec<Value> = parts.iter().map(|part| self.primitive(&part.mesh)).collect();
+    fn mesh(&mut self, parts: &[Part], written: &mut Written) {
+        let key = parts.iter().map(|part| Arc::as_ptr(&part.mesh)).collect();
+        let mesh = *written.meshes.entry(key).or_insert_with(|| {
+            let primitives: Vec<Value> = parts.iter().map(|part| self.primitive(&part.mesh)).collect();
+            self.push("meshes", json!({ "primitives": primitives }))
+        });
         let Part { node, skin, .. } = parts[0];
-        self.json["nodes"][node]["mesh"] = self.push("meshes", json!({ "primitives": primitives })).into();
-        skin.inspect(|&skin| self.json["nodes"][node]["skin"] = skin.into());
+        self.json["nodes"][node]["mesh"] = mesh.into();
+        if let Some(skin) = skin {
+            self.json["nodes"][node]["skin"] = skin.into();
+        }
     }
 
     fn primitive(&mut self, mesh: &Mesh) -> Value {

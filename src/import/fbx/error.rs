@@ -2,7 +2,7 @@
 
 use super::MOST_BYTES;
 use crate::{
-    import::{FileError, limits},
+    import::{FileError, limits, texture::PictureError},
     preset::limits::LimitError,
     runtime::pose::PoseError,
 };
@@ -50,5 +50,5 @@ pub(super) enum TextureError {
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
-    Image(#[from] image::ImageError),
+    Picture(#[from] PictureError),
 }

@@ -1,32 +1,29 @@
-//! An FBX scene's meshes, skins and materials.
+//! An FBX scene's meshes and skins.
 
-use super::{
-    Joints,
-    error::{FbxError, TextureError},
-    matrix, vector,
-};
+use super::{Joints, error::FbxError, matrix, vector};
 use crate::import::{
-    model::{Influence, Material, Mesh, Model, Part, Skin, Texture},
-    read_bytes,
+    limits,
+    model::{Influence, Mesh, Model, Part, Skin},
 };
 use glam::Affine3A;
-use gltf::json::texture::WrappingMode;
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 /// A vertex follows no more joints than this, its heaviest.
 const MOST_INFLUENCES: usize = 8;
 
-pub(super) fn add(
-    model: &mut Model,
-    scene: &ufbx::Scene,
-    nodes: &[&ufbx::Node],
-    joints: &Joints,
-    folder: &Path,
-) -> Result<(), FbxError> {
-    for source in &scene.materials {
-        let material = material(source, folder, model);
-        model.materials.push(material);
-    }
+/// What the copies of one part of a mesh have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct SharedPart {
+    mesh: u32,
+    part: u32,
+    material: Option<usize>,
+}
+
+pub(super) fn add(model: &mut Model, nodes: &[&ufbx::Node], joints: &Joints) -> Result<(), FbxError> {
+    let mut made = HashMap::new();
     for (node, owner, mesh) in
         nodes.iter().enumerate().filter_map(|(node, owner)| Some((node, owner, owner.mesh.as_ref()?)))
     {
@@ -50,11 +47,18 @@ pub(super) fn add(
         });
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let material = owner.materials.get(part.index as usize).map(|material| material.element.typed_id as usize);
-            let mesh = Mesh { material, ..triangles(mesh, part, deformer.map(AsRef::as_ref)) };
-            if !mesh.positions.iter().all(|position| position.is_finite()) {
-                return Err(FbxError::VertexNotFinite { mesh: owner.element.name.to_string() });
-            }
-            model.parts.push(Part { node, skin, mesh: Arc::new(mesh) });
+            let shared = match made.entry(SharedPart { mesh: mesh.element.typed_id, part: part.index, material }) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let mesh = Mesh { material, ..triangles(mesh, part, deformer.map(AsRef::as_ref)) };
+                    if !mesh.positions.iter().all(|position| position.is_finite()) {
+                        return Err(FbxError::VertexNotFinite { mesh: owner.element.name.to_string() });
+                    }
+                    entry.insert(Arc::new(mesh))
+                }
+            };
+            model.parts.push(Part::new(node, skin, shared.clone()));
+            limits::PARTS.check(model.parts.len())?;
         }
     }
     Ok(())
@@ -109,47 +113,4 @@ fn influences(skin: &ufbx::SkinDeformer, vertex: usize, count: usize) -> Vec<Inf
         }
     }
     found
-}
-
-/// A texture that cannot be read is a warning: the material keeps its plain colour.
-fn material(source: &ufbx::Material, folder: &Path, model: &mut Model) -> Material {
-    let base = &source.pbr.base_color;
-    let texture = base.texture.as_ref().and_then(|texture| {
-        let texture = texture.file_textures.first().unwrap_or(texture);
-        let shown = picture(texture, folder, model).and_then(|bytes| Ok(Texture::decode(&bytes)?));
-        let image = shown.map_err(|cause| model.warnings.push(format!("a texture is not shown: {cause}"))).ok()?;
-        Some(Texture { image, wrap: [WrappingMode::Repeat; 2], smooth: true })
-    });
-    let own =
-        [base.value_vec4.x, base.value_vec4.y, base.value_vec4.z, 1.0].map(|value| (value as f32).clamp(0.0, 1.0));
-    let is_given = base.has_value && own.iter().all(|value| value.is_finite());
-    let colour = if texture.is_some() {
-        [1.0; 4]
-    } else if is_given {
-        own
-    } else {
-        Material::default().colour
-    };
-    Material { name: source.element.name.to_string(), colour, texture, ..Material::default() }
-}
-
-/// A texture's file: within the FBX, or beside it. The artist's own absolute path is not tried.
-fn picture(texture: &ufbx::Texture, folder: &Path, model: &mut Model) -> Result<Vec<u8>, TextureError> {
-    if !texture.content.is_empty() {
-        return Ok(texture.content.to_vec());
-    }
-    let given = if texture.relative_filename.is_empty() { &texture.filename } else { &texture.relative_filename }
-        .replace('\\', "/");
-    let name = given.rsplit('/').next().unwrap_or_default();
-    let is_relative = !given.starts_with('/') && !given.contains(':');
-    let places = is_relative
-        .then(|| folder.join(&given))
-        .into_iter()
-        .chain([folder.join(name), folder.join("textures").join(name)]);
-    let path = places
-        .into_iter()
-        .find(|path| path.is_file())
-        .ok_or_else(|| TextureError::Missing { name: name.to_owned() })?;
-    model.side_files.push(path.clone());
-    Ok(read_bytes(&path)?)
 }

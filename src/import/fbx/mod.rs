@@ -1,6 +1,7 @@
 //! FBX, binary or ASCII, brought to metres with Y up. ufbx bakes its pivots, layers and curves into plain keys.
 
 mod error;
+mod materials;
 mod meshes;
 
 pub(super) use error::FbxError;
@@ -78,8 +79,32 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, FbxError> {
     let clips = takes(&scene, &joints, &skeleton, path)?;
     let unit = Some(scene.metadata.geometry_scale as f32).filter(|unit| unit.is_normal()).unwrap_or(1.0);
     let mut model = Model { skeleton, clips, unit: FileUnit::Converted(unit.abs()), ..Model::empty() };
-    meshes::add(&mut model, &scene, &nodes, &joints, path.parent().unwrap_or(Path::new("")))?;
+    for (joint, node) in nodes.iter().enumerate() {
+        model.pivots.extend(pivot(node).map(|pivot| (joint, pivot)));
+        let holder = node.scale_helper.as_ref().and_then(|helper| joints[helper.element.typed_id as usize]);
+        model.scale_holders.extend(holder.map(|holder| (joint, holder)));
+    }
+    materials::add(&mut model, &scene, path);
+    meshes::add(&mut model, &nodes, &joints)?;
     Ok(model)
+}
+
+/// The point of a node's own space that its rotation leaves in place, unless that is its origin.
+///
+/// FBX scales a point about the scaling pivot, moves it by the scaling offset, and then turns it about the rotation pivot.
+fn pivot(node: &ufbx::Node) -> Option<Vec3> {
+    let property = |name: &str, usual: Vec3| match node.element.props.find_prop(name) {
+        Some(own) => DVec3::new(own.value_vec4.x, own.value_vec4.y, own.value_vec4.z).as_vec3(),
+        None => usual,
+    };
+    let [rotation_pivot, scaling_pivot, scaling_offset] =
+        ["RotationPivot", "ScalingPivot", "ScalingOffset"].map(|name| property(name, Vec3::ZERO));
+    let in_file =
+        scaling_pivot + (rotation_pivot - scaling_offset - scaling_pivot) / property("Lcl Scaling", Vec3::ONE);
+    // What ufbx has done to the node's space, to bring it to metres and to make up for a parent's scale.
+    let unit = (node.adjust_translation_scale / node.adjust_post_scale) as f32;
+    let pivot = rotation(node.adjust_post_rotation).inverse() * in_file * unit;
+    (pivot.is_finite() && pivot != Vec3::ZERO).then_some(pivot)
 }
 
 fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, name: &str, joints: &Joints) -> Result<Clip, FbxError> {

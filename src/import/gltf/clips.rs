@@ -5,11 +5,19 @@ use super::{
     error::{GltfError, Place},
 };
 use crate::{
-    import::model::{MorphTrack, unique_names},
+    import::{
+        model::{Model, MorphTrack, unique_names},
+        stem,
+    },
     runtime::pose::{Clip, Interpolation, Track, clip::Property},
 };
 use glam::Vec4;
 use gltf::json::{Animation, animation as spec, validation::Checked::Valid};
+use std::path::Path;
+
+/// The names that Mixamo, Maya and 3ds Max, and Unreal give every clip. Converters add to them, as in
+/// `Armature|mixamo.com|Layer0`.
+const STOCK_NAMES: [&str; 3] = ["mixamo.com", "take 001", "unreal take"];
 
 pub(super) fn read(file: &Container) -> Result<(Vec<Clip>, Vec<MorphTrack>), GltfError> {
     let names = unique_names(file.root.animations.iter().map(|animation| animation.name.as_deref()), "clip");
@@ -18,6 +26,19 @@ pub(super) fn read(file: &Container) -> Result<(Vec<Clip>, Vec<MorphTrack>), Glt
         clips.push(clip(file, name, animation, &mut morphs).map_err(|cause| cause.within(Place::Clip(name.clone())))?);
     }
     Ok((clips, morphs))
+}
+
+/// Names a file's one clip after the file, where its own name says nothing. Still clips beside it do not count, since
+/// exporters add them.
+pub(super) fn name_after_file(model: &mut Model, path: &Path) {
+    let counts = |&index: &usize| model.clips.len() == 1 || model.clips[index].moves();
+    let [index] = (0..model.clips.len()).filter(counts).collect::<Vec<_>>()[..] else { return };
+    let (own, name) = (model.clips[index].name().to_owned(), stem(path));
+    let is_stock = own.to_lowercase().split('|').any(|part| STOCK_NAMES.contains(&part.trim()));
+    if is_stock && !name.trim().is_empty() && model.clip_index(&name).is_none() {
+        model.clips[index] = model.clips[index].named(&name);
+        model.former_names.insert(index, own);
+    }
 }
 
 fn clip(file: &Container, name: &str, animation: &Animation, morphs: &mut Vec<MorphTrack>) -> Result<Clip, GltfError> {

@@ -1,6 +1,9 @@
 //! Undoes meshopt and Draco compression, so that the rest of the reader, and any copy, sees a plain file.
 
-use super::error::{GltfError, Place};
+use super::{
+    error::{GltfError, Place},
+    json::{forget_extensions, items_mut},
+};
 use draco_core::{DataType, DecoderBuffer, Mesh, MeshDecoder, PointIndex};
 use serde_json::{Value, json};
 
@@ -40,14 +43,10 @@ fn take_extension(owner: &mut Value, names: &[&str]) -> Option<Value> {
     found
 }
 
-fn items<'a>(owner: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {
-    owner.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
-}
-
 /// Decodes into new buffers, and points the views and the accessors there. Returns whether there was anything to do.
 pub(super) fn expand(json: &mut Value, buffers: &mut Vec<Vec<u8>>) -> Result<bool, GltfError> {
     let (before, mut unpacked) = (buffers.len(), 0_usize);
-    for (index, view) in items(json, "bufferViews").enumerate() {
+    for (index, view) in items_mut(json, "bufferViews").enumerate() {
         if let Some(packed) = take_extension(view, &MESHOPT) {
             unpacked = unpacked.saturating_add(number(&packed, "count").saturating_mul(number(&packed, "byteStride")));
             if unpacked > MOST_UNPACKED_BYTES {
@@ -60,24 +59,16 @@ pub(super) fn expand(json: &mut Value, buffers: &mut Vec<Vec<u8>>) -> Result<boo
         }
     }
     let mut packed = Vec::new();
-    for (index, mesh) in items(json, "meshes").enumerate() {
+    for (index, mesh) in items_mut(json, "meshes").enumerate() {
         packed.extend(
-            items(mesh, "primitives")
+            items_mut(mesh, "primitives")
                 .filter_map(|primitive| Some((index, take_extension(primitive, &[DRACO])?, primitive.clone()))),
         );
     }
     for (index, packed, primitive) in packed {
         draco_primitive(&packed, &primitive, json, buffers).map_err(|cause| cause.within(Place::Mesh(index)))?;
     }
-    if let Some(fields) = json.as_object_mut() {
-        for key in ["extensionsUsed", "extensionsRequired"] {
-            let names = fields.get_mut(key).and_then(Value::as_array_mut);
-            names.into_iter().for_each(|names| names.retain(|name| !name.as_str().is_some_and(is_known)));
-            if fields.get(key).and_then(Value::as_array).is_some_and(Vec::is_empty) {
-                fields.shift_remove(key);
-            }
-        }
-    }
+    forget_extensions(json, is_known);
     Ok(buffers.len() > before)
 }
 

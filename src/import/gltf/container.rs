@@ -3,6 +3,8 @@
 use super::{
     compression,
     error::{GltfError, Place},
+    json::{items, items_mut, make_integers_plain},
+    pointer,
 };
 use crate::{
     import::{limits, read_bytes, text},
@@ -13,12 +15,20 @@ use gltf::json::Root;
 use serde_json::Value;
 use std::{
     cell::Cell,
+    collections::HashSet,
     path::{Path, PathBuf},
 };
 
-/// Required extensions that change only what we do not show.
-const HARMLESS_EXTENSIONS: [&str; 6] =
-    ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_mesh_quantization", "KHR_lights_", "KHR_animation_pointer"];
+/// How the names start of the extensions that a file may require: we read them, or they change only what we do not show.
+const ALLOWED_EXTENSIONS: [&str; 7] = [
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "KHR_mesh_quantization",
+    "KHR_lights_",
+    "KHR_animation_pointer",
+    "EXT_mesh_gpu_instancing",
+];
 
 pub(super) struct Container {
     pub root: Root,
@@ -26,6 +36,7 @@ pub(super) struct Container {
     pub json: Value,
     pub buffers: Vec<Vec<u8>>,
     pub side_files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
     folder: PathBuf,
     /// How many numbers have been read from accessors that have data, and from those that have none.
     pub(super) spent: Cell<[usize; 2]>,
@@ -37,14 +48,23 @@ impl Container {
         limits::JSON_VALUES.check(tally(&json, []).others)?;
         let mut json: Value = serde_json::from_str(json.trim_end_matches('\0')).map_err(GltfError::Json)?;
         check_support(&json)?;
+        make_integers_plain(&mut json);
         check_claims(&json)?;
+        let warnings = pointer::resolve(&mut json);
         let kept = json.as_object().into_iter().flatten().filter(|(key, _)| *key != "animations");
         let kept = Value::Object(kept.map(|(key, value)| (key.clone(), value.clone())).collect());
         relax(&mut json);
         let root: Root = serde_path_to_error::deserialize(json).map_err(GltfError::Schema)?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let mut container =
-            Self { root, json: kept, buffers: Vec::new(), side_files: Vec::new(), folder, spent: Cell::default() };
+        let mut container = Self {
+            root,
+            json: kept,
+            buffers: Vec::new(),
+            side_files: Vec::new(),
+            warnings,
+            folder,
+            spent: Cell::default(),
+        };
         for (index, buffer) in container.root.buffers.clone().iter().enumerate() {
             if compression::is_fallback(&container.json["buffers"][index]) {
                 container.buffers.push(Vec::new());
@@ -134,7 +154,7 @@ fn check_support(json: &Value) -> Result<(), GltfError> {
     }
     let mut required = json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
     match required
-        .find(|name| !compression::is_known(name) && !HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known)))
+        .find(|name| !compression::is_known(name) && !ALLOWED_EXTENSIONS.iter().any(|known| name.starts_with(known)))
     {
         Some(name) => Err(GltfError::NeedsExtension { name: name.to_owned() }),
         None => Ok(()),
@@ -143,9 +163,6 @@ fn check_support(json: &Value) -> Result<(), GltfError> {
 
 /// Refuses what the accessors' counts add up to, before any is read.
 fn check_claims(json: &Value) -> Result<(), GltfError> {
-    fn items(list: &Value) -> impl Iterator<Item = &Value> {
-        list.as_array().into_iter().flatten()
-    }
     let index = |value: &Value| value.as_u64().map_or(usize::MAX, |index| index as usize);
     let count = |accessor: &Value| {
         let accessor = &json["accessors"][index(accessor)];
@@ -164,26 +181,19 @@ fn check_claims(json: &Value) -> Result<(), GltfError> {
             .fold(0, usize::saturating_add)
     };
     let meshes: Vec<usize> = items(&json["meshes"]).map(of_mesh).collect();
-    let shown = items(&json["nodes"]).filter_map(|node| meshes.get(index(&node["mesh"])).copied());
-    limits::VERTICES.check(shown.fold(0, usize::saturating_add))?;
+    let shown: HashSet<usize> = items(&json["nodes"]).map(|node| index(&node["mesh"])).collect();
+    let vertices = shown.into_iter().filter_map(|mesh| meshes.get(mesh).copied());
+    limits::VERTICES.check(vertices.fold(0, usize::saturating_add))?;
     Ok(())
 }
 
 /// Fills in what the specification leaves optional and the `gltf` crate requires.
 fn relax(json: &mut Value) {
-    fn items<'a>(parent: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {
-        parent.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter(|item| item.is_object())
-    }
-    for scene in items(json, "scenes").filter(|scene| scene["nodes"].is_null()) {
+    for scene in items_mut(json, "scenes").filter(|scene| scene.is_object() && scene["nodes"].is_null()) {
         scene["nodes"] = Value::Array(Vec::new());
     }
-    for texture in items(json, "textures").filter(|texture| texture["source"].is_null()) {
+    for texture in items_mut(json, "textures").filter(|texture| texture.is_object() && texture["source"].is_null()) {
         texture["source"] =
             texture["extensions"]["EXT_texture_webp"]["source"].as_u64().unwrap_or(u32::MAX.into()).into();
-    }
-    for animation in items(json, "animations") {
-        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
-            channels.retain(|channel| !channel["target"]["node"].is_null());
-        }
     }
 }

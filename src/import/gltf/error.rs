@@ -1,6 +1,10 @@
 //! Why a glTF cannot be read, and where in it.
 
-use crate::{import::FileError, preset::limits::LimitError, runtime::pose::PoseError};
+use crate::{
+    import::{FileError, texture::PictureError},
+    preset::limits::LimitError,
+    runtime::pose::PoseError,
+};
 use gltf::json::mesh::Semantic;
 use std::{fmt, path::PathBuf};
 
@@ -63,7 +67,7 @@ pub(in crate::import) enum GltfError {
     #[error("images[{image}] has no data")]
     EmptyImage { image: usize },
     #[error(transparent)]
-    Image(image::ImageError),
+    Picture(#[from] PictureError),
 
     // Compression.
     #[error("its compressed data runs past the end of its buffer")]
@@ -122,6 +126,8 @@ pub(in crate::import) enum GltfError {
     NoSuchVertex,
     #[error("a vertex is bound to a joint that its skin does not have")]
     JointOutsideSkin,
+    #[error("its instances do not all have the same attributes")]
+    UnevenInstances,
 
     // Clips.
     #[error("channel {channel} has no sampler")]
@@ -144,8 +150,8 @@ pub(in crate::import) enum Place {
     BufferView(usize),
     Channel(usize),
     Clip(String),
-    Image(usize),
     Mesh(usize),
+    Node(usize),
     Skin(usize),
 }
 
@@ -157,8 +163,8 @@ impl fmt::Display for Place {
             Self::BufferView(index) => write!(f, "bufferViews[{index}]"),
             Self::Channel(index) => write!(f, "channel {index}"),
             Self::Clip(name) => write!(f, "clip {name:?}"),
-            Self::Image(index) => write!(f, "images[{index}]"),
             Self::Mesh(index) => write!(f, "meshes[{index}]"),
+            Self::Node(index) => write!(f, "nodes[{index}]"),
             Self::Skin(index) => write!(f, "skins[{index}]"),
         }
     }

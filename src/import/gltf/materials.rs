@@ -1,10 +1,10 @@
 //! glTF's materials, as a base colour and its texture.
 
-use super::{
-    container::Container,
-    error::{GltfError, Place},
+use super::{container::Container, error::GltfError};
+use crate::import::{
+    model::{BLENDED_CUTOFF, MASKED_CUTOFF, Material},
+    texture::{Maps, Picture, Texture, TextureImage},
 };
-use crate::import::model::{Material, Texture};
 use glam::{Affine2, Vec2};
 use gltf::json::{
     self,
@@ -12,7 +12,6 @@ use gltf::json::{
     texture::{Info, MagFilter, WrappingMode},
     validation::Checked::{self, Valid},
 };
-use image::RgbaImage;
 use std::{collections::HashMap, sync::Arc};
 
 fn base_colour(material: &json::Material) -> ([f32; 4], Option<&Info>) {
@@ -43,7 +42,7 @@ pub(super) fn uv_mapping(material: &json::Material) -> (u32, Affine2) {
 
 /// A texture that cannot be read is a warning: the material keeps its plain colour.
 pub(super) fn read(file: &mut Container, warnings: &mut Vec<String>) -> Vec<Material> {
-    let mut images: HashMap<usize, Option<Arc<RgbaImage>>> = HashMap::new();
+    let mut images: HashMap<usize, Option<Arc<TextureImage>>> = HashMap::new();
     let sources = file.root.materials.clone();
     let material = |source: &json::Material| {
         let (colour, info) = base_colour(source);
@@ -65,8 +64,8 @@ pub(super) fn read(file: &mut Container, warnings: &mut Vec<String>) -> Vec<Mate
             })
         });
         let alpha_cutoff = match source.alpha_mode {
-            Valid(AlphaMode::Mask) => source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0),
-            Valid(AlphaMode::Blend) => 0.2,
+            Valid(AlphaMode::Mask) => source.alpha_cutoff.map_or(MASKED_CUTOFF, |cutoff| cutoff.0),
+            Valid(AlphaMode::Blend) => BLENDED_CUTOFF,
             _ => 0.0,
         };
         Material { name: source.name.clone().unwrap_or_default(), colour, texture, alpha_cutoff }
@@ -74,12 +73,13 @@ pub(super) fn read(file: &mut Container, warnings: &mut Vec<String>) -> Vec<Mate
     sources.iter().map(material).collect()
 }
 
-fn image(file: &mut Container, index: usize) -> Result<Arc<RgbaImage>, GltfError> {
+fn image(file: &mut Container, index: usize) -> Result<Arc<TextureImage>, GltfError> {
     let source = file.root.images.get(index).ok_or(GltfError::NoImage)?.clone();
     let bytes = match (source.buffer_view, &source.uri) {
         (Some(view), _) => file.view(view.value())?.0.to_vec(),
         (None, Some(uri)) => file.fetch(uri)?,
         (None, None) => return Err(GltfError::EmptyImage { image: index }),
     };
-    Texture::decode(&bytes).map_err(|cause| GltfError::Image(cause).within(Place::Image(index)))
+    let picture = Picture::new(&format!("images[{index}]"), bytes)?;
+    Ok(TextureImage::new(Maps::Colour(Arc::new(picture))))
 }

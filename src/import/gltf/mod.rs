@@ -7,12 +7,19 @@ mod clips;
 mod compression;
 mod container;
 mod error;
+mod instances;
+mod json;
 mod materials;
 mod meshes;
+mod pointer;
 
 pub(super) use error::GltfError;
 
-use super::model::{FileUnit, GltfSource, Model, Part, Skin, image_type, unique_names};
+use super::{
+    limits,
+    model::{GltfSource, Model, Part, Skin, unique_names},
+    texture::image_type,
+};
 use crate::runtime::pose::{Joint, Skeleton, Transform};
 use container::Container;
 use error::Place;
@@ -22,7 +29,7 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 
 pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, GltfError> {
     let mut file = Container::open(bytes, path)?;
-    let mut warnings = Vec::new();
+    let mut warnings = std::mem::take(&mut file.warnings);
     let skeleton = skeleton(&file.root)?;
     let skins =
         (0..file.root.skins.len()).map(|index| skin(&file, index).map_err(|cause| cause.within(Place::Skin(index))));
@@ -34,17 +41,10 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Model, GltfError> {
     let images =
         uris.into_iter().map(|uri| file.fetch(&uri?).ok().filter(|bytes| image_type(bytes).is_some())).collect();
     let source = Some(Arc::new(GltfSource { json: file.json, buffers: file.buffers, images, morphs }));
-    Ok(Model {
-        skeleton,
-        clips,
-        parts,
-        skins,
-        materials,
-        warnings,
-        side_files: file.side_files,
-        source,
-        unit: FileUnit::Metres,
-    })
+    let side_files = file.side_files;
+    let mut model = Model { skeleton, clips, parts, skins, materials, warnings, side_files, source, ..Model::empty() };
+    clips::name_after_file(&mut model, path);
+    Ok(model)
 }
 
 fn skeleton(root: &Root) -> Result<Skeleton, GltfError> {
@@ -118,6 +118,7 @@ fn parts(file: &Container, skeleton: &Skeleton, skins: &[Skin]) -> Result<Vec<Pa
         if let std::collections::hash_map::Entry::Vacant(entry) = loaded.entry(index) {
             entry.insert(meshes::read(file, index).map_err(|cause| cause.within(Place::Mesh(index)))?);
         }
+        let copies = instances::node_from_copies(file, node).map_err(|cause| cause.within(Place::Node(node)))?;
         for mesh in &loaded[&index] {
             let skin = skin.map(|skin| skin.value()).filter(|_| !mesh.influences.is_empty());
             if let Some(skin) = skin {
@@ -130,7 +131,10 @@ fn parts(file: &Container, skeleton: &Skeleton, skins: &[Skin]) -> Result<Vec<Pa
                     return Err(GltfError::JointOutsideSkin.within(Place::Mesh(index)));
                 }
             }
-            parts.push(Part { node, skin, mesh: mesh.clone() });
+            limits::PARTS.check(parts.len() + copies.len())?;
+            for &node_from_mesh in &copies {
+                parts.push(Part { node, skin, mesh: mesh.clone(), node_from_mesh });
+            }
         }
     }
     Ok(parts)

@@ -1,6 +1,7 @@
 //! Air currents, with a simple character that walks, jumps, falls and rides them.
 
 mod field;
+mod position;
 mod rider;
 
 pub use rider::{AirFlow, AirRider};
@@ -15,6 +16,7 @@ use crate::{
     preset::{Air, Preset, PresetError, SectionSettings},
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use position::Position;
 use std::{fmt::Debug, sync::Arc};
 
 const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
@@ -83,7 +85,8 @@ pub struct AirController {
     ticker: Ticker,
     stick: Option<Vec2>,
     /// The centre at the last tick but one, and at the last.
-    places: [Vec3; 2],
+    before: Vec3,
+    last: Position,
     output: AirOutput,
 }
 
@@ -94,17 +97,17 @@ impl AirController {
     }
 
     fn tick(&mut self, stick: Vec2) {
-        let mut position = self.rider.decide(self.places, stick).unwrap_or(self.places[1]);
-        self.places[0] = self.places[1];
+        let mut position = self.rider.decide([self.before, self.last.rounded], stick).map_or(self.last, Position::new);
+        self.before = self.last.rounded;
         match self.rider.carry(&mut position, TICK_SECONDS) {
             Some(velocity) => (self.output.velocity, self.output.grounded) = (velocity, false),
             None => self.move_freely(&mut position, stick),
         }
-        self.places[1] = position;
+        self.last = position;
         self.rider.pass_time(TICK_SECONDS);
     }
 
-    fn move_freely(&mut self, position: &mut Vec3, stick: Vec2) {
+    fn move_freely(&mut self, position: &mut Position, stick: Vec2) {
         let Air { gravity, walk_speed, air_control, rider_radius, .. } = self.rider.field.settings;
         let (velocity, wanted) = (self.output.velocity, stick * walk_speed as f32);
         let level = if self.output.grounded {
@@ -116,24 +119,27 @@ impl AirController {
                 + direction
                     * (wanted.length() - velocity.xz().dot(direction)).clamp(0.0, air_control as f32 * TICK_SECONDS)
         };
-        let (mut next, height) = (Vec3::new(level.x, velocity.y - gravity as f32 * TICK_SECONDS, level.y), position.y);
-        *position += velocity.midpoint(next) * TICK_SECONDS;
+        let mut next = Vec3::new(level.x, velocity.y - gravity as f32 * TICK_SECONDS, level.y);
+        let height = position.rounded.y;
+        position.move_by(velocity.midpoint(next) * TICK_SECONDS);
         // From the height that it had, so that it cannot fall through a floor in one tick.
-        let above = position.with_y(height.max(position.y));
+        let above = position.rounded.with_y(height.max(position.rounded.y));
         let floor = self.ground.as_ref().map_or((above.y >= 0.0).then_some(0.0), |ground| ground.height_below(above));
         let slack = if self.output.grounded { STEP_DOWN } else { 0.0 };
         let standing = floor
             .map(|floor| floor + rider_radius as f32)
-            .filter(|&standing| next.y <= 0.0 && position.y <= standing + slack);
+            .filter(|&standing| next.y <= 0.0 && position.rounded.y <= standing + slack);
         if let Some(standing) = standing {
-            (position.y, next.y) = (standing, 0.0);
+            position.set_height(standing);
+            next.y = 0.0;
         }
         (self.output.velocity, self.output.grounded) = (next, standing.is_some());
     }
 
     fn refresh_output(&mut self) {
-        let position = self.places[0].lerp(self.places[1], self.ticker.share());
-        let (current, distance_from_centre) = (self.rider.current(), self.rider.distance_from_centre(self.places[1]));
+        let position = self.before.lerp(self.last.rounded, self.ticker.share());
+        let (current, distance_from_centre) =
+            (self.rider.current(), self.rider.distance_from_centre(self.last.rounded));
         self.output = AirOutput { position, current, distance_from_centre, spouts: self.rider.spouts, ..self.output };
     }
 }
@@ -150,7 +156,8 @@ impl Controller for AirController {
             ground: None,
             ticker: Ticker::new(),
             stick: None,
-            places: [position; 2],
+            before: position,
+            last: Position::new(position),
             output: AirOutput { position, ..AirOutput::default() },
         })
     }
@@ -177,7 +184,10 @@ impl Controller for AirController {
         }
         if let Some(place) = input.place {
             self.rider.reset();
-            (self.places, self.output.velocity, self.output.grounded) = ([place; 2], Vec3::ZERO, false);
+            self.before = place;
+            self.last = Position::new(place);
+            self.output.velocity = Vec3::ZERO;
+            self.output.grounded = false;
         }
         if input.jump && self.output.grounded {
             self.rider.reset();

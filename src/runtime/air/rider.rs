@@ -1,6 +1,9 @@
 //! Being caught by a current, carried along it, and let go.
 
-use super::field::{Field, Touch};
+use super::{
+    field::{Field, Touch},
+    position::Position,
+};
 use crate::{
     math::remaining,
     preset::{Air, PresetError},
@@ -103,18 +106,22 @@ impl AirRider {
         }
         let from = self.position.replace(position).unwrap_or(position);
         self.push(impulse);
-        let mut at = self.decide([from, position], stick).unwrap_or(position);
+        let mut at = Position::new(self.decide([from, position], stick).unwrap_or(position));
         let (thrown, dt) = (self.thrown.take(), Ticker::seconds(dt) as f32);
         let mut velocity = None;
         let pieces = (f64::from(dt) * TICKS_PER_SECOND).ceil().max(1.0) as f32;
         for _ in 0..pieces as usize {
-            velocity = self.carry(&mut at, dt / pieces).or_else(|| velocity.inspect(|&last| at += last * dt / pieces));
+            match (self.carry(&mut at, dt / pieces), velocity) {
+                (Some(carried), _) => velocity = Some(carried),
+                (None, Some(last)) => at.move_by(last * dt / pieces),
+                (None, None) => {}
+            }
         }
         self.thrown = velocity.filter(|_| self.segment.is_none());
         self.pass_time(dt);
         match velocity {
             Some(last) => AirFlow {
-                velocity: Some(if dt > 0.0 { (at - position) / dt } else { last }),
+                velocity: Some(if dt > 0.0 { at.offset_from(position) / dt } else { last }),
                 gravity: false,
                 current: self.current(),
             },
@@ -200,18 +207,18 @@ impl AirRider {
     ///
     /// The rider goes on to the next segment only on passing its own segment's end plane. Taking the nearest segment
     /// would lose it at a crossing, and hold it at a sharp corner.
-    pub(super) fn carry(&mut self, position: &mut Vec3, dt: f32) -> Option<Vec3> {
+    pub(super) fn carry(&mut self, position: &mut Position, dt: f32) -> Option<Vec3> {
         const MOST_SEGMENTS: usize = 4096;
         let (mut left, mut velocity) = (dt, None);
         for _ in 0..MOST_SEGMENTS {
             let Some(segment) = self.segment.map(|segment| &self.field.segments[segment]) else { break };
-            let (settings, (along, across)) = (&self.field.settings, segment.locate(*position));
+            let (settings, (along, across)) = (&self.field.settings, segment.locate(position.rounded));
             let speed = segment.speed(along);
             let seconds = ((segment.length - along) / speed).clamp(0.0, left);
             let (half_life, settles) =
                 (settings.settle_half_life as f32, segment.to_spout - along > settings.spout_length as f32);
             let pull = if settles { across } else { Vec3::ZERO };
-            *position += segment.direction * speed * seconds - pull * (1.0 - remaining(half_life, seconds));
+            position.move_by(segment.direction * speed * seconds - pull * (1.0 - remaining(half_life, seconds)));
             left -= seconds;
             if left <= 0.0 {
                 return Some(segment.direction * speed - pull * std::f32::consts::LN_2 / half_life);
@@ -222,10 +229,10 @@ impl AirRider {
             } else {
                 // Where it ends inside another current, that one takes over at once.
                 self.spouts = self.spouts.wrapping_add(1);
-                let beyond = *position + segment.direction * speed * left;
+                let beyond = segment.direction * speed * left;
                 self.let_go(false);
-                if self.catch([*position; 2]).is_none() {
-                    *position = beyond;
+                if self.catch([position.rounded; 2]).is_none() {
+                    position.move_by(beyond);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{
     LocomotionOutput, Span,
-    table::{Between, clip_time, playback_rate},
+    table::{Between, clip_time, cycles_at, playback_rate},
 };
 use crate::{
     math::{decay_along, phase_of, short_way},
@@ -77,8 +77,16 @@ impl GaitSet {
         }
     }
 
+    /// Goes on from a line that was at `phase` of a `clip` that lasts `seconds`. Where that is one of the gaits, it goes on
+    /// from the same time.
+    pub(super) fn take_over(&mut self, speed: f64, clip: &str, phase: f64, seconds: f64) {
+        self.snap_to(speed);
+        let gait = self.settings.gaits.iter().find(|gait| gait.clip == clip);
+        self.cycles = gait.map_or(phase, |gait| cycles_at(gait, phase * seconds));
+    }
+
     /// Plays `speed` at once, with no smoothing.
-    pub(super) fn snap_to(&mut self, speed: f64) {
+    fn snap_to(&mut self, speed: f64) {
         self.speed = bounded(speed);
     }
 

@@ -74,6 +74,16 @@ impl Line {
         self.fade(1.0, 0.0, &mut output.weights);
     }
 
+    /// The clip that plays, as its place among the controller's and its length.
+    pub(super) fn playing(&self) -> (usize, f64) {
+        let slot = self.slot(self.segment);
+        (slot, self.seconds[slot])
+    }
+
+    pub(super) fn set_phase(&mut self, phase: f64) {
+        self.cycles = phase.rem_euclid(1.0).fract();
+    }
+
     /// The segment for `speed`, for a character that was in `present`. There is none while it idles.
     pub fn choose(&self, present: Option<usize>, speed: f64) -> Option<usize> {
         // The input is an f32, so a speed of exactly the stop speed must be compared as one.

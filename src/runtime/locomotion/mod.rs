@@ -203,9 +203,19 @@ impl Controller for LocomotionController {
         let speed = old.speed.unwrap_or(0.0).abs();
         match (&mut self.mode, &old.mode) {
             (Mode::Line(line), Mode::Line(old_line)) => line.resume(Some(old_line), speed, &mut self.output),
-            (Mode::Line(line), Mode::Gaits(_)) => line.resume(None, speed, &mut self.output),
+            (Mode::Line(line), Mode::Gaits(_)) => {
+                line.resume(None, speed, &mut self.output);
+                let (slot, seconds) = line.playing();
+                let shown = old.clips.iter().position(|clip| *clip == self.clips[slot]);
+                line.set_phase(
+                    shown.map_or(old.output.phase.into(), |shown| f64::from(old.output.times[shown]) / seconds),
+                );
+            }
             (Mode::Gaits(set), Mode::Gaits(old_set)) => set.resume(old_set, &old.output, &mut self.output),
-            (Mode::Gaits(set), Mode::Line(_)) => set.snap_to(speed),
+            (Mode::Gaits(set), Mode::Line(old_line)) => {
+                let (slot, seconds) = old_line.playing();
+                set.take_over(speed, &old.clips[slot], old.output.phase.into(), seconds);
+            }
         }
         self.ticker = old.ticker;
         self.speed = old.speed;

@@ -73,6 +73,15 @@ pub(crate) fn to_shares(weights: &mut [f64]) {
 /// The time to show of a gait's clip, after so many cycles of the set.
 pub(crate) fn clip_time(gait: &GaitClip, cycles: f64) -> f64 {
     // Counted in whole loops, so that rounded lengths do not drift apart.
-    let loops = cycles / (gait.loop_seconds / gait.cycle_seconds).round().max(1.0);
+    let loops = cycles / cycles_in_loop(gait);
     gait.loop_start + (gait.offset + loops.fract() * gait.loop_seconds) % gait.loop_seconds
+}
+
+/// The first count of cycles for which [`clip_time`] gives `time`.
+pub(super) fn cycles_at(gait: &GaitClip, time: f64) -> f64 {
+    ((time - gait.loop_start - gait.offset) / gait.loop_seconds).rem_euclid(1.0) * cycles_in_loop(gait)
+}
+
+fn cycles_in_loop(gait: &GaitClip) -> f64 {
+    (gait.loop_seconds / gait.cycle_seconds).round().max(1.0)
 }

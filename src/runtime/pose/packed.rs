@@ -102,6 +102,11 @@ impl LazyClip {
         Self { source, packed: Arc::default() }
     }
 
+    #[cfg(feature = "tools")]
+    pub fn named(&self, name: &str) -> Self {
+        Self { source: self.source.named(name), packed: self.packed.clone() }
+    }
+
     /// `skeleton` is the one that the clip is for.
     pub fn packed(&self, skeleton: &Skeleton) -> PackedClip {
         self.packed.get_or_init(|| PackedClip::new(skeleton, &self.source)).clone()

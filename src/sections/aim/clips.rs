@@ -8,7 +8,7 @@ use crate::{
     runtime::{AimController, Controller, pose::Clip},
     sections::authored::{Made, lean_clip},
 };
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 /// The calibrated sweep turns this fast, so that at 30 frames a second a frame is a degree.
 const SWEEP_DEGREES_PER_SECOND: f64 = 30.0;
@@ -26,7 +26,7 @@ pub(super) fn all(section: &Aim, character: &Asset) -> Vec<Made> {
         });
         lean_clip("aim.calibrated", sequence, skeleton)
     });
-    let in_place = |name: &str| character.motion_named(name).map(|motion| &motion.clip);
+    let in_place = |name: &str| character.motion_named(name).map(|motion| motion.clip.named(name));
     let cut = |clip: &Clip, ending: &str, keeps: &dyn Fn(&str) -> bool| {
         let mut cut = clip.named(&format!("{}.{ending}", clip.name()));
         Arc::make_mut(&mut cut.tracks).retain(|track| keeps(&skeleton.joints()[track.joint].name));
@@ -36,14 +36,15 @@ pub(super) fn all(section: &Aim, character: &Asset) -> Vec<Made> {
         layer.mask.iter().rfind(|entry| entry.joint == joint).map_or(0.0, |entry| entry.weight * layer.weight)
     };
     let layers = section.layers.iter().filter_map(|layer| {
-        let clip = if layer.clip.is_empty() { sweep.as_ref()?.as_ref().ok() } else { in_place(&layer.clip) }?;
-        Some(cut(clip, "masked", &|joint| weight(layer, joint) > 0.0))
+        let clip = if layer.clip.is_empty() { sweep.clone()?.ok() } else { in_place(&layer.clip) }?;
+        Some(cut(&clip, "masked", &|joint| weight(layer, joint) > 0.0))
     });
     let is_replaced = |joint: &str| {
         section.layers.iter().any(|layer| layer.mode == LayerMode::Override && weight(layer, joint) >= 1.0)
     };
-    let mut base = vec![&section.idle_clip, &section.move_clip, &section.jump_clip];
-    base.dedup();
-    let base = base.into_iter().filter_map(|name| Some(cut(in_place(name)?, "base", &|joint| !is_replaced(joint))));
+    let mut seen = HashSet::new();
+    let base =
+        [&section.idle_clip, &section.move_clip, &section.jump_clip].into_iter().filter(|name| seen.insert(*name));
+    let base = base.filter_map(|name| Some(cut(&in_place(name)?, "base", &|joint| !is_replaced(joint))));
     sweep.clone().into_iter().chain(layers).chain(base).collect()
 }

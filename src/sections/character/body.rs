@@ -32,7 +32,7 @@ pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
     }
     for (name, locked) in locked_clips(preset, &staged.asset) {
         if let (Some(own), Ok(locked)) = (parts.clips.iter_mut().find(|own| own.clip.source.name() == name), locked) {
-            own.clip = locked;
+            own.clip = locked.named(name);
         }
     }
     Body::of_parts(parts)

@@ -102,11 +102,7 @@ impl Thing {
 
     fn add_to(self, model: &mut Model, node: usize) {
         for (mesh, colour) in self.0 {
-            model.parts.push(Part {
-                node,
-                skin: None,
-                mesh: Arc::new(Mesh { material: Some(model.materials.len()), ..mesh }),
-            });
+            model.parts.push(Part::new(node, None, Arc::new(Mesh { material: Some(model.materials.len()), ..mesh })));
             model.materials.push(Material::of_srgb(colour));
         }
     }

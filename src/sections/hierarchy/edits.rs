@@ -171,15 +171,16 @@ fn base_from_nodes(section: &Hierarchy, model: &Model) -> Vec<Affine3A> {
     posed(&model.skeleton, None, 0.0).into_iter().map(|matrix| unit * matrix).collect()
 }
 
-/// A node's own origin and axes, as a pivot and a frame.
+/// The point that a node turns about in its file, and its own axes, as a pivot and a frame.
 pub fn pivot_of_node(section: &Hierarchy, model: &Model, node: usize) -> (Vector, Vector) {
-    pivot_of(base_from_nodes(section, model)[node])
+    pivot_of(model, node, base_from_nodes(section, model)[node])
 }
 
-fn pivot_of(base_from_node: Affine3A) -> (Vector, Vector) {
-    let (_, rotation, origin) = base_from_node.to_scale_rotation_translation();
+fn pivot_of(model: &Model, node: usize, base_from_node: Affine3A) -> (Vector, Vector) {
+    let pivot = base_from_node.transform_point3(model.pivots.get(&node).copied().unwrap_or_default());
+    let (_, rotation, _) = base_from_node.to_scale_rotation_translation();
     let rotation = if rotation.is_finite() { rotation } else { Quat::IDENTITY };
-    (if origin.is_finite() { origin } else { Vec3::ZERO }.into(), degrees_of(rotation.as_dquat().normalize()))
+    (if pivot.is_finite() { pivot } else { Vec3::ZERO }.into(), degrees_of(rotation.as_dquat().normalize()))
 }
 
 /// Makes locked parts of the nodes that are none yet, linked as the model's tree has them.
@@ -199,7 +200,7 @@ pub fn add_nodes(section: &mut Hierarchy, model: &Model, nodes: &[usize]) {
         for part in section.parts.iter_mut().filter(is_below) {
             part.parent.clone_from(&own);
         }
-        let (pivot, frame) = pivot_of(matrices[node]);
+        let (pivot, frame) = pivot_of(model, node, matrices[node]);
         section.parts.push(RigidPart { name: own, node: name.clone(), parent, pivot, frame, ..RigidPart::default() });
     }
 }
@@ -219,25 +220,31 @@ pub fn likely_nodes(model: &Model) -> Vec<usize> {
     model.skeleton.parents_first().iter().copied().filter(|&node| is_likely[node] || model.parts.is_empty()).collect()
 }
 
-/// The vertices that a part moves, in base space at rest.
-pub fn vertices(section: &Hierarchy, model: Option<&Model>, part: usize) -> Vec<Vec3> {
-    let shapes = section.authoring.shapes.iter().filter(|shape| shape.part == section.parts[part].name);
-    let mut found: Vec<Vec3> = shapes.flat_map(|shape| solids::mesh(shape, Vec3::ZERO).positions).collect();
+/// The least and the greatest corner of the box round what a part moves, at rest, in any frame.
+fn bounds_in(frame_from_base: Affine3A, section: &Hierarchy, model: Option<&Model>, part: usize) -> Option<[Vec3; 2]> {
+    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    let mut include = |in_base: Vec3| {
+        if in_base.is_finite() {
+            let vertex = frame_from_base.transform_point3(in_base);
+            min = min.min(vertex);
+            max = max.max(vertex);
+        }
+    };
+    for shape in section.authoring.shapes.iter().filter(|shape| shape.part == section.parts[part].name) {
+        solids::mesh(shape, Vec3::ZERO).positions.into_iter().for_each(&mut include);
+    }
     if let Some(model) = model {
         let matrices = base_from_nodes(section, model);
         for mesh in model.parts.iter().filter(|mesh| part_of_node(section, model, mesh.node) == Some(part)) {
-            model.deform(mesh, &matrices, |position, _| found.push(position));
+            model.deform(mesh, &matrices, |position, _| include(position));
         }
     }
-    found.retain(|vertex| vertex.is_finite());
-    found
+    min.cmple(max).all().then_some([min, max])
 }
 
 /// The least and the greatest corner of the box round a part, in its own rest frame.
 pub fn bounds(section: &Hierarchy, model: Option<&Model>, part: usize) -> Option<[Vec3; 2]> {
-    let part_from_base = base_from_part(&section.parts[part]).inverse();
-    let corners = vertices(section, model, part).into_iter().map(|vertex| [part_from_base.transform_point3(vertex); 2]);
-    corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    bounds_in(base_from_part(&section.parts[part]).inverse(), section, model, part)
 }
 
 /// Puts the muzzle on the face of a part that is furthest from its pivot, pointing away. A turret's is at an end of the
@@ -269,14 +276,10 @@ pub fn add_shape(section: &mut Hierarchy, part: Option<usize>, kind: ShapeKind, 
 
 /// Adds a part that is one shape, on top of `parent` and linked to it, and turning about Y. Gives its index.
 pub fn add_solid_part(section: &mut Hierarchy, model: Option<&Model>, parent: Option<usize>, kind: ShapeKind) -> usize {
-    let below = parent.map(|parent| vertices(section, model, parent)).unwrap_or_default();
-    let (min, max) =
-        below.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), &at| (min.min(at), max.max(at)));
-    let (foot, size) = match parent {
-        Some(_) if !below.is_empty() => {
-            (min.midpoint(max).with_y(max.y), (0.6 * (max - min).max_element()).clamp(0.02, 0.5))
-        }
-        _ => (parent.map_or(Vec3::ZERO, |parent| section.parts[parent].pivot.to_vec3()), 0.5),
+    let below = parent.and_then(|parent| bounds_in(Affine3A::IDENTITY, section, model, parent));
+    let (foot, size) = match below {
+        Some([min, max]) => (min.midpoint(max).with_y(max.y), (0.6 * (max - min).max_element()).clamp(0.02, 0.5)),
+        None => (parent.map_or(Vec3::ZERO, |parent| section.parts[parent].pivot.to_vec3()), 0.5),
     };
     let mut part = RigidPart {
         name: unused_name(&kind.to_string(), section.parts.iter().map(|part| part.name.as_str())),

@@ -42,7 +42,7 @@ pub fn assemble(section: &Hierarchy, model: &Model) -> (Model, HierarchyRig) {
     for (index, shape) in shapes.iter().enumerate() {
         let (centre, material) = (shape.centre.to_vec3(), Some(model.materials.len() + index));
         let mesh = Arc::new(Mesh { material, ..solids::mesh(shape, centre) });
-        parts.push(Part { node: first + joints.len(), skin: None, mesh });
+        parts.push(Part::new(first + joints.len(), None, mesh));
         joints.push(below(&format!("{}_{}", shape.kind, index + 1), section.find(&shape.part), centre));
     }
     let Some(mut whole) = model.with_nodes(joints) else {

@@ -16,7 +16,7 @@ pub(super) fn all(section: &Locomotion, asset: &Asset) -> Vec<Made> {
     let mut seen = HashSet::new();
     for name in section.moving_clips() {
         if let Some(index) = asset.model.clip_index(name).filter(|&index| seen.insert(index)) {
-            made.push(locked(section, asset, index));
+            made.push(locked(section, asset, index, name));
         }
     }
     if section.kind == LocomotionKind::Gaits {
@@ -25,8 +25,7 @@ pub(super) fn all(section: &Locomotion, asset: &Asset) -> Vec<Made> {
     made
 }
 
-fn locked(section: &Locomotion, asset: &Asset, clip: usize) -> Made {
-    let name = asset.model.clips[clip].name();
+fn locked(section: &Locomotion, asset: &Asset, clip: usize, name: &str) -> Made {
     let locked = asset.locked(clip, &section.authoring.staging, section.correction(name))?;
     Ok(locked.asset.model.clips[clip].named(&format!("{name}.locked")))
 }

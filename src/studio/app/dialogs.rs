@@ -61,6 +61,14 @@ impl App {
                     Some(_) => {}
                 }
             }
+            Dialog::NotExported(causes) => {
+                let words = format!("{}.", causes.join(".\n"));
+                match ask(ui, "The export failed", &words, &["Stay", "Quit anyway"]) {
+                    None => return Some(Dialog::NotExported(causes)),
+                    Some("Quit anyway") => self.close(),
+                    Some(_) => {}
+                }
+            }
             Dialog::Overwrite { question, path, then } => {
                 match ask(ui, "Replace the file?", &question, &["Replace", "Save As…", "Cancel"]) {
                     None => return Some(Dialog::Overwrite { question, path, then }),

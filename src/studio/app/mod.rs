@@ -41,7 +41,7 @@ use eframe::egui;
 use opening::{Opened, Request};
 use picker::Picker;
 use recent::Recent;
-use std::{collections::VecDeque, path::PathBuf, sync::Arc};
+use std::{collections::VecDeque, io::Write, path::PathBuf, sync::Arc};
 
 /// How the window starts.
 #[derive(Default)]
@@ -72,6 +72,8 @@ enum Dialog {
     /// A model that lacks something that the sections name, and the question about it.
     KeepOrRestart(ModelRef, Arc<Asset>, String),
     Export,
+    /// Why each of the exports failed that quitting waited for.
+    NotExported(Vec<String>),
     Shortcuts,
 }
 
@@ -217,12 +219,23 @@ impl App {
         match action {
             Action::New => self.install(Document::new(examples())),
             Action::Replace(document) => self.install(*document),
-            Action::Quit => {
-                self.may_close = true;
-                self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
-            }
+            Action::Quit => match self.question_about_exports() {
+                Some(question) => self.dialog = Some(question),
+                None => self.close(),
+            },
             other => self.carry_out(other),
         }
+    }
+
+    /// Waits for the exports that are under way. One that fails must be seen before the window goes.
+    fn question_about_exports(&mut self) -> Option<Dialog> {
+        let failures = self.finish_exports();
+        (!failures.is_empty()).then_some(Dialog::NotExported(failures))
+    }
+
+    fn close(&mut self) {
+        self.may_close = true;
+        self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
     }
 
     fn install(&mut self, document: Document) {
@@ -258,11 +271,18 @@ impl App {
 impl eframe::App for App {
     /// This runs while the window is hidden too, when a close must still be asked about.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.document.has_unsaved_work()
-        {
+        if !ctx.input(|input| input.viewport().close_requested()) || self.may_close {
+            return;
+        }
+        let question = if self.document.has_unsaved_work() {
+            Some(Dialog::Unsaved(Action::Quit))
+        } else {
+            self.question_about_exports()
+        };
+        if question.is_some() {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(egui::ViewportCommand::Focus);
-            self.dialog = Some(Dialog::Unsaved(Action::Quit));
+            self.dialog = question;
         }
     }
 
@@ -303,7 +323,10 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.viewport.shut_down();
-        self.finish_exports();
+        for cause in self.finish_exports() {
+            // There is no window left to say it in.
+            writeln!(std::io::stderr(), "error: not exported: {cause}").ok();
+        }
         if self.may_close || !self.document.has_unsaved_work() {
             self.autosave.discard();
         }

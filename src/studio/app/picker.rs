@@ -23,18 +23,18 @@ const TOO_SOON: Duration = Duration::from_millis(400);
 impl Purpose {
     /// The dialog's title, its button, and the extensions that it lists.
     fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
-        const ALL: [&str; 15] = [
-            "glb", "gltf", "fbx", "bvh", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "xlsx", "xls", "ods",
-            "xml",
+        const ALL: [&str; 17] = [
+            "glb", "gltf", "fbx", "bvh", "vrm", "vrma", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "xlsx",
+            "xls", "ods", "xml",
         ];
         match self {
             Self::Open => ("Open a preset, a model, a rig or a log", "Open", &ALL),
-            Self::Model => ("Choose a model", "Open", &ALL[..4]),
-            Self::Clips => ("Choose a file of clips", "Attach", &ALL[..4]),
+            Self::Model => ("Choose a model", "Open", &ALL[..6]),
+            Self::Clips => ("Choose a file of clips", "Attach", &ALL[..6]),
             Self::Lock => ("Save the model with the locked clip", "Save", &ALL[..1]),
-            Self::Board => ("Choose a board", "Open", &ALL[..4]),
-            Self::Log => ("Load samples", "Open", &ALL[4..14]),
-            Self::Follow => ("Follow a game's log", "Follow", &ALL[4..11]),
+            Self::Board => ("Choose a board", "Open", &ALL[..6]),
+            Self::Log => ("Load samples", "Open", &ALL[6..16]),
+            Self::Follow => ("Follow a game's log", "Follow", &ALL[6..13]),
             Self::SaveAs => ("Save the preset", "Save", &["json"]),
             Self::ExportFolder => ("Choose a folder to export to", "Choose", &[]),
         }

@@ -1,86 +1,173 @@
-//! Models on the GPU. Skinning is done on the CPU, so a vertex may have any number of weights.
+//! Models on the GPU. Skinning is done on the CPU, so a vertex may have any number of weights. A rigid mesh is sent
+//! once, and drawn as instances.
 
 use super::scene::Figure;
 use crate::{
     assets::Asset,
-    import::model::{Material, Mesh, Model, Part, Texture},
+    import::{
+        model::{Material, Mesh, Model, Part},
+        texture::Texture,
+    },
 };
 use eframe::egui::{Color32, Rgba};
-use glam::Vec4;
+use glam::{Mat4, Vec3, Vec4};
 use gltf::json::texture::WrappingMode;
 use std::{collections::HashMap, sync::Arc};
 use three_d::{
-    Context, CpuTexture, ElementBuffer, Interpolation, Mipmap, Texture2D, TextureData, VertexBuffer, Wrapping,
+    Context, CpuTexture, ElementBuffer, InstanceBuffer, Interpolation, Mipmap, Program, RenderStates, Texture2D,
+    TextureData, VertexBuffer, Viewport, Wrapping,
 };
 
 /// One figure's buffers, kept for as long as it shows the same model.
 pub(super) struct GpuFigure {
     pub asset: Arc<Asset>,
-    pub parts: Vec<GpuPart>,
+    pub batches: Vec<Batch>,
 }
 
-pub(super) struct GpuPart {
-    pub positions: VertexBuffer<[f32; 3]>,
-    pub normals: VertexBuffer<[f32; 3]>,
-    pub uvs: VertexBuffer<[f32; 2]>,
+/// What one call draws: a skinned part, or all the copies of a rigid mesh.
+pub(super) struct Batch {
+    /// Indices into the model's parts. There is at least one.
+    parts: Vec<usize>,
+    positions: VertexBuffer<[f32; 3]>,
+    normals: VertexBuffer<[f32; 3]>,
+    uvs: VertexBuffer<[f32; 2]>,
     /// The vertex's colour times the material's.
-    pub colours: VertexBuffer<[f32; 4]>,
-    pub indices: ElementBuffer<u32>,
-    pub texture: Option<Arc<Texture2D>>,
-    pub alpha_cutoff: f32,
-    pub shown: bool,
-    /// Whether `colours` holds a figure's joint colours.
-    pub is_painted: bool,
+    colours: VertexBuffer<[f32; 4]>,
+    indices: ElementBuffer<u32>,
+    texture: Option<Arc<Texture2D>>,
+    alpha_cutoff: f32,
+    /// For each copy that is shown: the rows of its matrix, and its colour.
+    rows: [InstanceBuffer<[f32; 4]>; 3],
+    tints: InstanceBuffer<[f32; 4]>,
+    shown_copies: u32,
+    /// Whether it is in a figure's joint colours.
+    is_painted: bool,
+}
+
+/// The model's parts, by what can be drawn together.
+fn batched_parts(model: &Model) -> Vec<Vec<usize>> {
+    let mut batches: Vec<Vec<usize>> = Vec::new();
+    let mut batch_of_mesh = HashMap::new();
+    for (index, part) in model.parts.iter().enumerate() {
+        let batch = match part.skin {
+            Some(_) => batches.len(),
+            None => *batch_of_mesh.entry(Arc::as_ptr(&part.mesh)).or_insert(batches.len()),
+        };
+        if batch == batches.len() {
+            batches.push(Vec::new());
+        }
+        batches[batch].push(index);
+    }
+    batches
 }
 
 impl GpuFigure {
     pub fn new(context: &Context, asset: &Arc<Asset>) -> Self {
         let (model, plain) = (&asset.model, Material::default());
         let mut textures = HashMap::new();
-        let part = |Part { mesh, .. }: &Part| {
+        let vectors = |values: &[Vec3]| {
+            VertexBuffer::new_with_data(context, &values.iter().map(Vec3::to_array).collect::<Vec<_>>())
+        };
+        let mut batches = Vec::new();
+        for parts in batched_parts(model) {
+            let mesh = &model.parts[parts[0]].mesh;
             let material = mesh.material.map_or(&plain, |index| &model.materials[index]);
-            let vertices = 0..mesh.positions.len();
-
             let uv = |vertex: usize| mesh.uvs.get(vertex).copied().unwrap_or_default();
             let texture = material.texture.as_ref().filter(|_| !mesh.uvs.is_empty());
-            GpuPart {
-                positions: VertexBuffer::new(context),
-                normals: VertexBuffer::new(context),
-                uvs: VertexBuffer::new_with_data(context, &vertices.map(uv).collect::<Vec<_>>()),
+            batches.push(Batch {
+                parts,
+                positions: vectors(&mesh.positions),
+                normals: vectors(&mesh.normals),
+                uvs: VertexBuffer::new_with_data(context, &(0..mesh.positions.len()).map(uv).collect::<Vec<_>>()),
                 colours: VertexBuffer::new_with_data(context, &own_colours(model, mesh)),
                 indices: ElementBuffer::new_with_data(context, &mesh.indices),
                 texture: texture
-                    .map(|texture| textures.entry(mesh.material).or_insert_with(|| upload(context, texture)).clone()),
+                    .and_then(|own| textures.entry(mesh.material).or_insert_with(|| upload(context, own)).clone()),
                 alpha_cutoff: material.alpha_cutoff,
-                shown: true,
+                rows: std::array::from_fn(|_| InstanceBuffer::new(context)),
+                tints: InstanceBuffer::new(context),
+                shown_copies: 0,
                 is_painted: false,
-            }
-        };
-        Self { asset: asset.clone(), parts: model.parts.iter().map(part).collect() }
+            });
+        }
+        Self { asset: asset.clone(), batches }
     }
 
     pub fn pose(&mut self, figure: &Figure) {
-        let model = &self.asset.model;
-        let (mut positions, mut normals) = (Vec::new(), Vec::new());
-        for (part, gpu) in model.parts.iter().zip(&mut self.parts) {
-            gpu.shown = !figure.hidden.contains(&part.node);
-            match &figure.joint_colours {
-                Some(colours) => gpu.colours.fill(&painted(model, part, colours)),
-                None if gpu.is_painted => gpu.colours.fill(&own_colours(model, &part.mesh)),
-                None => {}
-            }
-            gpu.is_painted = figure.joint_colours.is_some();
-            if gpu.shown {
-                positions.clear();
-                normals.clear();
-                model.deform(part, &figure.world_from_joint, |position, normal| {
-                    positions.push(position.to_array());
-                    normals.push(normal.normalize_or_zero().to_array());
-                });
-                gpu.positions.fill(&positions);
-                gpu.normals.fill(&normals);
-            }
+        for batch in &mut self.batches {
+            batch.paint(figure);
+            batch.place_copies(figure);
+            batch.skin(figure);
         }
+    }
+}
+
+impl Batch {
+    fn paint(&mut self, figure: &Figure) {
+        let model = &figure.asset.model;
+        let part = &model.parts[self.parts[0]];
+        match &figure.joint_colours {
+            Some(colours) => self.colours.fill(&painted(model, part, colours)),
+            None if self.is_painted => self.colours.fill(&own_colours(model, &part.mesh)),
+            None => {}
+        }
+        self.is_painted = figure.joint_colours.is_some();
+    }
+
+    fn place_copies(&mut self, figure: &Figure) {
+        let parts = self.parts.iter().map(|&part| &figure.asset.model.parts[part]);
+        let mut rows: [Vec<[f32; 4]>; 3] = Default::default();
+        let mut tints = Vec::new();
+        for part in parts.filter(|part| !figure.hidden.contains(&part.node)) {
+            let world_from_mesh = Mat4::from(part.rigid_matrix(&figure.world_from_joint).unwrap_or_default());
+            for (index, row) in rows.iter_mut().enumerate() {
+                row.push(world_from_mesh.row(index).to_array());
+            }
+            let joint_colours = figure.joint_colours.as_ref().filter(|_| part.skin.is_none());
+            tints.push(joint_colours.map_or(Rgba::WHITE, |colours| colours[part.node].into()).to_array());
+        }
+        for (buffer, row) in self.rows.iter_mut().zip(&rows) {
+            buffer.fill(row);
+        }
+        self.tints.fill(&tints);
+        self.shown_copies = tints.len() as u32;
+    }
+
+    fn skin(&mut self, figure: &Figure) {
+        let model = &figure.asset.model;
+        let part = &model.parts[self.parts[0]];
+        if part.skin.is_none() || !self.is_shown() {
+            return;
+        }
+        let (mut positions, mut normals) = (Vec::new(), Vec::new());
+        model.deform(part, &figure.world_from_joint, |position, normal| {
+            positions.push(position.to_array());
+            normals.push(normal.normalize_or_zero().to_array());
+        });
+        self.positions.fill(&positions);
+        self.normals.fill(&normals);
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.shown_copies > 0
+    }
+
+    /// With a program that starts with `figure.vert`. `white` stands in for a missing texture.
+    pub fn draw(&self, program: &Program, white: &Texture2D, states: RenderStates, area: Viewport) {
+        program.use_uniform("alpha_cutoff", self.alpha_cutoff);
+        program.use_texture("base_texture", self.texture.as_deref().filter(|_| !self.is_painted).unwrap_or(white));
+        program.use_vertex_attribute("position", &self.positions);
+        // The compiler may drop it from the shadows' program.
+        if program.requires_attribute("normal") {
+            program.use_vertex_attribute("normal", &self.normals);
+        }
+        program.use_vertex_attribute("uv", &self.uvs);
+        program.use_vertex_attribute("colour", &self.colours);
+        for (name, row) in ["row_x", "row_y", "row_z"].into_iter().zip(&self.rows) {
+            program.use_instance_attribute(name, row);
+        }
+        program.use_instance_attribute("tint", &self.tints);
+        program.draw_elements_instanced(states, area, &self.indices, self.shown_copies);
     }
 }
 
@@ -91,11 +178,11 @@ fn own_colours(model: &Model, mesh: &Mesh) -> Vec<[f32; 4]> {
         .collect()
 }
 
-/// Each vertex in the colours of the joints that move it.
+/// Each vertex in the colours of the joints that move it. A rigid mesh is white, and each copy has its own tint.
 fn painted(model: &Model, part: &Part, joint_colours: &[Color32]) -> Vec<[f32; 4]> {
     let of = |joint: usize| Vec4::from(Rgba::from(joint_colours[joint]).to_array());
     let colour = |vertex: usize| match part.skin {
-        None => of(part.node),
+        None => Vec4::ONE,
         Some(skin) => {
             let held = part.mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0);
             held.map(|influence| of(model.skins[skin].joints[usize::from(influence.slot)]) * influence.weight).sum()
@@ -104,7 +191,9 @@ fn painted(model: &Model, part: &Part, joint_colours: &[Color32]) -> Vec<[f32; 4
     (0..part.mesh.positions.len()).map(|vertex| colour(vertex).into()).collect()
 }
 
-fn upload(context: &Context, texture: &Texture) -> Arc<Texture2D> {
+/// None for a damaged picture, which the model's warnings name.
+fn upload(context: &Context, texture: &Texture) -> Option<Arc<Texture2D>> {
+    let image = texture.image.preview().ok()?;
     let [wrap_s, wrap_t] = texture.wrap.map(|mode| match mode {
         WrappingMode::ClampToEdge => Wrapping::ClampToEdge,
         WrappingMode::MirroredRepeat => Wrapping::MirroredRepeat,
@@ -112,9 +201,9 @@ fn upload(context: &Context, texture: &Texture) -> Arc<Texture2D> {
     });
     // three-d turns images upside down as it uploads them, and the shader allows for that.
     let source = CpuTexture {
-        data: TextureData::RgbaU8(texture.image.pixels().map(|pixel| pixel.0).collect()),
-        width: texture.image.width(),
-        height: texture.image.height(),
+        data: TextureData::RgbaU8(image.pixels().map(|pixel| pixel.0).collect()),
+        width: image.width(),
+        height: image.height(),
         mag_filter: if texture.smooth { Interpolation::Linear } else { Interpolation::Nearest },
         // Deeper levels would bleed the colours of a palette texture into each other.
         mipmap: Some(Mipmap { max_levels: 4, ..Mipmap::default() }),
@@ -122,5 +211,5 @@ fn upload(context: &Context, texture: &Texture) -> Arc<Texture2D> {
         wrap_t,
         ..CpuTexture::default()
     };
-    Arc::new(Texture2D::new(context, &source))
+    Some(Arc::new(Texture2D::new(context, &source)))
 }

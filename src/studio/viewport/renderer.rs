@@ -3,7 +3,7 @@
 
 use super::{
     camera::View,
-    figures::{GpuFigure, GpuPart},
+    figures::{Batch, GpuFigure},
     scene::{Mark, Scene},
     terrain::{self, TerrainMesh},
 };
@@ -30,6 +30,7 @@ pub(super) struct Renderer {
     context: Context,
     backdrop: Program,
     figure: Program,
+    shadow: Program,
     terrain: Program,
     flat: Program,
     copy: Program,
@@ -88,7 +89,8 @@ impl Renderer {
         Ok(Self {
             backdrop: program(screen, include_str!("shaders/backdrop.frag"))?,
             figure: program(include_str!("shaders/figure.vert"), include_str!("shaders/figure.frag"))?,
-            terrain: program(include_str!("shaders/figure.vert"), include_str!("shaders/terrain.frag"))?,
+            shadow: program(include_str!("shaders/figure.vert"), include_str!("shaders/shadow.frag"))?,
+            terrain: program(include_str!("shaders/terrain.vert"), include_str!("shaders/terrain.frag"))?,
             flat: program(include_str!("shaders/flat.vert"), include_str!("shaders/flat.frag"))?,
             copy: program(screen, include_str!("shaders/copy.frag"))?,
             corners: VertexBuffer::new_with_data(&context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
@@ -180,25 +182,25 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// The visible parts of the ghosts, or of the solid figures, each with its ghost colour.
-    fn parts(&self, ghosts: bool) -> impl Iterator<Item = (&GpuPart, Option<Color32>)> {
+    /// What shows of the ghosts, or of the solid figures, each with its ghost colour.
+    fn batches(&self, ghosts: bool) -> impl Iterator<Item = (&Batch, Option<Color32>)> {
         let figures = self
             .renderer
             .figures
             .iter()
             .zip(&self.scene.figures)
             .filter(move |(_, figure)| figure.ghost.is_some() == ghosts);
-        figures.flat_map(|(gpu, figure)| gpu.parts.iter().filter(|part| part.shown).map(|part| (part, figure.ghost)))
+        figures.flat_map(|(gpu, figure)| {
+            gpu.batches.iter().filter(|batch| batch.is_shown()).map(|batch| (batch, figure.ghost))
+        })
     }
 
     fn shadows(&self) {
-        let program = &self.renderer.flat;
-        for (part, _) in self.parts(false) {
+        let program = &self.renderer.shadow;
+        let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
+        for (batch, _) in self.batches(false) {
             program.use_uniform("clip_from_world", matrix(self.shadow_from_world));
-            program.use_vertex_attribute("position", &part.positions);
-            program.use_vertex_attribute("colour", &part.colours);
-            let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
-            program.draw_elements(states, Viewport::new_at_origo(SHADOW_SIDE, SHADOW_SIDE), &part.indices);
+            batch.draw(program, &self.renderer.white, states, Viewport::new_at_origo(SHADOW_SIDE, SHADOW_SIDE));
         }
     }
 
@@ -291,25 +293,16 @@ impl Pass<'_> {
         let depth = RenderStates { write_mask: WriteMask::DEPTH, ..solid };
         let blended = RenderStates { depth_test: DepthTest::LessOrEqual, blend: Blend::TRANSPARENCY, ..solid };
         for (ghosts, states) in [(false, solid), (true, depth), (true, blended)] {
-            for (part, ghost) in self.parts(ghosts) {
+            for (batch, ghost) in self.batches(ghosts) {
                 self.light(program);
                 program.use_uniform("clip_from_world", matrix(self.view.clip_from_world));
                 program.use_uniform("to_sun", vector(TO_SUN.normalize()));
                 program.use_uniform("shadow_texel", shadow_texel);
-                program.use_uniform("alpha_cutoff", part.alpha_cutoff);
                 program.use_uniform(
                     "ghost",
                     three_d::Vec4::from(ghost.map_or([0.0; 4], |colour| rgba(colour.gamma_multiply(0.6)))),
                 );
-                program.use_texture(
-                    "base_texture",
-                    part.texture.as_deref().filter(|_| !part.is_painted).unwrap_or(&self.renderer.white),
-                );
-                program.use_vertex_attribute("position", &part.positions);
-                program.use_vertex_attribute("normal", &part.normals);
-                program.use_vertex_attribute("uv", &part.uvs);
-                program.use_vertex_attribute("colour", &part.colours);
-                program.draw_elements(states, self.area, &part.indices);
+                batch.draw(program, &self.renderer.white, states, self.area);
             }
         }
     }

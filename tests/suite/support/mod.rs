@@ -1,3 +1,4 @@
+pub mod fbx;
 pub mod gltf;
 pub mod presets;
 pub mod screen;

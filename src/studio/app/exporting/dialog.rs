@@ -8,6 +8,7 @@ use crate::{
         plan::{ExportError, plan},
         target::Target,
     },
+    import::FileError,
     preset::{Preset, PresetError, Section, record::Choice},
     studio::{
         actions::Purpose,
@@ -46,7 +47,7 @@ impl App {
             exporter.asked = Some(request.clone());
             let list = move || {
                 let plan = plan(&request, &cache)?;
-                Ok(Listing { fates: plan.fates(Replacing::OwnOnly), plan })
+                Ok(Listing { fates: plan.fates(Replacing::OwnOnly), remarks: plan.remarks(), plan })
             };
             exporter.planning = Some(Job::spawn(&self.ctx, "Making the files", list));
         }
@@ -137,7 +138,7 @@ impl Choices {
 
 fn show_listing(ui: &mut Ui, listing: &Result<Listing, Failure>) {
     let palette = Palette::of(ui);
-    let Listing { plan, fates } = match listing {
+    let Listing { plan, fates, remarks } = match listing {
         Ok(listing) => listing,
         Err(cause) => {
             let is_in_section = matches!(cause, Failure::Plan(ExportError::Preset(PresetError::Invalid(_))));
@@ -149,11 +150,15 @@ fn show_listing(ui: &mut Ui, listing: &Result<Listing, Failure>) {
         ui.spacing_mut().item_spacing.y = 1.0;
         for (file, fate) in plan.files.iter().zip(fates) {
             if let Fate::Blocked(cause) = fate {
-                let words = format!("⛔ {}: {cause}. Move it, or choose another folder.", file.path.display());
+                let words = format!("⛔ {}: {cause}. {}", file.path.display(), widgets::sentence(cause.remedy()));
                 widgets::note(ui, Some(palette.error), words);
             }
         }
         plan.warnings.iter().for_each(|warning| widgets::note(ui, Some(palette.warning), format!("⚠ {warning}.")));
+        for FileError { file, cause } in remarks {
+            let name = file.strip_prefix(&plan.folder).unwrap_or(file);
+            widgets::note(ui, Some(palette.warning), format!("⚠ {}: {cause}.", name.display()));
+        }
         for (file, fate) in plan.files.iter().zip(fates) {
             let (word, colour) = match fate {
                 Fate::New => ("new", palette.zone),

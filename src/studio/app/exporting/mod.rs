@@ -37,12 +37,15 @@ struct Choices {
 struct Listing {
     plan: Plan,
     fates: Vec<Fate>,
+    remarks: Vec<FileError>,
 }
 
 struct Written {
     summary: String,
     /// What was left out.
     warnings: Vec<String>,
+    /// About other files in the folder.
+    remarks: Vec<FileError>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -132,9 +135,9 @@ impl Exporter {
 }
 
 fn write(plan: &Plan) -> Result<Written, Failure> {
-    plan.write(Replacing::OwnOnly)?;
+    let remarks = plan.write(Replacing::OwnOnly)?;
     let summary = format!("Exported {} files to {}", plan.files.len(), plan.folder.display());
-    Ok(Written { summary, warnings: plan.warnings.clone() })
+    Ok(Written { summary, warnings: plan.warnings.clone(), remarks })
 }
 
 impl App {
@@ -163,6 +166,7 @@ impl App {
         Request {
             preset: self.document.preset.only(&sections),
             file_name: self.file_name(),
+            origin: self.document.path().map(Path::to_owned),
             target: choices.target,
             folder,
         }
@@ -178,7 +182,7 @@ impl App {
         }
         let following = self.exporter.choices_of(owner.as_deref()).filter(|choices| choices.on_save);
         for request in following.map(|choices| self.request(choices)).collect::<Vec<_>>() {
-            let is_outdated = |old: &Request| (old.target, &old.file_name) == (request.target, &request.file_name);
+            let is_outdated = |old: &Request| old.target == request.target && old.origin == request.origin;
             self.exporter.queued.retain(|old| !is_outdated(old));
             self.exporter.queued.push(request);
         }
@@ -186,15 +190,24 @@ impl App {
 
     /// Tells how an export ended, and starts the next.
     pub(super) fn run_exports(&mut self) {
-        match Job::finish(&mut self.exporter.writing) {
-            Some(Ok(Ok(Written { summary, warnings }))) => {
+        if let Some(outcome) = Job::finish(&mut self.exporter.writing) {
+            self.report_export(&outcome.unwrap_or(Err(Failure::Died)));
+        }
+        self.start_next_export();
+    }
+
+    fn report_export(&mut self, outcome: &Result<Written, Failure>) {
+        match outcome {
+            Ok(Written { summary, warnings, remarks }) => {
                 self.notices.inform(summary);
                 self.notices.warn_of_all("The export lacks something.", warnings.iter().map(widgets::sentence));
+                self.notices.warn_of_all("In the export's folder:", remarks.iter().map(|remark| format!("{remark}.")));
             }
-            Some(Ok(Err(cause))) => self.notices.error(format!("Not exported: {cause}")),
-            Some(Err(_)) => self.notices.error("The export failed."),
-            None => {}
+            Err(cause) => self.notices.error(format!("Not exported: {cause}")),
         }
+    }
+
+    fn start_next_export(&mut self) {
         let is_free = self.exporter.writing.is_none();
         if let Some(request) = self.exporter.queued.pop_if(|_| is_free) {
             let cache = self.models.cache();
@@ -202,11 +215,17 @@ impl App {
         }
     }
 
-    /// An export that a last save began must not be cut off.
-    pub(super) fn finish_exports(&mut self) {
-        while self.exporter.writing.take().map(Job::wait).is_some() || !self.exporter.queued.is_empty() {
-            self.run_exports();
+    /// Waits for the exports that a last save began, which must not be cut off. Gives why each that failed did.
+    pub(super) fn finish_exports(&mut self) -> Vec<String> {
+        let mut failures = Vec::new();
+        self.start_next_export();
+        while let Some(job) = self.exporter.writing.take() {
+            let outcome = job.wait().unwrap_or(Err(Failure::Died));
+            self.report_export(&outcome);
+            failures.extend(outcome.err().map(|cause| cause.to_string()));
+            self.start_next_export();
         }
+        failures
     }
 
     pub(super) fn show_export_progress(&mut self, ui: &mut Ui) {

@@ -28,7 +28,7 @@ impl HierarchyEditor {
         let mut changed = widgets::vector(
             ui,
             "Pivot (m)",
-            "A point of the model at rest. Reset goes to the node's origin.",
+            "A point of the model at rest. Reset goes to the node's own pivot.",
             &mut pivot,
             usual.0.to_vec3(),
         );

@@ -1,0 +1,106 @@
+//! Gives a character the clips of another file, joint by joint name.
+
+mod axes;
+mod mapping;
+mod scale_holders;
+
+use crate::{
+    import::{
+        model::{Model, unique_names},
+        stem,
+    },
+    runtime::pose::Clip,
+};
+use mapping::JointMapping;
+
+/// A warning names no more joints than this, so that it stays short enough to read.
+const MOST_LISTED: usize = 12;
+
+/// Adds the clips of `source`, which messages call `file`, and warns of the joints that do not match. `scale` is a unit of
+/// `source` in units of `model`. The two must share their joints' axes: this is no retargeting.
+pub fn attach(model: &mut Model, source: &Model, file: &str, scale: f32) {
+    let mapping = JointMapping::new(source, model, scale);
+    if let Some(refusal) = refusal(&mapping, file) {
+        model.warnings.push(refusal);
+        return;
+    }
+    let warnings = mismatches(&mapping, file);
+    let holders = scale_holders::missing(&mapping);
+    model.warnings.extend(warnings);
+    scale_holders::add(model, &holders);
+
+    let mapping = JointMapping::new(source, model, scale);
+    let mut clips = model.clips.clone();
+    let mut former_names: Vec<String> = (0..clips.len()).map(|clip| model.former_name(clip).to_owned()).collect();
+    let file_name = (source.clips.len() == 1).then(|| stem(file.as_ref()));
+    for (index, clip) in source.clips.iter().enumerate() {
+        let name = file_name.as_deref().unwrap_or(clip.name());
+        if let Ok(attached) = Clip::new(name, clip.duration(), mapping.tracks_of(clip)) {
+            clips.push(attached);
+            former_names.push(file_name.as_deref().unwrap_or(source.former_name(index)).to_owned());
+        }
+    }
+    let names = unique_names(clips.iter().map(|clip| Some(clip.name())), "clip");
+    let former_names = unique_names(former_names.iter().map(|name| Some(name.as_str())), "clip");
+    model.clips = clips.iter().zip(&names).map(|(clip, name)| clip.named(name)).collect();
+    model.former_names = former_names.into_iter().enumerate().filter(|(_, former)| !names.contains(former)).collect();
+}
+
+/// Why the clips would not move the character at all.
+fn refusal(mapping: &JointMapping<'_>, file: &str) -> Option<String> {
+    if mapping.source.clips.is_empty() {
+        return Some(format!("{file} is not attached, since it has no clips"));
+    }
+    let moves_character = mapping.moved_joints().iter().any(|&joint| mapping.target_of(joint).is_some());
+    let lacking = mapping.moved_without_match();
+    if let Some(cause) = vrm_cause(mapping.source).filter(|_| !moves_character && !lacking.is_empty()) {
+        return Some(format!("{file} is not attached, since {cause}"));
+    }
+    if mapping.matches().next().is_none() {
+        return Some(format!(
+            "{file} is not attached, since the character has none of its joints: {}",
+            listed(&lacking)
+        ));
+    }
+    None
+}
+
+/// What keeps the clips from playing on the character as they do in their own file.
+fn mismatches(mapping: &JointMapping<'_>, file: &str) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let lacking = mapping.moved_without_match();
+    if !lacking.is_empty() {
+        let cause = vrm_cause(mapping.source).map_or_else(String::new, |cause| format!("; {cause}"));
+        warnings.push(format!("{file} moves joints that the character lacks: {}{cause}", listed(&lacking)));
+    }
+    let at_rest = mapping.skinned_without_match();
+    if !at_rest.is_empty() {
+        warnings.push(format!("{file} lacks joints of the character, which stay at rest: {}", listed(&at_rest)));
+    }
+    let turned = axes::joints_with_other_axes(mapping);
+    if !turned.is_empty() {
+        warnings.push(format!(
+            "{file} will play twisted, since its rig has the character's joint names but other joint axes or another rest \
+             pose, at {}; clips are not retargeted, so export it from the character's own rig",
+            listed(&turned)
+        ));
+    }
+    warnings
+}
+
+/// Why a VRM animation's joints do not match.
+fn vrm_cause(source: &Model) -> Option<&'static str> {
+    let is_vrm = source.source.as_ref()?.json["extensions"]["VRMC_vrm_animation"].is_object();
+    is_vrm.then_some(
+        "it is a VRM animation, which finds its joints through VRM's humanoid map, and clips attach only by joint name; \
+         retarget it to the character in another tool",
+    )
+}
+
+fn listed(names: &[&str]) -> String {
+    if names.len() > MOST_LISTED {
+        format!("{} and {} more", names[..MOST_LISTED].join(", "), names.len() - MOST_LISTED)
+    } else {
+        names.join(", ")
+    }
+}
