@@ -69,7 +69,9 @@ impl Extent {
     pub fn likely_unit(&self) -> f32 {
         match self.longest_side() {
             600.0.. => 0.001,
-            25.0.. => 0.01,
+            100.0.. => 0.01,
+            // A dinosaur is that long in metres, and not that tall.
+            _ if self.size().y >= 25.0 => 0.01,
             ..0.05 => 100.0,
             _ => 1.0,
         }
@@ -90,12 +92,31 @@ pub fn skinned_joints(model: &Model) -> Vec<bool> {
 /// Roots and IK helpers carry nothing, so they are left out.
 pub fn body_joints(model: &Model) -> Vec<usize> {
     let joints = model.skeleton.joints();
-    let mut carries = if model.parts.is_empty() { largest_tree(model) } else { skinned_joints(model) };
+    let mut carries = if model.parts.is_empty() { bare_body(model) } else { skinned_joints(model) };
     model.parts.iter().filter(|part| part.skin.is_none()).for_each(|part| carries[part.node] = true);
     let mut is_tip = vec![true; joints.len()];
     joints.iter().filter_map(|joint| joint.parent).for_each(|parent| is_tip[parent] = false);
     let is_body_tip = |joint: usize| is_tip[joint] && joints[joint].parent.is_some_and(|parent| carries[parent]);
     (0..joints.len()).filter(|&joint| carries[joint] || is_body_tip(joint)).collect()
+}
+
+/// For each joint, whether it is of the body of a model that has no mesh. The still roots above the hips are not, since
+/// the body may be far from them.
+fn bare_body(model: &Model) -> Vec<bool> {
+    let skeleton = &model.skeleton;
+    let mut is_body = largest_tree(model);
+    let mut children = vec![0; is_body.len()];
+    for parent in skeleton.joints().iter().filter_map(|joint| joint.parent) {
+        children[parent] += 1;
+    }
+    let first_fork = skeleton.parents_first().iter().copied().find(|&joint| is_body[joint] && children[joint] > 1);
+    if let Some(fork) = first_fork.filter(|_| !model.clips.is_empty()) {
+        let above: Vec<usize> = skeleton.chain_to_root(fork).skip(1).collect();
+        for &root in above.iter().rev().take_while(|&&root| !model.is_animated(root)) {
+            is_body[root] = false;
+        }
+    }
+    is_body
 }
 
 /// For each joint, whether it is in the tree that has the most; or, where no tree has half of them, in any.

@@ -2,6 +2,7 @@
 
 pub mod anatomy;
 pub mod calibration;
+pub mod characters;
 pub mod currents;
 pub mod drift;
 pub mod extent;

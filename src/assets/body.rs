@@ -41,7 +41,8 @@ impl Asset {
             skeleton: self.model.skeleton.clone(),
             standing: self.standing_toward(staging, facing),
             roots: self.roots(),
-            feet: Vec::new(),
+            legs: Vec::new(),
+            links: Vec::new(),
             clips,
         }
     }

@@ -5,6 +5,9 @@ use super::Asset;
 /// A shorter clip is a pose, and no motion.
 const SHORTEST_MOTION_SECONDS: f32 = 0.2;
 
+/// What gaits are called, slowest first.
+pub const GAIT_WORDS: [&str; 7] = ["walk", "jog", "trot", "run", "canter", "sprint", "gallop"];
+
 /// Parts of a name that say nothing about what kind of walk or run it is.
 const PLAIN_WORDS: [&str; 4] = ["loop", "forward", "fwd", "ing"];
 
@@ -31,7 +34,7 @@ impl Clutter {
 impl Asset {
     /// The clip that is most likely a plain forward walk or run, by its name; or else the first that has a length.
     pub fn likely_moving_clip(&self) -> Option<usize> {
-        let by_name = ["walk", "jog", "run", "sprint", "move"].iter().find_map(|word| self.plainest_clip(word));
+        let by_name = GAIT_WORDS.iter().chain(&["move"]).find_map(|word| self.plainest_clip(word));
         by_name.or_else(|| self.model.clips.iter().position(|clip| clip.duration() > 0.0))
     }
 

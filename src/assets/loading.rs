@@ -2,9 +2,12 @@
 
 use super::{Asset, BUILTIN_PREFIX, ModelRef, short_name};
 use crate::{
-    clips::attach::attach,
-    import::{self, FileError, model::Model},
-    preset::model_ref::SEPARATOR,
+    clips::{attach::attach, t_pose, upright},
+    import::{
+        self, FileError,
+        model::{FileUnit, Model},
+    },
+    preset::{UpAxis, model_ref::SEPARATOR},
 };
 use std::path::Path;
 
@@ -53,6 +56,38 @@ pub fn read_model(file: &str) -> Result<Model, FileError> {
     }
 }
 
+/// Turns a model to have Y up, where its file states no axes. Gives a note if that was guessed.
+pub fn stand_upright(model: &mut Model, up_axis: UpAxis) -> Option<String> {
+    // Only BVH states no unit.
+    let is_z_up = model.unit == FileUnit::Unstated
+        && match up_axis {
+            UpAxis::Auto => upright::has_z_up(model),
+            chosen => chosen == UpAxis::Z,
+        };
+    if is_z_up {
+        upright::turn_z_up_to_y(model);
+    }
+    let note = "Z is taken to be up, so it is turned upright; set Up axis in the window, or use --up, to say otherwise";
+    (is_z_up && up_axis == UpAxis::Auto).then(|| note.to_owned())
+}
+
+/// A model as it is played, and what was changed for that.
+struct Tidied {
+    model: Model,
+    notes: Vec<String>,
+}
+
+fn read_tidied(file: &str, up_axis: UpAxis) -> Result<Tidied, FileError> {
+    let mut model = read_model(file)?;
+    let mut notes = Vec::from_iter(stand_upright(&mut model, up_axis));
+    match &t_pose::cut_off(&mut model)[..] {
+        [] => {}
+        [clip] => notes.push(format!("the first frame of clip {clip:?} is a T-pose, and is left out")),
+        clips => notes.push(format!("the first frame of {} clips is a T-pose, and is left out", clips.len())),
+    }
+    Ok(Tidied { model, notes })
+}
+
 /// A preset must not make us wait on one of these.
 fn is_device_or_pipe(file: &str) -> bool {
     !is_remote(file) && Path::new(file).metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
@@ -64,22 +99,31 @@ impl Asset {
         if let Some(special) = reference.files().find(|file| is_device_or_pipe(file)) {
             return Err(FileError::new(special, "this is a device or a pipe; choose a file"));
         }
-        let alone = Self::new(read_model(&reference.file)?);
+        let Tidied { mut model, notes } = read_tidied(&reference.file, reference.up_axis)?;
+        model.warnings.extend(notes);
+        let alone = Self::new(model);
         if reference.clip_files.is_empty() {
             return Ok(alone);
         }
         let unit = alone.likely_unit();
         let own_clips = alone.own_clips;
         let mut model = alone.model;
+        let mut attached = Vec::new();
         for file in &reference.clip_files {
+            let first = model.clips.len();
             if !is_remote(file) {
                 model.side_files.push(file.into());
             }
-            match read_model(file).map(Self::new) {
-                Ok(source) => attach(&mut model, &source.model, &short_name(file), source.likely_unit() / unit),
+            match read_tidied(file, reference.up_axis) {
+                Ok(Tidied { model: source, notes }) => {
+                    let (source, name) = (Self::new(source), short_name(file));
+                    model.warnings.extend(notes.iter().map(|note| format!("{name}: {note}")));
+                    attach(&mut model, &source.model, &name, source.likely_unit() / unit);
+                }
                 Err(error) => model.warnings.push(format!("a file of clips is not attached: {error}")),
             }
+            attached.push(first..model.clips.len());
         }
-        Ok(Self { own_clips, ..Self::new(model) })
+        Ok(Self { own_clips, attached, ..Self::new(model) })
     }
 }

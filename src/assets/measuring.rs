@@ -2,10 +2,13 @@
 
 use super::Asset;
 use crate::{
-    analysis::gait::{Gait, GivenContact, Subject, hips, sampled::SampledClip},
-    clips::lock::{LockError, lock},
+    analysis::gait::{Gait, GivenContact, Subject, sampled::Sampler},
+    clips::lock::{LockError, Rig, leg_bones, lock},
     preset::{Correction, Staging},
-    runtime::pose::{Clip, LazyClip},
+    runtime::{
+        BodyLeg,
+        pose::{Clip, LazyClip},
+    },
 };
 use std::sync::Arc;
 
@@ -28,12 +31,7 @@ pub enum LockRefused {
         "clip {clip:?} cannot be locked: its legs cannot reach far enough to hold their feet; correct its feet and contacts in the lab"
     )]
     NoBetter { clip: String },
-    #[error("clip {clip:?} cannot be locked: {joint} does not hang from the legs, and would be left behind")]
-    LooseFoot { clip: String, joint: String },
 }
-
-/// A joint that comes within this share of the model's height of the ground may be a foot.
-const FOOT_HEIGHT: f32 = 0.15;
 
 /// Everything that a measurement or a lock depends on.
 #[derive(Debug, PartialEq)]
@@ -60,40 +58,28 @@ impl Asset {
         let staging = &Staging::default();
         let question = Question { clip, unit: self.unit(staging), correction: correction.cloned() };
         self.locks.answer(question, || {
-            let source = &self.motion(clip).clip;
-            let (locked, gait) = self.lock_clip(source, staging, correction)?;
-            match self.loose_foot(source, &gait) {
-                Some(joint) => Err(LockRefused::LooseFoot {
-                    clip: source.name().to_owned(),
-                    joint: self.model.skeleton.joints()[joint].name.clone(),
-                }),
-                None => Ok(LazyClip::new(locked)),
-            }
+            let (locked, _) = self.lock_clip(&self.motion(clip).clip, staging, correction)?;
+            Ok(LazyClip::new(locked))
         })
     }
 
-    /// A joint of the body that moves near the ground and does not hang from the legs, so that a lock would leave it behind.
-    fn loose_foot(&self, clip: &Clip, gait: &Gait) -> Option<usize> {
-        let skeleton = &self.model.skeleton;
-        let hips = hips(skeleton, gait.legs.iter().map(|leg| leg.foot));
-        let sampled = SampledClip::of_clip(skeleton, clip, 1.0);
-        let reach = FOOT_HEIGHT * self.extent.size().y;
-        let is_loose = |&joint: &usize| {
-            let first = sampled.path(joint).next().unwrap_or_default();
-            !hips.is_some_and(|hips| skeleton.carries(hips, joint))
-                && sampled.path(joint).any(|place| place.y < self.extent.min.y + reach)
-                && sampled.path(joint).any(|place| place.distance(first) > reach / 2.0)
-        };
-        self.body_joints.iter().copied().find(is_loose)
+    /// The legs that `gait`, which is a measurement of `clip`, stands on. Asking again costs nothing.
+    pub(crate) fn body_legs(&self, clip: usize, gait: &Gait) -> Vec<BodyLeg> {
+        let feet = Correction { feet: self.feet_of(gait), ..Correction::default() };
+        self.legs.answer(Question { clip, unit: 1.0, correction: Some(feet) }, || {
+            let bones = leg_bones(self.mesh_ends(), &self.model.clips[clip], gait);
+            gait.legs.iter().zip(bones).map(|(leg, bones)| BodyLeg { foot: leg.foot, sole: leg.sole, bones }).collect()
+        })
     }
 
     /// Measures a clip of this model's, in metres.
     pub fn measure(&self, clip: &Clip, staging: &Staging, correction: Option<&Correction>) -> Gait {
-        let sampled = SampledClip::of_clip(&self.model.skeleton, clip, self.unit(staging));
-        self.measure_sampled(&sampled, staging, correction)
+        let sampler = Sampler::of_clip(&self.mesh_ends().skeleton, clip, self.unit(staging));
+        self.measure_sampled(&sampler, staging, correction)
     }
 
-    pub fn measure_sampled(&self, sampled: &SampledClip, staging: &Staging, correction: Option<&Correction>) -> Gait {
+    /// `sampler` poses the skeleton of [`Self::mesh_ends`].
+    pub fn measure_sampled(&self, sampler: &Sampler<'_>, staging: &Staging, correction: Option<&Correction>) -> Gait {
         let skeleton = &self.model.skeleton;
         let mut feet = Vec::new();
         let mut contacts = Vec::new();
@@ -105,8 +91,16 @@ impl Asset {
                 }
             }
         }
-        let ground = self.extent.min.y * self.unit(staging);
-        Gait::measure(sampled, Subject { skeleton, body: &self.body_joints, ground, feet: &feet, contacts: &contacts })
+        let subject = Subject {
+            ends: self.mesh_ends(),
+            body: &self.body_joints,
+            characters: &self.characters,
+            has_mesh: !self.model.parts.is_empty(),
+            ground: self.extent.min.y * self.unit(staging),
+            feet: &feet,
+            contacts: &contacts,
+        };
+        Gait::measure(sampler, subject)
     }
 
     /// As [`Self::measure`], for a clip that is to stand on these joints.
@@ -139,7 +133,8 @@ impl Asset {
         correction: Option<&Correction>,
     ) -> Result<(Clip, Gait), LockRefused> {
         let before = self.measure(source, staging, correction);
-        let locked = lock(&self.model.skeleton, source, &before, self.unit(staging))
+        let rig = Rig { ends: self.mesh_ends(), body: &self.body_joints, unit: self.unit(staging) };
+        let locked = lock(rig, source, &before)
             .map_err(|cause| LockRefused::Impossible { clip: source.name().to_owned(), cause })?;
         let mut after = self.measure_on_feet(&locked, staging, &self.feet_of(&before));
         if after.velocity.is_none() || after.slide_cm() > SLIDE_FACTOR_ALLOWED * before.slide_cm() + SLIDE_CM_ALLOWED {

@@ -10,27 +10,33 @@ mod placement;
 
 pub use crate::preset::model_ref::{BUILTIN_PREFIX, ModelRef, short_name};
 pub use cache::ModelCache;
-pub use loading::{BOARD, RUNNER, is_remote, parse_reference, read_model};
+pub use guesses::GAIT_WORDS;
+pub use loading::{BOARD, RUNNER, is_remote, parse_reference, read_model, stand_upright};
 pub use measuring::{LockRefused, Locked};
 
 use crate::{
     analysis::{
         anatomy::Anatomy,
+        characters,
         extent::{Extent, body_joints},
-        gait::Gait,
+        gait::{Gait, mesh_ends::MeshEnds},
         level::Level,
         posed,
     },
     clips::{poser::Poser, root_motion},
     import::model::{FileUnit, Model},
     preset::Staging,
-    runtime::pose::{Clip, LazyClip, Pose},
+    runtime::{
+        BodyLeg,
+        pose::{Clip, LazyClip, Pose},
+    },
 };
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use measuring::Question;
 use memo::Memo;
 use std::{
     f32::consts::FRAC_PI_4,
+    ops::Range,
     sync::{Arc, OnceLock},
 };
 
@@ -41,11 +47,17 @@ pub struct Asset {
     pub extent: Extent,
     /// The joints that carry something visible.
     pub body_joints: Vec<usize>,
+    /// Those of each character, where the file holds several.
+    characters: Vec<Vec<usize>>,
     /// How many of the clips are from the model's own file. The attached ones come after them.
     pub own_clips: usize,
+    /// For each attached file, the clips that it gave.
+    pub attached: Vec<Range<usize>>,
     motions: Vec<OnceLock<Motion>>,
     measurements: Memo<Question, Arc<Gait>>,
     locks: Memo<Question, Result<LazyClip, LockRefused>>,
+    legs: Memo<Question, Vec<BodyLeg>>,
+    mesh_ends: OnceLock<MeshEnds>,
     level: OnceLock<Arc<Level>>,
     rest_extent: OnceLock<Extent>,
 }
@@ -69,36 +81,56 @@ impl Asset {
     pub fn new(model: Model) -> Self {
         let extent = Extent::of(&model, [posed(&model.skeleton, None, 0.0)]);
         let motions = model.clips.iter().map(|_| OnceLock::new()).collect();
+        let body_joints = body_joints(&model);
         let mut asset = Self {
             extent,
-            body_joints: body_joints(&model),
+            characters: characters::separate(&model, &body_joints),
+            body_joints,
             own_clips: model.clips.len(),
+            attached: Vec::new(),
             motions,
             measurements: Memo::new(),
             locks: Memo::new(),
+            legs: Memo::new(),
+            mesh_ends: OnceLock::new(),
             level: OnceLock::new(),
             rest_extent: OnceLock::new(),
             model,
         };
-        // A rest pose may be a T-pose, or float, or lie down; a walk shows how the character really stands.
-        if let Some(index) = asset.likely_moving_clip() {
-            let skeleton = &asset.model.skeleton;
-            let (clip, _) =
-                root_motion::in_place(skeleton, &asset.body_joints, &asset.model.clips[index], extent.longest_side());
-            // Even steps could all fall in the air, where a clip has several cycles.
-            let poses = (0..16_u8)
-                .map(|step| posed(skeleton, Some(&clip), clip.duration() * (f32::from(step) * 0.618_034).fract()));
-            asset.extent = Extent::of(&asset.model, poses);
+        if asset.likely_moving_clip().is_some() {
+            asset.extent = Extent::of(&asset.model, asset.standing_poses());
         }
         asset
+    }
+
+    /// A rest pose may be a T-pose, or float, or lie down; a walk shows how the character really stands.
+    fn standing_poses(&self) -> Vec<Vec<Affine3A>> {
+        let skeleton = &self.model.skeleton;
+        let Some(index) = self.likely_moving_clip() else { return vec![posed(skeleton, None, 0.0)] };
+        let (clip, _) = self.in_place(index);
+        // Even steps could all fall in the air, where a clip has several cycles.
+        let time = |step: u8| clip.duration() * (f32::from(step) * 0.618_034).fract();
+        (0..16).map(|step| posed(skeleton, Some(&clip), time(step))).collect()
+    }
+
+    /// A clip without its root motion, and that motion's velocity. Of several characters, it is the first that travels.
+    fn in_place(&self, clip: usize) -> (Clip, Vec3) {
+        let of_body = |body: &Vec<usize>| {
+            root_motion::in_place(&self.model.skeleton, body, &self.model.clips[clip], self.extent.longest_side())
+        };
+        let travelling = self.characters.iter().map(of_body).find(|(_, velocity)| *velocity != Vec3::ZERO);
+        travelling.unwrap_or_else(|| of_body(&self.body_joints))
+    }
+
+    /// The skeleton with a joint at the end of each leg that has none there, made on first use.
+    pub fn mesh_ends(&self) -> &MeshEnds {
+        self.mesh_ends.get_or_init(|| MeshEnds::of(&self.model, &self.standing_poses(), self.extent))
     }
 
     /// Measured on first use.
     pub fn motion(&self, clip: usize) -> &Motion {
         self.motions[clip].get_or_init(|| {
-            let (skeleton, size) = (&self.model.skeleton, self.extent.longest_side());
-            let (clip, root_velocity) =
-                root_motion::in_place(skeleton, &self.body_joints, &self.model.clips[clip], size);
+            let (clip, root_velocity) = self.in_place(clip);
             let feet = self.measure(&clip, &Staging::default(), None).velocity;
             let stride = feet.map(|feet| Vec3::new(feet.x, 0.0, feet.y) * clip.duration() / self.likely_unit());
             // Clips are made along an axis or a diagonal, whatever their feet stray by.

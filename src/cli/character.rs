@@ -2,7 +2,7 @@
 
 use super::{
     Failure, keep_input,
-    measure::{UnitFlag, tell_about, whole_reference},
+    model_flags::{ModelFlags, tell_about},
     say, warn,
 };
 use crate::{
@@ -26,7 +26,7 @@ pub(super) struct Args {
     #[arg(long = "clip", value_name = "NAME")]
     clips: Vec<String>,
     #[command(flatten)]
-    unit: UnitFlag,
+    flags: ModelFlags,
     /// The preset to write. One that is there keeps its other sections
     #[arg(short, long, value_name = "PRESET")]
     output: PathBuf,
@@ -37,7 +37,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     for model in &args.models {
         keep_input(model, path)?;
     }
-    let reference = whole_reference(&args.models);
+    let reference = args.flags.whole_reference(&args.models);
     let asset = Asset::load(&reference)?;
     let names = || asset.model.clips.iter().map(|clip| clip.name());
     if let Some(missing) = args.clips.iter().find(|wanted| asset.model.clip_index(wanted).is_none()) {
@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     if is_new || preset.locomotion.is_none() {
         setup::start(&mut preset, &reference, &asset);
     }
-    if let Some(unit_scale) = args.unit.unit_scale {
+    if let Some(unit_scale) = args.flags.unit_scale {
         sharing::set_unit(&mut preset, &reference.file, unit_scale);
     }
 

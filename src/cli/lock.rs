@@ -2,7 +2,8 @@
 
 use super::{
     Failure,
-    measure::{Common, Measured, load, print, typed_reference},
+    measure::{Common, Measured, print},
+    warn,
 };
 use crate::{assets::Locked, export, import::FileError};
 use std::{io::Write, path::PathBuf};
@@ -22,14 +23,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
-    let (character, staging) = (load(&args.model, &args.common)?, args.common.staging());
+    let flags = &args.common.model;
+    let (character, staging) = (flags.load(&args.model)?, flags.staging());
     let clip = character.model.find_clip(&args.clip).map_err(|cause| FileError::new(&args.model, cause))?;
     let Locked { asset: locked, gait } =
         character.locked(clip, &staging, None).map_err(|cause| FileError::new(&args.model, cause))?;
-    export::model_copy(&locked.for_writing(&staging), &typed_reference(&args.model), &args.output)?;
-    export::glb::lost_textures(&locked.model).iter().for_each(|warning| super::warn(&args.model, warning));
+    export::model_copy(&locked.for_writing(&staging), &flags.typed_reference(&args.model), &args.output)?;
+    for warning in export::glb::lost_textures(&locked.model) {
+        warn(&args.model, warning);
+    }
     print(
-        &[Measured { file: &args.output, character: &locked, name: locked.model.clips[clip].name(), gait }],
+        &[Measured {
+            file: &args.output,
+            character: &locked,
+            name: locked.model.clips[clip].name(),
+            gait: gait.into(),
+        }],
         &args.common,
         out,
     )

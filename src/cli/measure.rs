@@ -1,24 +1,19 @@
 //! `animtune measure`
 
-use super::{Failure, keep_input, number_in, say, warn};
+use super::{Failure, gait_set, keep_input, model_flags::ModelFlags, warn};
 use crate::{
     analysis::gait::Gait,
-    assets::{Asset, ModelRef, parse_reference},
-    document::file,
-    import::{FileError, stem},
+    assets::Asset,
+    import::FileError,
     math::rounding::to_places,
-    preset::{Preset, Section, Staging, problem::closest_hint},
-    sections::{
-        locomotion::{edits as locomotion, gaits},
-        sharing,
-    },
+    preset::{Staging, problem::closest_hint},
 };
 use serde_json::{Value, json};
-use std::{io::Write, path::PathBuf};
+use std::{io::Write, ops::Range, path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The models or clips to measure, each on its own skeleton
+    /// The models or clips to measure. A file with no mesh is measured on the first model, where that has one
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
     /// Measure only this clip; may be given again
@@ -31,27 +26,14 @@ pub(super) struct Args {
     common: Common,
 }
 
-#[derive(clap::Args)]
-pub(super) struct UnitFlag {
-    /// The length of one unit of the file, where it is guessed wrong
-    #[arg(long, value_name = "METRES", value_parser = number_in(1e-6..=Staging::UNIT_SCALE.max))]
-    pub unit_scale: Option<f64>,
-}
-
 /// The flags that `lock` shares.
 #[derive(clap::Args)]
 pub(super) struct Common {
     #[command(flatten)]
-    unit: UnitFlag,
+    pub model: ModelFlags,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-}
-
-impl Common {
-    pub(super) fn staging(&self) -> Staging {
-        Staging { unit_scale: self.unit.unit_scale.unwrap_or(0.0), ..Staging::default() }
-    }
 }
 
 /// One clip's measurement.
@@ -59,7 +41,7 @@ pub(super) struct Measured<'a> {
     pub file: &'a std::path::Path,
     pub character: &'a Asset,
     pub name: &'a str,
-    pub gait: Gait,
+    pub gait: Arc<Gait>,
 }
 
 impl Measured<'_> {
@@ -85,12 +67,16 @@ impl Measured<'_> {
             "feet_speed": gait.feet_velocity.map(|feet| short(feet.length())),
             "unit_scale": character.file_unit(staging),
             "legs": gait.legs.iter().map(leg).collect::<Value>(),
+            "no_speed": gait.no_speed.as_ref().map(ToString::to_string),
         })
     }
 
     fn line(&self) -> String {
         let Self { name, gait, .. } = self;
-        let Some(velocity) = gait.velocity else { return format!("{name}: no speed") };
+        if let Some(cause) = &gait.no_speed {
+            return format!("{name}: no speed\n    {cause}");
+        }
+        let velocity = gait.velocity.unwrap_or_default();
         let heading = velocity.x.atan2(velocity.y).to_degrees().round() + 0.0;
         let cycle = gait
             .cycle_seconds
@@ -123,117 +109,69 @@ pub(super) fn print(measured: &[Measured<'_>], common: &Common, out: &mut dyn Wr
         gait.warnings.iter().for_each(|warning| warn(file, format_args!("clip {name:?}: {warning}")));
     }
     if common.json {
-        let clips: Value = measured.iter().map(|clip| clip.json(&common.staging())).collect();
+        let clips: Value = measured.iter().map(|clip| clip.json(&common.model.staging())).collect();
         return Ok(writeln!(out, "{:#}", json!({ "clips": clips }))?);
     }
     measured.iter().try_for_each(|clip| Ok(writeln!(out, "{}", clip.line())?))
 }
 
-/// Prints a model's warnings, and says so if its unit is a guess.
-pub(super) fn tell_about(path: &std::path::Path, asset: &Asset, staging: &Staging) {
-    for warning in &asset.model.warnings {
-        warn(path, warning);
-    }
-    if staging.unit_scale == 0.0 && asset.unit(staging) != 1.0 {
-        let (unit, height) = (asset.file_unit(staging), asset.size_in_metres(staging).y);
-        warn(
-            path,
-            format_args!(
-                "a unit is taken to be {unit} m, which makes it {height:.2} m tall; correct that with --unit-scale"
-            ),
-        );
-    }
-}
-
-pub(super) fn load(path: &std::path::Path, common: &Common) -> Result<Asset, FileError> {
-    let asset = Asset::load(&typed_reference(path))?;
-    tell_about(path, &asset, &common.staging());
-    Ok(asset)
-}
-
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
-    let characters = args.models.iter().map(|path| load(path, &args.common)).collect::<Result<Vec<_>, _>>()?;
-    let names = || characters.iter().flat_map(|character| character.model.clip_names()).map(|(_, name)| name);
+    let flags = &args.common.model;
+    let models = args.models.iter().map(|path| flags.load(path)).collect::<Result<Vec<_>, _>>()?;
+    let names = || models.iter().flat_map(|model| model.model.clip_names()).map(|(_, name)| name);
     if let Some(missing) = args.clips.iter().find(|wanted| names().all(|name| name != *wanted)) {
-        return Err(FileError::new(
-            &args.models[0],
-            format!("there is no clip {missing:?}{}", closest_hint(missing, names())),
-        )
-        .into());
-    } else if names().next().is_none() {
-        return Err(
-            FileError::new(&args.models[0], "there are no clips to measure; export it with its animations").into()
-        );
+        let cause = format!("there is no clip {missing:?}{}", closest_hint(missing, names()));
+        return Err(FileError::new(&args.models[0], cause).into());
     }
-    let (staging, mut measured) = (args.common.staging(), Vec::new());
-    for (file, character) in args.models.iter().zip(&characters) {
-        for clip in character.model.clips.iter().filter(|clip| {
-            args.clips.is_empty() || args.clips.iter().any(|wanted| character.model.is_name_of(wanted, clip.name()))
-        }) {
-            measured.push(Measured {
-                file,
-                character,
-                name: clip.name(),
-                gait: character.measure(clip, &staging, None),
-            });
+    if names().next().is_none() {
+        let cause = "there are no clips to measure; export it with its animations";
+        return Err(FileError::new(&args.models[0], cause).into());
+    }
+
+    let is_for_the_first =
+        |model: &Asset| args.output.is_some() || (model.model.parts.is_empty() && !models[0].model.parts.is_empty());
+    let reference = flags.whole_reference(&args.models);
+    let dressed = models[1..].iter().any(is_for_the_first).then(|| Asset::load(&reference)).transpose()?;
+    let character = dressed.as_ref().unwrap_or(&models[0]);
+    let is_told =
+        |warning: &&String| models.iter().flat_map(|model| &model.model.warnings).any(|own| warning.ends_with(own));
+    for warning in character.model.warnings.iter().filter(|warning| !is_told(warning)) {
+        warn(&args.models[0], warning);
+    }
+
+    let staging = flags.staging();
+    let mut measured = Vec::new();
+    // The character has the first model's clips, and then each other file's. `first_file` counts the files before a model's.
+    let mut first_file = 0;
+    let mut asked = Vec::new();
+    for (file, model) in args.models.iter().zip(&models) {
+        let on_character = clips_of_files(character, first_file..first_file + 1 + model.attached.len());
+        first_file += 1 + model.attached.len();
+        let is_attached = on_character.len() == model.model.clips.len();
+        for (index, clip) in model.model.clips.iter().enumerate() {
+            if !args.clips.is_empty() && !args.clips.iter().any(|wanted| model.model.is_name_of(wanted, clip.name())) {
+                continue;
+            }
+            let played = is_attached.then(|| on_character.start + index);
+            asked.push(played.map_or(clip, |played| &character.model.clips[played]).name().to_owned());
+            let (character, gait) = match played.filter(|_| is_for_the_first(model)) {
+                Some(played) => (character, character.measured(played, &staging, None)),
+                None => (model, model.measured(index, &staging, None)),
+            };
+            measured.push(Measured { file, character, name: clip.name(), gait });
         }
     }
-    args.output.iter().try_for_each(|path| write_preset(args, path, characters[0].model.clips.len()))?;
+    if let Some(path) = &args.output {
+        args.models.iter().try_for_each(|model| keep_input(model, path))?;
+        let asked = Some(asked).filter(|_| !args.clips.is_empty());
+        gait_set::write(path, &reference, character, asked, flags.unit_scale)?;
+    }
     print(&measured, &args.common, out)
 }
 
-/// With no `--clip`, a model's walk, jog, run and sprint are taken, and every clip of the other files. The first
-/// model has `own` clips.
-fn write_preset(args: &Args, path: &std::path::Path, own: usize) -> Result<(), Failure> {
-    args.models.iter().try_for_each(|model| keep_input(model, path))?;
-    let mut preset =
-        if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
-    super::warn_of_text(path);
-    let reference = whole_reference(&args.models);
-    let character = Asset::load(&reference)?;
-    // A preset's character follows its locomotion.
-    let sections = sharing::changing_together(&mut preset, Section::Locomotion, &reference);
-    if sections.contains(&Section::Character) {
-        for &section in &sections {
-            preset.set_model(section, &reference);
-        }
-        if let Some(unit_scale) = args.common.unit.unit_scale {
-            sharing::set_unit(&mut preset, &reference.file, unit_scale);
-        }
-    }
-    let section = preset.locomotion.get_or_insert_default();
-    character
-        .model
-        .warnings
-        .iter()
-        .filter(|_| args.models.len() > 1)
-        .for_each(|warning| warn(&args.models[0], warning));
-    section.authoring.staging.unit_scale = args.common.unit.unit_scale.unwrap_or(section.authoring.staging.unit_scale);
-    locomotion::attach_model(section, &reference, &character);
-    let attached = character.model.clips[own..].iter().map(|clip| clip.name().to_owned());
-    let mut named = args.clips.clone();
-    if named.is_empty() {
-        named = gaits::likely_clips(section, &character);
-        named.retain(|name| character.model.clip_index(name).is_some_and(|clip| clip < own));
-        named.extend(attached);
-    }
-    let sorted = gaits::sort_clips(section, &character, named, !args.clips.is_empty());
-    for name in &sorted.left_out {
-        warn(path, format_args!("clip {name:?} is left out, since it has no one speed on this character"));
-    }
-    gaits::build(section, &character, &sorted.moving)
-        .map_err(|cause| FileError::new(path, format!("not written: {cause}")))?;
-    say("note", format_args!("{}: it blends {}", path.display(), gaits::summary(section)));
-    Ok(file::write_preset(&preset, path)?)
-}
-
-/// The model that a command line names, with its paths as they were typed.
-pub(super) fn typed_reference(path: &std::path::Path) -> ModelRef {
-    parse_reference(&path.to_string_lossy(), std::path::Path::new(""))
-}
-
-/// The first of `models`, with the clips of the others.
-pub(super) fn whole_reference(models: &[PathBuf]) -> ModelRef {
-    let each: Vec<ModelRef> = models.iter().map(|model| file::model_reference(model)).collect();
-    ModelRef::from_files(each.iter().flat_map(ModelRef::files).map(str::to_owned))
+/// The clips that a character has from some of its files, of which its own is the first.
+fn clips_of_files(character: &Asset, files: Range<usize>) -> Range<usize> {
+    let ends: Vec<usize> =
+        [0, character.own_clips].into_iter().chain(character.attached.iter().map(|clips| clips.end)).collect();
+    ends.get(files.start).zip(ends.get(files.end)).map_or(0..0, |(&start, &end)| start..end)
 }

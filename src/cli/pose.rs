@@ -3,9 +3,10 @@
 use super::{
     Failure,
     inspect::{read_model, short},
-    number_in,
+    model_flags::UpFlag,
+    number_in, warn,
 };
-use crate::{analysis::posed, import::FileError, preset::record::HUGE};
+use crate::{analysis::posed, assets::stand_upright, import::FileError, preset::record::HUGE};
 use glam::Mat4;
 use serde_json::json;
 use std::{io::Write, path::PathBuf};
@@ -20,13 +21,18 @@ pub(super) struct Args {
     /// Seconds from the clip's first key; it is clamped to the clip
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = number_in(-HUGE..=HUGE))]
     time: f64,
+    #[command(flatten)]
+    up: UpFlag,
     /// Print each joint's world matrix as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
-    let model = read_model(&args.model)?;
+    let mut model = read_model(&args.model)?;
+    if let Some(note) = stand_upright(&mut model, args.up.axis) {
+        warn(&args.model, note);
+    }
     let clip = &model.clips[model.find_clip(&args.clip).map_err(|cause| FileError::new(&args.model, cause))?];
     let world_from_joint = posed(&model.skeleton, Some(clip), args.time as f32);
     if !world_from_joint.iter().all(|matrix| matrix.is_finite()) {

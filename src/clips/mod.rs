@@ -5,3 +5,5 @@ pub mod lock;
 pub mod poser;
 pub mod root_motion;
 pub mod sequence;
+pub mod t_pose;
+pub mod upright;

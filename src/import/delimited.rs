@@ -30,7 +30,7 @@ pub(super) fn table<'a, E: From<io::Error>>(
 ) -> Result<Table<'a, E>, E> {
     let best = SEPARATORS.into_iter().rev().max_by_key(|&separator| merit(start, separator, &header_score));
     let separator = best.unwrap_or(b',');
-    let mut table = Table::find_header(move |visit| Ok(scan(source.open()?, separator, visit)?), header_score)?;
+    let mut table = Table::<E>::find_header(move |visit| Ok(scan(source.open()?, separator, visit)?), header_score)?;
     table.likely_decimal = (separator == b';').then_some(Decimal::Comma);
     Ok(table)
 }
@@ -133,7 +133,8 @@ impl Tidier {
         }
         let names_a_column = rest.trim().is_empty() && self.separator != ' ';
         if !names_a_column {
-            row.cells = Some(rest).filter(|rest| !rest.is_empty()).into_iter().chain(row.cells.iter().skip(1)).collect();
+            row.cells =
+                Some(rest).filter(|rest| !rest.is_empty()).into_iter().chain(row.cells.iter().skip(1)).collect();
         }
         true
     }

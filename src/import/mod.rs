@@ -14,8 +14,8 @@ pub mod solids;
 mod table;
 pub mod take;
 pub mod text;
-mod vector;
 pub mod texture;
+mod vector;
 mod xml;
 
 pub use number::Decimal;

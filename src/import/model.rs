@@ -211,6 +211,11 @@ impl Model {
         }
     }
 
+    /// Whether any clip moves the joint against its parent.
+    pub fn is_animated(&self, joint: usize) -> bool {
+        self.clips.iter().flat_map(|clip| clip.tracks.iter()).any(|track| track.joint == joint && track.moves())
+    }
+
     /// A clip by its name, or else by its index, as a command line gives it.
     pub fn find_clip(&self, wanted: &str) -> Result<usize, NoSuchClip> {
         let count = self.clips.len();

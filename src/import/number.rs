@@ -88,7 +88,9 @@ fn narrow(c: char) -> char {
 pub(super) fn is_number(cell: &str) -> bool {
     let (digits, unit) = split_unit(cell);
     let is_short = unit.len() <= 7 || unit.ends_with("/sec");
-    is_short && !digits.is_empty() && [Decimal::Point, Decimal::Comma].iter().any(|&decimal| parse(digits, decimal).is_some())
+    is_short
+        && !digits.is_empty()
+        && [Decimal::Point, Decimal::Comma].iter().any(|&decimal| parse(digits, decimal).is_some())
 }
 
 fn parse(digits: &str, decimal: Decimal) -> Option<f64> {

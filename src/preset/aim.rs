@@ -1,7 +1,7 @@
 //! The `aim` section: a sweep that is scrubbed by the angle to a target.
 
 use super::{
-    ClipPose, Layer, Problem, Shared, Staging, Take, Vector, limits,
+    ClipPose, Layer, Problem, Shared, Staging, Take, UpAxis, Vector, limits,
     record::{choice, is_default, record},
 };
 use glam::Vec3;
@@ -60,6 +60,9 @@ record! {
         /// Files whose clips are attached to the model, by joint name.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
+        /// The axis that points up in those of these files that are BVH.
+        #[serde(skip_serializing_if = "is_default")]
+        up_axis: UpAxis = UpAxis::Auto,
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),

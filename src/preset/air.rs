@@ -1,7 +1,7 @@
 //! The `air` section: currents that carry a character along a path.
 
 use super::{
-    Problem, Shared, Take, Vector, limits,
+    Problem, Shared, Take, UpAxis, Vector, limits,
     record::{HUGE, choice, is_default, record},
 };
 use crate::math::spline::{DEEPEST, Span};
@@ -90,6 +90,9 @@ record! {
         /// Files whose clips are attached to the model, by joint name.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
+        /// The axis that points up in those of these files that are BVH.
+        #[serde(skip_serializing_if = "is_default")]
+        up_axis: UpAxis = UpAxis::Auto,
         /// Recorded input.
         take: Shared<Take> = Shared::default(),
     }

@@ -1,7 +1,7 @@
 //! The `character` section: one character that plays the preset's locomotion, blendspace and aim together.
 
 use super::{
-    Problem, Shared, Staging, Take,
+    Problem, Shared, Staging, Take, UpAxis,
     record::{is_default, record},
 };
 
@@ -14,6 +14,9 @@ record! {
         /// Files whose clips are attached to the model, by joint name.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
+        /// The axis that points up in those of these files that are BVH.
+        #[serde(skip_serializing_if = "is_default")]
+        up_axis: UpAxis = UpAxis::Auto,
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),

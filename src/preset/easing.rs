@@ -3,7 +3,7 @@
 //! A tile is one metre wide, and the board's centre is the origin.
 
 use super::{
-    Curve, CurveKind, Facing, Problem, Shared, Take, Vector, limits,
+    Curve, CurveKind, Facing, Problem, Shared, Take, UpAxis, Vector, limits,
     record::{choice, is_default, record},
 };
 
@@ -165,6 +165,9 @@ record! {
         /// Files whose clips are attached to the model, by joint name.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
+        /// The axis that points up in those of these files that are BVH.
+        #[serde(skip_serializing_if = "is_default")]
+        up_axis: UpAxis = UpAxis::Auto,
         /// The axis that the model faces in its file.
         facing: Facing = Facing::Auto,
         /// The piece's size, where 1 fits a tile.

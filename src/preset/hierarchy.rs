@@ -4,7 +4,7 @@
 //! stays where it is whatever it is linked to.
 
 use super::{
-    Problem, Shape, Shared, Take, Vector, limits,
+    Problem, Shape, Shared, Take, UpAxis, Vector, limits,
     problem::closest_hint,
     record::{choice, is_default, record},
 };
@@ -142,6 +142,9 @@ record! {
         /// Files whose clips are attached to the model, by joint name.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
+        /// The axis that points up in those of these files that are BVH.
+        #[serde(skip_serializing_if = "is_default")]
+        up_axis: UpAxis = UpAxis::Auto,
         /// Boxes, cylinders and spheres that stand in for a model.
         shapes: Vec<Shape> = Vec::new(),
         /// The comments of the XML that it was read from.

@@ -1,7 +1,7 @@
 //! The `locomotion` section: the line from velocity to animation speed.
 
 use super::{
-    GaitClip, GaitRow, Problem, Shared, Staging, Take, limits,
+    GaitClip, GaitRow, Problem, Shared, Staging, Take, UpAxis, limits,
     record::{HUGE, choice, is_default, record},
 };
 
@@ -155,6 +155,9 @@ record! {
         /// Files whose clips are attached to the model, by joint name.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
+        /// The axis that points up in those of these files that are BVH.
+        #[serde(skip_serializing_if = "is_default")]
+        up_axis: UpAxis = UpAxis::Auto,
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),

@@ -49,7 +49,7 @@ pub use offset::{JointOffset, Rotation};
 pub use problem::{PresetError, Problem, Severity};
 pub use record::Shared;
 pub use shape::{Shape, ShapeKind};
-pub use staging::{Facing, Staging};
+pub use staging::{Facing, Staging, UpAxis};
 pub use take::Take;
 pub use vector::Vector;
 

@@ -1,5 +1,6 @@
 //! How a section names its model.
 
+use super::UpAxis;
 use std::{fmt, path::Path};
 
 /// What the name of a built-in model starts with.
@@ -15,18 +16,20 @@ pub struct ModelRef {
     pub file: String,
     /// Their clips are attached by joint name.
     pub clip_files: Vec<String>,
+    /// Of the files that do not state one.
+    pub up_axis: UpAxis,
 }
 
 impl ModelRef {
     /// A model with nothing attached.
     pub fn new(file: impl Into<String>) -> Self {
-        Self { file: file.into(), clip_files: Vec::new() }
+        Self { file: file.into(), ..Self::default() }
     }
 
     /// The first file is the model, and the others give it clips.
     pub fn from_files(files: impl IntoIterator<Item = String>) -> Self {
         let mut files = files.into_iter();
-        Self { file: files.next().unwrap_or_default(), clip_files: files.collect() }
+        Self { file: files.next().unwrap_or_default(), clip_files: files.collect(), ..Self::default() }
     }
 
     /// Whether it names no model.
@@ -46,7 +49,7 @@ impl ModelRef {
 
     /// The same model with each file's path changed.
     pub fn map_files(&self, change: impl Fn(&str) -> String) -> Self {
-        Self::from_files(self.files().map(change))
+        Self { up_axis: self.up_axis, ..Self::from_files(self.files().map(change)) }
     }
 
     /// The name of the model's own file, for messages.

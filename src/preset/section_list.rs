@@ -1,6 +1,7 @@
 //! Declares `Preset`, `Section` and all that is alike for every section, from one list.
 
-/// A section's type has a `check_rules` method, and an `authoring` record with `model`, `clip_files` and `take`.
+/// A section's type has a `check_rules` method, and an `authoring` record with `model`, `clip_files`, `up_axis`
+/// and `take`.
 macro_rules! sections {
     ($(#[doc = $doc:literal] $field:ident: $name:ident = $spelling:literal, $exported:ident;)+) => {
         choice! {
@@ -118,12 +119,17 @@ macro_rules! sections {
             impl $name {
                 pub(crate) fn model(&self) -> model_ref::ModelRef {
                     let authoring = &self.authoring;
-                    model_ref::ModelRef { file: authoring.model.clone(), clip_files: authoring.clip_files.clone() }
+                    model_ref::ModelRef {
+                        file: authoring.model.clone(),
+                        clip_files: authoring.clip_files.clone(),
+                        up_axis: authoring.up_axis,
+                    }
                 }
 
                 pub(crate) fn set_model(&mut self, model: &model_ref::ModelRef) {
                     self.authoring.model.clone_from(&model.file);
                     self.authoring.clip_files.clone_from(&model.clip_files);
+                    self.authoring.up_axis = model.up_axis;
                 }
             }
         )+

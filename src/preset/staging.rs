@@ -18,6 +18,19 @@ choice! {
     }
 }
 
+choice! {
+    /// The axis that points up in a BVH file, which does not say.
+    #[derive(PartialOrd, Ord)]
+    pub enum UpAxis {
+        /// Read it from how the body stands.
+        Auto = "auto",
+        /// Y, as most motion capture has it.
+        Y = "y",
+        /// Z, as Blender writes it.
+        Z = "z",
+    }
+}
+
 record! {
     /// Corrections to what was guessed about a model.
     #[serde(default)]

@@ -25,7 +25,7 @@ pub use aim::{AimController, AimInput, AimOutput, AimRig, AimStage};
 pub use air::{AirController, AirFlow, AirInput, AirOutput, AirRider, Ground};
 pub use any_controller::AnyController;
 pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig, BlendspaceStage};
-pub use body::{Body, BodyError};
+pub use body::{Body, BodyError, BodyLeg};
 pub use character::{Animator, AnimatorInput, CharacterController, FootState};
 pub use easing::{Ease, EasingController, EasingInput, EasingOutput, Highlight, Hop, MotionState, Tween};
 pub use hierarchy::{HierarchyController, HierarchyInput, HierarchyOutput, HierarchyRig, PartState};

@@ -139,7 +139,7 @@ fn a_running_character_pitches_its_barrel_to_the_target_and_keeps_its_legs() {
         input.target = Some(input.position + Vec3::Y * 1.6 + 100.0 * way);
         aiming.step(&input, 0.4);
         assert!(aiming.matrices()[joint("gun")].transform_vector3(Vec3::Z).angle_between(way) < 0.5_f32.to_radians());
-        assert!(body.feet().iter().all(|&foot| aiming.matrices()[foot] == plain.matrices()[foot]));
+        assert!(body.legs().iter().all(|leg| aiming.matrices()[leg.foot] == plain.matrices()[leg.foot]));
         // The fade's half-life is 0.06 s.
         input.target = None;
         aiming.step(&input, 0.12);

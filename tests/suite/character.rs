@@ -223,13 +223,6 @@ fn attached_clips_that_repeat_a_gait_are_left_out_with_a_word() {
 }
 
 #[test]
-#[ignore = "needs ANIMTUNE_SHARED"]
-fn a_run_that_has_no_speed_is_left_out_with_a_word() {
-    let ran = Folder::new().run(&["character", "-o", "hero.json", &corpus("stylised/godot_player.glb")]).ok();
-    assert!(ran.err.contains("clip \"run\" is left out, since it has no one speed"), "{}", ran.err);
-}
-
-#[test]
 fn a_character_that_lacks_its_model_or_its_locomotion_is_an_error() {
     let folder = hero(&[RUNNER]);
     let mut preset = folder.json("hero.json");
@@ -244,30 +237,4 @@ fn a_character_that_lacks_its_model_or_its_locomotion_is_an_error() {
     preset["blendspace"] = presets::example("pendulum")["blendspace"].clone();
     folder.write("other.json", preset.to_string());
     folder.run(&["check", "other.json"]).fails(1, &["character.plays_blendspace", "for another model"]);
-}
-
-/// A lock moves the thighs and the shins. Feet that hang from elsewhere would be left behind.
-#[test]
-#[ignore = "needs ANIMTUNE_SHARED"]
-fn legs_whose_feet_are_not_on_their_shins_are_played_as_they_were_made() {
-    let mut set_up = 0;
-    for file in [
-        "corpus/stylised/ik_knight.glb",
-        "corpus/stylised/ik_horse.glb",
-        "corpus/stylised/ik_trex.glb",
-        "faults/models/ik_feet.glb",
-        "faults/models/ik_feet_leaf.glb",
-    ] {
-        let folder = Folder::new();
-        if folder.run(&["character", shared(file).to_str().unwrap(), "-o", "hero.json"]).status != 0 {
-            continue;
-        }
-        set_up += 1;
-        let locked = baked(&folder, &[]).clips;
-        let mut preset = folder.json("hero.json");
-        preset["character"]["locks_feet"] = json!(false);
-        folder.write("hero.json", preset.to_string());
-        assert!(baked(&folder, &[]).clips == locked, "{file}");
-    }
-    assert!(set_up >= 2);
 }

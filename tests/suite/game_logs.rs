@@ -52,7 +52,10 @@ fn each_kind_of_game_log_gives_its_line_and_says_what_it_assumed() {
 
 #[test]
 fn other_lines_with_the_same_keys_are_named_and_can_be_left_out() {
-    mentions(fit_file("other_speed.log", &[]).ok().err, &["Net download", "lines 2, 10, 21", "--group \"line=speed rate\""]);
+    mentions(
+        fit_file("other_speed.log", &[]).ok().err,
+        &["Net download", "lines 2, 10, 21", "--group \"line=speed rate\""],
+    );
     is_line(&fit_file("other_speed.log", &["--group", "line=speed rate"]).ok().json(), 0.3, 0.1);
 }
 
@@ -77,8 +80,12 @@ fn groups_are_found_by_an_id_a_key_or_a_prefix_and_only_where_their_lines_differ
         ("", "Name: npc@\nSpeed: V\nRate: R", "Name=npc1"),
         ("", r#"{"entity": @, "speed": V, "rate": R}"#, "entity=1"),
     ] {
-        let line = |id: &str, v: f64, rate: f64| form.replace('@', id).replace("V", &v.to_string()).replace("Rate", "rate").replace('R', &rate.to_string());
-        let log = |factor: f64| header.to_owned() + &rows(|_, v, rate| line("1", v, rate) + "\n" + &line("2", v, factor * rate));
+        let line = |id: &str, v: f64, rate: f64| {
+            form.replace('@', id).replace("V", &v.to_string()).replace("Rate", "rate").replace('R', &rate.to_string())
+        };
+        let log = |factor: f64| {
+            header.to_owned() + &rows(|_, v, rate| line("1", v, rate) + "\n" + &line("2", v, factor * rate))
+        };
         assert_eq!(fit_text(&log(0.9), &[])["groups"][0]["column"], pick.split('=').next().unwrap(), "{form}");
         is_line(&fit_text(&log(0.9), &["--group", pick]), 0.3, 0.1);
         is_line(&fit_text(&log(1.0), &[]), 0.3, 0.1);

@@ -105,7 +105,7 @@ fn shortcuts_are_silent_while_a_field_has_the_focus() {
     ui.press(&[Key::Escape]);
     assert_eq!(ui.preset(), before);
     ui.shows("Pause");
-    ui.shows("in the zone  +0%");
+    ui.shows("  +0%");
 }
 
 #[test]
@@ -284,4 +284,21 @@ fn a_model_that_lacks_the_tuned_clips_is_asked_about() {
     ui.shows("start afresh in: Locomotion.");
     ui.click("Start afresh");
     assert_eq!(pairs(&ui), []);
+}
+
+#[test]
+fn a_line_that_is_far_from_the_feet_is_not_green_and_is_a_problem_for_check_too() {
+    let folder = Folder::new();
+    // The runner's walk goes at 1.4 m/s, so at 1 m/s its feet hold at a rate of 0.714.
+    let line = |slope: f64| {
+        let segments = json!([{ "from": 0.5, "to": 1.5, "slope": slope, "intercept": 0 }]);
+        let section = json!({ "clip": "walk", "segments": segments, "authoring": { "model": "builtin:runner" } });
+        folder.write("line.json", preset_with("locomotion", section).to_json())
+    };
+    let ui = Ui::start(&folder, &[&line(14.3)]);
+    ui.shows("on the line, off the feet");
+    assert!(!ui.has("in the zone"));
+    mentions(folder.run(&["check", "line.json"]).ok().err, &["locomotion.segments[0]", "its feet hold at 0.71"]);
+    Ui::start(&folder, &[&line(0.714)]).shows("in the zone");
+    assert!(!folder.run(&["check", "line.json"]).ok().err.contains("feet"));
 }

@@ -93,7 +93,8 @@ fn every_encoding_gives_the_same_samples() {
 #[test]
 fn one_bad_byte_is_named_by_its_line_and_spoils_no_other_text() {
     let rows = "Gehen_ü,1,2,\r\nGehen_ü,2,4,\r\n".repeat(10_000);
-    let log = read([format!("clip,speed,rate,note\r\n{rows}Gehen_ü,3,6,").as_bytes(), b"\xff\r\n\0\0\0"].concat()).unwrap();
+    let log =
+        read([format!("clip,speed,rate,note\r\n{rows}Gehen_ü,3,6,").as_bytes(), b"\xff\r\n\0\0\0"].concat()).unwrap();
     assert_eq!((log.readings.len(), &log.clips), (20_001, &vec!["Gehen_ü".to_owned()]));
     mentions(log.warnings().collect::<String>(), &["line 20002:"]);
 }
@@ -103,9 +104,15 @@ fn bytes_that_are_not_text_are_named_in_a_take_a_preset_a_rig_and_a_model() {
     let folder = Folder::new();
     let latin = |name: &str, text: &str| folder.write(name, text.chars().map(|c| c as u8).collect::<Vec<_>>());
     let line = r#"{ "segments": [{ "from": 0, "to": 5, "slope": 1, "intercept": 0 }] }"#;
-    latin("a.json", &format!("{{ \"format\": \"animtune\", \"version\": 1,\n\"name\": \"Füße\", \"locomotion\": {line} }}"));
+    latin(
+        "a.json",
+        &format!("{{ \"format\": \"animtune\", \"version\": 1,\n\"name\": \"Füße\", \"locomotion\": {line} }}"),
+    );
     latin("take.csv", "time,speed\n0,1\n# Füße\n1,2\n");
-    latin("a.bvh", "HIERARCHY\nROOT Hüfte\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0\n");
+    latin(
+        "a.bvh",
+        "HIERARCHY\nROOT Hüfte\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0\n",
+    );
     latin("a.xml", "<hierarchy>\n<!-- Füße -->\n</hierarchy>\n");
     mentions(folder.run(&["check", "a.json"]).ok().err, &["line 2: bytes that are not UTF-8"]);
     mentions(folder.run(&["check", "a.xml"]).err, &["line 2: bytes that are not UTF-8"]);
@@ -161,9 +168,12 @@ fn an_unreadable_row_is_reported_with_its_line() {
 
 #[test]
 fn ambiguous_columns_are_asked_about_and_chosen_by_name_or_number() {
-    for text in
-        ["a,b,c\n1,2,3\n4,5,6\n", "1,2,3\n4,5,6\n", "speed=1 speed=2 rate=3\nspeed=4 speed=5 rate=6\n", "time,speed\n1,2\n3,4\n"]
-    {
+    for text in [
+        "a,b,c\n1,2,3\n4,5,6\n",
+        "1,2,3\n4,5,6\n",
+        "speed=1 speed=2 rate=3\nspeed=4 speed=5 rate=6\n",
+        "time,speed\n1,2\n3,4\n",
+    ] {
         assert!(matches!(read(text), Err(LogError::AmbiguousColumns(_))), "{text:?}");
     }
     let options =
@@ -233,9 +243,12 @@ proptest! {
 
 #[test]
 fn a_long_log_is_read_to_its_end_as_it_is_at_its_start() {
-    for (header, separator, mark) in
-        [("velocity~anim_speed\n", ",", "."), ("", " ", "."), ("v~rate\n", ";", ","), ("A title\n\nspeed~rate\n", "\t", ",")]
-    {
+    for (header, separator, mark) in [
+        ("velocity~anim_speed\n", ",", "."),
+        ("", " ", "."),
+        ("v~rate\n", ";", ","),
+        ("A title\n\nspeed~rate\n", "\t", ","),
+    ] {
         // Whole numbers at first, so that the start does not show the decimal mark.
         let start = "1~2\r\n2~4\r\n".repeat(10_000);
         let end = "\n# 1,2\nx~y\n1e3~2.5E-1\n2.5 ~7\n+1~2.\n9999999999~1\n１~\"2\"\n1.250~0.5\n";
@@ -249,7 +262,10 @@ fn a_long_log_is_read_to_its_end_as_it_is_at_its_start() {
 #[test]
 fn samples_are_found_after_any_number_of_other_lines() {
     let boot = "[0.1] Loaded asset=rock size=412\n".repeat(20_000);
-    assert_eq!(pairs(&read(format!("{boot}speed=0.5 rate=2.1\nspeed=1 rate=3.4\nspeed=2.25 rate=7.2\n")).unwrap()), PAIRS);
+    assert_eq!(
+        pairs(&read(format!("{boot}speed=0.5 rate=2.1\nspeed=1 rate=3.4\nspeed=2.25 rate=7.2\n")).unwrap()),
+        PAIRS
+    );
 }
 
 #[test]

@@ -103,7 +103,8 @@ pub fn fit_log(log: &Log, model: FitModel, default_clip: &str) -> Result<Fit, Fi
     let mut by_clip = ByClip::new();
     let mut first = 0;
     for run in log.readings.chunk_by(|a, b| a.clip == b.clip) {
-        let points = run.iter().zip(first..).map(|(reading, index)| Point { x: reading.velocity, y: reading.rate, index });
+        let points =
+            run.iter().zip(first..).map(|(reading, index)| Point { x: reading.velocity, y: reading.rate, index });
         add_run(&mut by_clip, &log.clips[run[0].clip as usize], default_clip, points);
         first += run.len();
     }

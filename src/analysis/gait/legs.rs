@@ -3,6 +3,8 @@
 use super::{
     Contact, Leg,
     feet::Foot,
+    mesh_ends::MeshEnds,
+    pace::Footstep,
     root::SHORTEST_TRAVEL,
     sampled::SampledClip,
     sole::{PLANTED_HEIGHT, Sole},
@@ -45,9 +47,9 @@ pub fn keep_weight_bearing(
     let pushes = |sole: &Sole| push(sole) > FAINT_PUSH * strongest;
 
     // A leg reaches the floor, or else pushes back as the others do.
-    let floor = soles.iter().map(|sole| sole.foot.lowest).fold(f32::INFINITY, f32::min);
+    let floor = soles.iter().map(|sole| sole.lowest).fold(f32::INFINITY, f32::min);
     soles.retain(|sole| {
-        sole.foot.lowest < floor + ON_THE_FLOOR * height || (is_moving && push(sole) > FIRM_PUSH * strongest)
+        sole.lowest < floor + ON_THE_FLOOR * height || (is_moving && push(sole) > FIRM_PUSH * strongest)
     });
 
     // Arms join the body far higher up than legs.
@@ -68,6 +70,8 @@ pub struct Stepping {
     pub contacts: Vec<Range<usize>>,
     /// The ground velocity that holds this foot still.
     pub velocity: Option<Vec2>,
+    /// Each of its steps, whatever their pace.
+    pub footsteps: Vec<Footstep>,
 }
 
 /// The mean over the legs that have a velocity, or zero.
@@ -78,7 +82,7 @@ pub fn mean_velocity(legs: &[Stepping]) -> Vec2 {
 
 /// A swimmer's feet are not at the ground; or they tread through it, with long spells on nothing.
 pub fn swims(legs: &[Stepping], sampled: &SampledClip, ground: f32, height: f32) -> bool {
-    let lowest = legs.iter().map(|leg| leg.sole.foot.lowest).fold(f32::INFINITY, f32::min);
+    let lowest = legs.iter().map(|leg| leg.sole.lowest).fold(f32::INFINITY, f32::min);
     let above_ground = (lowest - ground) / height;
     let supported_steps: usize = legs.iter().flat_map(|leg| &leg.contacts).map(Range::len).sum();
     let treads = above_ground < -TREADING_DEPTH && 5 * supported_steps < LEAST_SUPPORT_FIFTHS * sampled.steps;
@@ -96,11 +100,12 @@ impl Stepping {
     }
 
     /// The leg in seconds, with its slide when the body goes at `ground_velocity`.
-    pub fn into_leg(self, ground_velocity: Vec2, height: f32, step_seconds: f32) -> Leg {
+    pub fn into_leg(self, ends: &MeshEnds, ground_velocity: Vec2, height: f32, step_seconds: f32) -> Leg {
         let contacts =
             self.contacts.iter().map(|steps| contact(&self.sole, steps, ground_velocity, height, step_seconds));
         Leg {
-            foot: self.sole.foot.joint,
+            foot: ends.own_joint(self.sole.foot.joint),
+            sole: ends.offset(self.sole.foot.joint),
             speed: self.velocity.map_or(0.0, Vec2::length),
             contacts: contacts.collect(),
             path: self.sole.path,

@@ -1,6 +1,9 @@
 //! How the body as a whole travels, and whether the clip loops.
 
-use super::sampled::SampledClip;
+use super::{
+    sampled::{SampledClip, Sampler},
+    trunk::Trunk,
+};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::fmt;
 
@@ -18,6 +21,8 @@ const GREATEST_TURN_DEGREES: f32 = 35.0;
 const SEAM_GAP: f32 = 0.03;
 /// Some loops leave out the key that would repeat their first, so the gap may be wider by the motion of this many keys.
 const SEAM_KEYS: f32 = 1.5;
+/// A clip whose gap is no wider than the motion of this many keys may be a loop that was cut short.
+const SHORT_SEAM_KEYS: f32 = 6.0;
 
 /// The travel of the hips over the ground.
 #[derive(Clone, Copy)]
@@ -28,7 +33,7 @@ pub struct RootMotion {
 }
 
 /// Why a root has no one velocity.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unsteady {
     ChangesSpeed,
     Turns,
@@ -45,11 +50,11 @@ impl fmt::Display for Unsteady {
 
 impl RootMotion {
     /// None where the clip is in place.
-    pub fn of(sampled: &SampledClip, hips: usize, height: f32) -> Option<Self> {
+    pub fn of(sampled: &SampledClip, trunk: &Trunk, height: f32) -> Option<Self> {
         let third = sampled.steps / 3;
-        let velocity = mean_velocity(sampled, hips, 0, sampled.steps);
-        let early = mean_velocity(sampled, hips, 0, third);
-        let late = mean_velocity(sampled, hips, sampled.steps - third, sampled.steps);
+        let velocity = mean_velocity(sampled, trunk, 0, sampled.steps);
+        let early = mean_velocity(sampled, trunk, 0, third);
+        let late = mean_velocity(sampled, trunk, sampled.steps - third, sampled.steps);
         let unsteady = if (early.length() - late.length()).abs() > GREATEST_SPEED_CHANGE * velocity.length() {
             Some(Unsteady::ChangesSpeed)
         } else if early.angle_to(late).abs() > GREATEST_TURN_DEGREES.to_radians() {
@@ -61,29 +66,50 @@ impl RootMotion {
     }
 }
 
-/// A joint's velocity over the ground between two frames.
-fn mean_velocity(sampled: &SampledClip, joint: usize, from: usize, to: usize) -> Vec2 {
-    let moved = sampled.place(to, joint) - sampled.place(from, joint);
+/// The trunk's velocity over the ground between two frames.
+fn mean_velocity(sampled: &SampledClip, trunk: &Trunk, from: usize, to: usize) -> Vec2 {
+    let moved = trunk.place(sampled, to) - trunk.place(sampled, from);
     moved.xz() / ((to - from) as f32 * sampled.step_seconds())
 }
 
 /// How far the root goes in the whole clip.
-pub fn travel(root: Option<RootMotion>, sampled: &SampledClip) -> Vec3 {
+pub fn travel(root: Option<RootMotion>, seconds: f32) -> Vec3 {
     let velocity = root.map_or(Vec2::ZERO, |root| root.velocity);
-    Vec3::new(velocity.x, 0.0, velocity.y) * sampled.seconds
+    Vec3::new(velocity.x, 0.0, velocity.y) * seconds
 }
 
-/// Whether the body ends as it began, but for its `travel`.
-pub fn loops(sampled: &SampledClip, body: &[usize], travel: Vec3, height: f32) -> bool {
-    body.iter().all(|&joint| joint_loops(sampled, joint, travel, height))
+/// How a clip's end meets its start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seam {
+    Closed,
+    /// A few more keys would close it.
+    Short,
+    Open,
 }
 
-fn joint_loops(sampled: &SampledClip, joint: usize, travel: Vec3, height: f32) -> bool {
-    let moved_in_place = |from: usize, to: usize| {
-        let carried = travel * ((to - from) as f32 / sampled.steps as f32);
-        (sampled.place(to, joint) - sampled.place(from, joint) - carried).length()
-    };
-    let over_first_key = moved_in_place(0, sampled.key_steps);
-    let over_last_key = moved_in_place(sampled.steps - sampled.key_steps, sampled.steps);
-    moved_in_place(0, sampled.steps) < SEAM_GAP * height + SEAM_KEYS * over_first_key.max(over_last_key)
+impl Seam {
+    /// `travel` is how far the body goes in the whole clip.
+    pub fn of(sampler: &Sampler<'_>, body: &[usize], travel: Vec3, height: f32) -> Self {
+        let Sampler { steps, key_steps, .. } = *sampler;
+        let [first, second, last_but_one, last] =
+            [0, key_steps, steps - key_steps, steps].map(|frame| sampler.places(frame));
+        let key_travel = travel * (key_steps as f32 / steps as f32);
+        let closes_within = |keys: f32| {
+            body.iter().all(|&joint| {
+                let over_first_key = (second[joint] - first[joint] - key_travel).length();
+                let over_last_key = (last[joint] - last_but_one[joint] - key_travel).length();
+                let gap = (last[joint] - first[joint] - travel).length();
+                // A root or a prop may stay behind.
+                let is_left_behind = last[joint] == first[joint];
+                is_left_behind || gap < SEAM_GAP * height + keys * over_first_key.max(over_last_key)
+            })
+        };
+        if closes_within(SEAM_KEYS) {
+            Self::Closed
+        } else if closes_within(SHORT_SEAM_KEYS) {
+            Self::Short
+        } else {
+            Self::Open
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     feet::Foot,
+    pace::Footstep,
     sampled::SampledClip,
     votes::{self, Vote},
 };
@@ -10,8 +11,6 @@ use std::ops::Range;
 
 // These are shares of the body's height.
 
-/// The sole is this far below the foot's joint at its lowest: 2 cm on a person.
-const SOLE_DEPTH: f32 = 0.013;
 /// A foot is clearly off the floor at `CLEAR_SHARE` of its own lift, kept between these two heights.
 const LEAST_CLEAR_HEIGHT: f32 = 0.01;
 const MOST_CLEAR_HEIGHT: f32 = 0.05;
@@ -46,10 +45,14 @@ const JOINT_TRUST: f32 = 0.05;
 
 /// A touch is a scuff where another grips for more than this many times as long.
 const SCUFF_RATIO: usize = 4;
+/// A stay on the ground is a step if it carries the body this share of the way that the longest does, or lasts longer.
+const SHORTEST_FOOTSTEP: f32 = 0.4;
 
 /// One foot's motion through a clip. A step is the span between two frames.
 pub struct Sole {
     pub foot: Foot,
+    /// The least height that the foot's joint has.
+    pub lowest: f32,
     /// The foot's joint at each frame.
     pub path: Vec<Vec3>,
     /// At each step, the ground velocity that would hold the sole still.
@@ -66,12 +69,27 @@ struct Touch {
     gripping_steps: usize,
 }
 
+/// A run of steps in which a foot is down, with the velocity that holds it still then.
+struct Stay {
+    steps: Range<usize>,
+    velocity: Vec2,
+}
+
+impl Stay {
+    /// In proportion to how far it carries the body.
+    fn carry(&self) -> f32 {
+        self.velocity.length() * self.steps.len() as f32
+    }
+}
+
 impl Sole {
     pub fn of(sampled: &SampledClip, foot: Foot, height: f32) -> Self {
         let path: Vec<Vec3> = sampled.path(foot.joint).collect();
-        let floor = foot.lowest - SOLE_DEPTH * height;
+        let lowest = sampled.lowest(foot.joint);
+        let floor = lowest - foot.depth;
         Self {
             foot,
+            lowest,
             pushes: (0..sampled.steps).map(|step| push(sampled, step, foot.joint, floor)).collect(),
             ankle_pushes: (0..sampled.steps).map(|step| push(sampled, step, foot.ankle, floor)).collect(),
             lowness: lowness(&path, height),
@@ -150,6 +168,27 @@ impl Sole {
         touches.retain(|touch| SCUFF_RATIO * touch.gripping_steps >= longest.max(1));
         touches.sort_by_key(|touch| touch.steps.start);
         touches.into_iter().map(|touch| touch.steps).collect()
+    }
+
+    /// Each whole step with its own velocity. Unlike the contacts, they need not agree.
+    pub fn footsteps(&self, heading: Vec2, step_seconds: f32, creep_speed: f32, loops: bool) -> Vec<Footstep> {
+        let mut stays = Vec::new();
+        for run in self.runs_down(heading, loops) {
+            let votes = self.votes_in(std::slice::from_ref(&run), &self.pushes);
+            stays.extend(votes::mode(&votes, WIDE_WINDOW, creep_speed).map(|velocity| Stay { steps: run, velocity }));
+        }
+        let Some(furthest) = stays.iter().max_by(|a, b| a.carry().total_cmp(&b.carry())) else { return Vec::new() };
+        let is_whole = |stay: &Stay| loops || (stay.steps.start > 0 && stay.steps.end < self.steps());
+        let is_step = |stay: &&Stay| {
+            stay.steps.len() > furthest.steps.len()
+                || (is_whole(stay) && stay.carry() >= SHORTEST_FOOTSTEP * furthest.carry())
+        };
+        let footstep = |stay: &Stay| {
+            // In a loop, a step that spans the seam is the first.
+            let start = if stay.steps.end > self.steps() { 0 } else { stay.steps.start };
+            Footstep { from: start as f32 * step_seconds, velocity: stay.velocity }
+        };
+        stays.iter().filter(is_step).map(footstep).collect()
     }
 
     /// Whether the sole is low and goes about as the ground does, at each step.

@@ -1,7 +1,7 @@
 //! Tells a rig that has the character's joint names and other joint axes. Its rotations mean something else there.
 
 use super::mapping::JointMapping;
-use crate::runtime::pose::{Skeleton, clip::Property};
+use crate::runtime::pose::Skeleton;
 use std::collections::BTreeSet;
 
 /// In degrees. A limb's bone lies the same way in its joint whatever the proportions, and an A-pose is 45° from a T-pose.
@@ -18,9 +18,7 @@ const LEAST_LENGTH_SHARE: f32 = 0.01;
 /// The names of the character's joints whose axes differ in the source, if enough do.
 pub(super) fn joints_with_other_axes<'a>(mapping: &JointMapping<'a>) -> Vec<&'a str> {
     let (source, target) = (&mapping.source.skeleton, &mapping.target.skeleton);
-    let tracks = mapping.source.clips.iter().flat_map(|clip| clip.tracks.iter());
-    let slides = tracks.filter(|track| track.property == Property::Translation && track.moves());
-    let sliding: BTreeSet<usize> = slides.map(|track| track.joint).collect();
+    let sliding = mapping.sliding_joints();
     let (source_least, target_least) = (least_length(source), least_length(target));
     let mut children = vec![0; target.joints().len()];
     for parent in target.joints().iter().filter_map(|joint| joint.parent) {

@@ -82,7 +82,14 @@ impl<'a> JointMapping<'a> {
         tracks.map(|track| owner_of(self.source, track.joint).unwrap_or(track.joint)).collect()
     }
 
-    /// The names of those that the target lacks.
+    /// The source's joints that its clips move about on their parents.
+    pub fn sliding_joints(&self) -> BTreeSet<usize> {
+        let tracks = self.source.clips.iter().flat_map(|clip| clip.tracks.iter());
+        let slides = tracks.filter(|track| track.property == Property::Translation && track.moves());
+        slides.map(|track| track.joint).collect()
+    }
+
+    /// The names of the moved joints that the target lacks.
     pub fn moved_without_match(&self) -> Vec<&'a str> {
         let unmatched = self.moved_joints().into_iter().filter(|&joint| self.targets[joint].is_none());
         unmatched.map(|joint| self.source.skeleton.joints()[joint].name.as_str()).collect()

@@ -2,6 +2,7 @@
 
 mod axes;
 mod mapping;
+mod proportions;
 mod scale_holders;
 
 use crate::{
@@ -24,12 +25,16 @@ pub fn attach(model: &mut Model, source: &Model, file: &str, scale: f32) {
         model.warnings.push(refusal);
         return;
     }
-    let warnings = mismatches(&mapping, file);
+    let mut warnings = mismatches(&mapping, file);
+    let leg_ratio = proportions::leg_ratio(&mapping, scale);
+    warnings.extend(leg_ratio.map(|ratio| {
+        format!("the character's legs are {ratio:.2} times as long as those of {file}, so its travel is scaled by that")
+    }));
     let holders = scale_holders::missing(&mapping);
     model.warnings.extend(warnings);
     scale_holders::add(model, &holders);
 
-    let mapping = JointMapping::new(source, model, scale);
+    let mapping = JointMapping::new(source, model, scale * leg_ratio.unwrap_or(1.0));
     let mut clips = model.clips.clone();
     let mut former_names: Vec<String> = (0..clips.len()).map(|clip| model.former_name(clip).to_owned()).collect();
     let file_name = (source.clips.len() == 1).then(|| stem(file.as_ref()));

@@ -1,7 +1,7 @@
 //! Finds the hip, the knee and the ankle above a foot, from the way that they move.
 
 use crate::{
-    analysis::gait::sampled::SampledClip,
+    analysis::gait::{Gait, mesh_ends::MeshEnds, sampled::SampledClip},
     runtime::pose::{Skeleton, TwoBoneChain},
 };
 
@@ -12,16 +12,22 @@ const RIGID_SHARE: f32 = 0.97;
 /// A joint turns if an element of its matrix changes by more than this, which is about half a degree.
 const LEAST_TURN: f32 = 1e-2;
 
-/// To save time, a triangle's area is read at about this many frames.
-const AREA_FRAMES: usize = 24;
-/// To save time, a turn is looked for only once in this many frames.
-const TURN_FRAMES: usize = 4;
+/// For each of the gait's legs, its chain in `linked`, which has the gait's links and the meshes' ends. A leg with no
+/// knee has none.
+pub fn of_legs(sampled: &SampledClip, ends: &MeshEnds, linked: &Skeleton, gait: &Gait) -> Vec<Option<TwoBoneChain>> {
+    let toes: Vec<usize> = gait.legs.iter().map(|leg| ends.end_of(leg.foot)).collect();
+    let chain_above = |&toe: &usize| {
+        let is_own = |&joint: &usize| toes.iter().all(|&other| other == toe || !linked.carries(joint, other));
+        let limb: Vec<usize> = linked.chain_to_root(toe).take_while(is_own).collect();
+        find(sampled, linked, &limb)
+    };
+    toes.iter().map(chain_above).collect()
+}
 
-/// Of the joints between `foot` and `hips`, the three that make the largest triangle. Those with bones of fixed length
+/// Of the joints of a limb, from its foot up, the three that make the largest triangle. Those with bones of fixed length
 /// between them come first.
-pub fn find(sampled: &SampledClip, skeleton: &Skeleton, foot: usize, hips: Option<usize>) -> Option<TwoBoneChain> {
-    let limb: Vec<usize> = skeleton.chain_to_root(foot).take_while(|&above| Some(above) != hips).collect();
-    let from_ankle = if starts_at_a_toe(sampled, &limb) { &limb[1..] } else { &limb[..] };
+fn find(sampled: &SampledClip, skeleton: &Skeleton, limb: &[usize]) -> Option<TwoBoneChain> {
+    let from_ankle = if starts_at_a_toe(sampled, limb) { &limb[1..] } else { limb };
     let (&ankle, above) = from_ankle.split_first()?;
     let mut chains = Vec::new();
     for (index, &middle) in above.iter().enumerate() {
@@ -54,7 +60,7 @@ fn largest<'a>(sampled: &SampledClip, chains: impl Iterator<Item = &'a TwoBoneCh
 /// In proportion to the mean area of the chain's triangle.
 fn area(sampled: &SampledClip, chain: &TwoBoneChain) -> f32 {
     let mut sum = 0.0;
-    for frame in (0..sampled.steps).step_by(sampled.steps / AREA_FRAMES + 1) {
+    for frame in sampled.scattered() {
         let knee = sampled.place(frame, chain.middle);
         let thigh = sampled.place(frame, chain.upper) - knee;
         let shin = sampled.place(frame, chain.end) - knee;
@@ -77,6 +83,5 @@ fn turning_hip(sampled: &SampledClip, skeleton: &Skeleton, chain: TwoBoneChain) 
 fn turns(sampled: &SampledClip, skeleton: &Skeleton, joint: usize) -> bool {
     let Some(parent) = skeleton.parent(joint) else { return false };
     let at_start = sampled.axes_in(0, joint, parent);
-    let mut frames = (1..sampled.steps).step_by(TURN_FRAMES);
-    frames.any(|frame| !sampled.axes_in(frame, joint, parent).abs_diff_eq(at_start, LEAST_TURN))
+    sampled.scattered().any(|frame| !sampled.axes_in(frame, joint, parent).abs_diff_eq(at_start, LEAST_TURN))
 }

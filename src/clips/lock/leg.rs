@@ -24,14 +24,14 @@ const HEEL_DAMPING: f32 = 0.1;
 const LEAST_LEVERAGE: f32 = 1e-12;
 /// Each rise is a damped, linear estimate, so it is corrected this many times.
 const HEEL_PASSES: usize = 3;
+/// A bone that is scaled unevenly changes its length as it turns, so the leg reaches for its goal this many times.
+const REACH_PASSES: usize = 2;
 
 /// One leg's part in a lock.
 pub struct LockedLeg<'a> {
     sampled: &'a SampledClip,
     pub foot: usize,
     pub chain: TwoBoneChain,
-    /// The thigh and the shin together.
-    length: f32,
     /// At each frame, how far the toe is moved.
     toe_shifts: Vec<Vec3>,
     /// At each frame, the foot's further turn about its toe, as a rotation vector.
@@ -50,7 +50,6 @@ impl<'a> LockedLeg<'a> {
             sampled,
             foot,
             chain,
-            length: sampled.gap(chain.upper, chain.middle).most + sampled.gap(chain.middle, chain.end).most,
             toe_shifts: toe_shifts.iter().map(|shift| Vec3::new(shift.x, 0.0, shift.y)).collect(),
             heel_rises: vec![Vec3::ZERO; sampled.steps + 1],
         };
@@ -110,12 +109,18 @@ impl<'a> LockedLeg<'a> {
         self.hip(frame).distance(self.ankle(frame)) - self.source_reach(frame)
     }
 
+    /// The thigh and the shin together, which may stretch.
+    fn length(&self, frame: usize) -> f32 {
+        let knee = self.sampled.place(frame, self.chain.middle);
+        knee.distance(self.hip(frame)) + knee.distance(self.sampled.place(frame, self.chain.end))
+    }
+
     /// How far the hip must come down for the ankle to be within reach.
     pub fn hip_drop(&self, frame: usize) -> f32 {
-        let reach = self.source_reach(frame).max(STRAIGHTEST * self.length);
+        let reach = self.source_reach(frame).max(STRAIGHTEST * self.length(frame));
         let ankle_to_hip = self.hip(frame) - self.ankle(frame);
         let highest_hip = (reach.powi(2) - ankle_to_hip.xz().length_squared()).max(0.0).sqrt();
-        (ankle_to_hip.y - highest_hip).clamp(0.0, DEEPEST_DROP * self.length)
+        (ankle_to_hip.y - highest_hip).max(0.0).min(DEEPEST_DROP * self.length(frame))
     }
 
     /// Bends the leg of `pose` to its ankle's goal. The toe stays turned as the clip has it.
@@ -125,7 +130,9 @@ impl<'a> LockedLeg<'a> {
             matrix3: Mat3A::from_quat(self.heel_rise(frame)) * axes(self.chain.end),
             translation: (self.ankle(frame) / unit).into(),
         };
-        self.chain.plant(skeleton, pose, goal);
+        for _ in 0..REACH_PASSES {
+            self.chain.plant(skeleton, pose, goal);
+        }
         pose.orient(skeleton, self.foot, axes(self.foot));
     }
 }

@@ -3,81 +3,147 @@
 //! Each toe is pinned for its contacts. Where that would stretch a leg, the heel rises, and then the hips come down.
 
 mod chain;
+mod keys;
 mod leg;
+mod linkage;
 mod pins;
 mod smoothing;
 
 use crate::{
-    analysis::gait::{Gait, hips, sampled::SampledClip},
-    runtime::pose::{Clip, Interpolation, Pose, PoseError, Skeleton, Track, clip::Property},
+    analysis::gait::{
+        Gait, NoSpeed,
+        mesh_ends::MeshEnds,
+        sampled::{SampledClip, Sampler},
+    },
+    runtime::pose::{Clip, Pose, PoseError, Skeleton, TwoBoneChain, clip::Property},
 };
-use glam::{Quat, Vec3};
+use glam::Vec3;
+use keys::{Keys, Timing};
 use leg::LockedLeg;
+use linkage::Linkage;
 use smoothing::Window;
-use std::collections::BTreeSet;
 
 /// As a share of a cycle: the heels and the hips are smoothed this far either way, so that neither jerks.
 const SMOOTHING: f32 = 0.04;
 
+/// A joint that never gets further from a toe than this share of the leg's length is part of that foot.
+const FOOT_SIZE: f32 = 0.5;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum LockError {
-    #[error("it has no speed to hold its feet at")]
-    NoSpeed,
-    #[error("{foot} has no thigh and shin to be held by")]
+    #[error("it has no speed to hold its feet at, since {0}")]
+    NoSpeed(NoSpeed),
+    #[error("{}", NoSpeed::TooLong)]
+    TooLong,
+    #[error("{foot} has no thigh and shin to be held by; play the clip at its measured speed, or give the leg a knee")]
     NoLeg { foot: String },
+    #[error("{joint} follows no bone of the leg, and would be left behind; key it to stay on the shin")]
+    LooseFoot { joint: String },
     #[error("the pose overflows: {0}")]
     Overflow(#[from] PoseError),
 }
 
-/// `clip` with its feet held at the velocity of `gait`, which is its own measurement. `unit` is in metres.
-pub fn lock(skeleton: &Skeleton, clip: &Clip, gait: &Gait, unit: f32) -> Result<Clip, LockError> {
-    let ground_velocity = gait.velocity.filter(|_| !gait.legs.is_empty()).ok_or(LockError::NoSpeed)?;
-    let sampled = SampledClip::of_clip(skeleton, clip, unit);
+/// The character that a clip is for.
+#[derive(Clone, Copy)]
+pub struct Rig<'a> {
+    pub ends: &'a MeshEnds,
+    /// The joints that carry something visible.
+    pub body: &'a [usize],
+    /// In metres.
+    pub unit: f32,
+}
+
+/// The hip, the knee and the ankle of each of the gait's legs, as the model's own joints. A leg with no knee has none.
+pub fn leg_bones(ends: &MeshEnds, clip: &Clip, gait: &Gait) -> Vec<Option<TwoBoneChain>> {
+    let overview = Sampler::of_clip(&ends.skeleton, clip, 1.0).overview();
+    let chains = chain::of_legs(&overview, ends, &Linkage::new(&ends.skeleton, &gait.links).linked, gait);
+    chains
+        .into_iter()
+        .map(|chain| chain.map(|chain| TwoBoneChain { end: ends.own_joint(chain.end), ..chain }))
+        .collect()
+}
+
+/// `clip` with its feet held at the velocity of `gait`, which is its own measurement.
+pub fn lock(rig: Rig<'_>, clip: &Clip, gait: &Gait) -> Result<Clip, LockError> {
+    let no_speed = || LockError::NoSpeed(gait.no_speed.clone().unwrap_or(NoSpeed::NoLegs));
+    let ground_velocity = gait.velocity.filter(|_| !gait.legs.is_empty()).ok_or_else(no_speed)?;
+    let skeleton = &rig.ends.skeleton;
+    let name = |joint: usize| skeleton.joints()[joint].name.clone();
+    let sampler = Sampler::of_clip(skeleton, clip, rig.unit);
+    let overview = sampler.overview();
+    let linkage = Linkage::new(skeleton, &gait.links);
+    let linked = &linkage.linked;
+
+    let mut chains = Vec::new();
+    for (leg, chain) in gait.legs.iter().zip(chain::of_legs(&overview, rig.ends, linked, gait)) {
+        chains.push(chain.ok_or_else(|| LockError::NoLeg { foot: name(leg.foot) })?);
+    }
+    if let Some(joint) = left_behind(&overview, linked, rig.body, &chains) {
+        return Err(LockError::LooseFoot { joint: name(joint) });
+    }
+    let toes: Vec<usize> = gait.legs.iter().map(|leg| rig.ends.end_of(leg.foot)).collect();
+    let bent: Vec<usize> =
+        chains.iter().flat_map(|chain| [chain.upper, chain.middle, chain.end]).chain(toes.iter().copied()).collect();
+    let sampled = sampler.follow(&overview, &bent).map_err(|_| LockError::TooLong)?;
+
     let cycle_seconds = gait.cycle_seconds.unwrap_or(gait.seconds);
     let window =
         Window { radius: (SMOOTHING * cycle_seconds / sampled.step_seconds()).ceil() as usize, loops: gait.loops };
-
-    let hips = if gait.legs.len() > 1 { hips(skeleton, gait.legs.iter().map(|leg| leg.foot)) } else { None };
     let mut legs = Vec::new();
-    for leg in &gait.legs {
-        let chain = chain::find(&sampled, skeleton, leg.foot, hips)
-            .ok_or_else(|| LockError::NoLeg { foot: skeleton.joints()[leg.foot].name.clone() })?;
+    for (index, leg) in gait.legs.iter().enumerate() {
         let shifts = pins::toe_shifts(gait, leg, ground_velocity);
-        legs.push(LockedLeg::new(&sampled, leg.foot, chain, &shifts, window));
+        legs.push(LockedLeg::new(&sampled, toes[index], chains[index], &shifts, window));
     }
-    let carrier = carrier(skeleton, clip, &legs);
+    let carrier = carrier(rig, linked, clip, &chains);
     let drops = hip_drops(&legs, sampled.steps, window);
 
-    let times: Vec<f32> =
-        (0..=sampled.steps).map(|frame| frame as f32 / sampled.steps as f32 * clip.duration()).collect();
-    let mut poses = Vec::with_capacity(times.len());
-    for (frame, &time) in times.iter().enumerate() {
+    let turned = bent.iter().chain(&linkage.joints).copied().filter(|&joint| !rig.ends.is_added(joint));
+    let mut keys = Keys::new(turned.collect(), linkage.joints.iter().copied().chain(carrier).collect());
+    let timing = Timing::of(clip, &sampler);
+    for &frame in &timing.frames {
         let mut pose = Pose::rest(skeleton);
-        clip.sample(time, &mut pose);
-        if let Some(carrier) = carrier {
-            lower(skeleton, &mut pose, carrier, Vec3::Y * drops[frame] / unit);
-        }
-        for leg in &legs {
-            leg.plant(frame, unit, skeleton, &mut pose);
-        }
-        poses.push(pose);
+        sampler.pose(frame, &mut pose);
+        linkage.edit(&mut pose, |pose| {
+            if let Some(carrier) = carrier {
+                lower(linked, pose, carrier, Vec3::Y * drops[frame] / rig.unit);
+            }
+            for leg in &legs {
+                leg.plant(frame, rig.unit, linked, pose);
+            }
+        });
+        keys.push(&pose);
     }
-
-    let mut tracks = Vec::new();
-    for joint in turned_joints(&legs) {
-        tracks.push(rotation_track(joint, &times, &poses)?);
-    }
-    if let Some(carrier) = carrier {
-        tracks.push(translation_track(carrier, &times, &poses)?);
-    }
-    Ok(with_tracks(clip, tracks)?)
+    Ok(keys.over(clip, &timing)?)
 }
 
-/// The joint by which the body is lowered. It is above every leg, and is one that the clip itself moves the body by if
-/// there is one, so that no bone is stretched.
-fn carrier(skeleton: &Skeleton, clip: &Clip, legs: &[LockedLeg<'_>]) -> Option<usize> {
-    let carries_all = |&joint: &usize| legs.iter().all(|leg| skeleton.carries(joint, leg.foot));
-    let above_all: Vec<usize> = skeleton.chain_to_root(legs[0].chain.upper).skip(1).filter(carries_all).collect();
+/// A joint of the body that keeps close to an ankle, and that no leg would take along.
+fn left_behind(sampled: &SampledClip, linked: &Skeleton, body: &[usize], chains: &[TwoBoneChain]) -> Option<usize> {
+    let is_loose_foot = |&joint: &usize| {
+        let keeps_close = |chain: &TwoBoneChain| {
+            let reach = FOOT_SIZE * sampled.gap(chain.upper, chain.end).most;
+            let gap = sampled.gap(joint, chain.end);
+            // A root between short strides is as close, and does not go to and fro with the foot.
+            gap.most < reach && gap.most - gap.least < FOOT_SIZE * sampled.range(joint)
+        };
+        let is_on_a_leg = chains.iter().any(|chain| linked.carries(chain.upper, joint));
+        let is_above_a_leg = chains.iter().any(|chain| linked.carries(joint, chain.upper));
+        !is_on_a_leg && !is_above_a_leg && chains.iter().any(keeps_close)
+    };
+    body.iter().copied().find(is_loose_foot)
+}
+
+/// The joint by which the body is lowered. It carries every leg and all else of the body that turns. It is one that the
+/// clip itself moves the body by if there is one, so that no bone is stretched.
+fn carrier(rig: Rig<'_>, linked: &Skeleton, clip: &Clip, chains: &[TwoBoneChain]) -> Option<usize> {
+    let above: Vec<usize> = rig.ends.skeleton.chain_to_root(chains.first()?.upper).skip(1).collect();
+    let top = *above.last()?;
+    let turned = clip.tracks.iter().filter(|track| track.property == Property::Rotation && track.moves());
+    let is_carried_along =
+        |joint: &usize| rig.body.contains(joint) && linked.carries(top, *joint) && !above.contains(joint);
+    let mut carried: Vec<usize> = turned.map(|track| track.joint).filter(is_carried_along).collect();
+    carried.extend(chains.iter().map(|chain| chain.upper));
+    let above_all: Vec<usize> =
+        above.iter().copied().filter(|&joint| carried.iter().all(|&below| linked.carries(joint, below))).collect();
     above_all.iter().find(|&&joint| is_translated(clip, joint)).or(above_all.last()).copied()
 }
 
@@ -97,30 +163,4 @@ fn lower(skeleton: &Skeleton, pose: &mut Pose, joint: usize, drop: Vec3) {
     let mut local = pose.local(joint);
     local.translation -= pose.parent_matrix(skeleton, joint).inverse().transform_vector3(drop);
     pose.set_local(joint, local);
-}
-
-fn turned_joints(legs: &[LockedLeg<'_>]) -> BTreeSet<usize> {
-    legs.iter().flat_map(|leg| [leg.chain.upper, leg.chain.middle, leg.chain.end, leg.foot]).collect()
-}
-
-fn rotation_track(joint: usize, times: &[f32], poses: &[Pose]) -> Result<Track, PoseError> {
-    let mut rotations: Vec<Quat> = poses.iter().map(|pose| pose.local(joint).rotation).collect();
-    // Each key takes the sign that is nearer to the one before, so that any player goes the short way between them.
-    for key in 1..rotations.len() {
-        rotations[key] = rotations[key] * rotations[key].dot(rotations[key - 1]).signum();
-    }
-    Track::rotation(joint, Interpolation::Linear, times, &rotations)
-}
-
-fn translation_track(joint: usize, times: &[f32], poses: &[Pose]) -> Result<Track, PoseError> {
-    let translations: Vec<Vec3> = poses.iter().map(|pose| pose.local(joint).translation).collect();
-    Track::translation(joint, Interpolation::Linear, times, &translations)
-}
-
-/// A copy of `clip` in which `tracks` replace those of the same joint and property.
-fn with_tracks(clip: &Clip, mut tracks: Vec<Track>) -> Result<Clip, PoseError> {
-    let is_replaced = |old: &Track| tracks.iter().any(|new| new.joint == old.joint && new.property == old.property);
-    let kept: Vec<Track> = clip.tracks.iter().filter(|old| !is_replaced(old)).cloned().collect();
-    tracks.extend(kept);
-    Clip::new(clip.name(), clip.duration(), tracks)
 }

@@ -37,7 +37,11 @@ pub(super) fn log_of(table: &LogTable<'_>, options: &LogOptions, most_rows: usiz
         watcher: Watcher::new(table, &columns),
         is_keyed: table.header.last().is_some_and(|name| name == WORDING_COLUMN),
         percent_signs: if cells.rate_unit.unit.is_some() { PercentSigns::Optional } else { PercentSigns::NoneYet },
-        log: Log { keys: Some(keys(table, &columns)), notes: columns.guess.iter().cloned().collect(), ..Log::default() },
+        log: Log {
+            keys: Some(keys(table, &columns)),
+            notes: columns.guess.iter().cloned().collect(),
+            ..Log::default()
+        },
         columns,
         cells,
         clips: Labels::default(),
@@ -93,7 +97,8 @@ impl Collector<'_> {
     fn add(&mut self, row: &Row) {
         self.log.last_line = row.line;
         if row.fault.is_none() {
-            let is_about_something_else = self.is_keyed && self.columns.values().all(|column| row.cell(column).is_empty());
+            let is_about_something_else =
+                self.is_keyed && self.columns.values().all(|column| row.cell(column).is_empty());
             if is_about_something_else || !self.filters.iter_mut().all(|filter| filter.keeps(row)) {
                 return;
             }
@@ -195,7 +200,8 @@ impl Collector<'_> {
             log.notes.push(format!("the velocities were converted from {name} to m/s"));
         }
         if self.is_signed {
-            log.notes.push("some velocities are negative, as if signed by direction; their magnitudes were used".to_owned());
+            log.notes
+                .push("some velocities are negative, as if signed by direction; their magnitudes were used".to_owned());
         }
     }
 }

@@ -115,7 +115,13 @@ fn entries(table: &LogTable<'_>) -> Vec<Entry> {
         for &column in axes.iter().flatten() {
             entries[column].is_part = true;
         }
-        entries.push(Entry { place: Place::Axes(axes), name, role: Role::Velocity, holds_numbers: true, is_part: false });
+        entries.push(Entry {
+            place: Place::Axes(axes),
+            name,
+            role: Role::Velocity,
+            holds_numbers: true,
+            is_part: false,
+        });
     }
     entries
 }

@@ -90,7 +90,8 @@ fn document_layouts<'a>(source: &'a TextSource<'_>, options: &LogOptions) -> Res
         let names: Vec<&String> = columns.iter().map(|column| &column.key).collect();
         (header_score(&names), columns.iter().map(|column| column.length).max().unwrap_or(0))
     };
-    let best_columns = objects.into_values().filter(|columns| (2..=MOST_KEYS).contains(&columns.len())).max_by_key(merit);
+    let best_columns =
+        objects.into_values().filter(|columns| (2..=MOST_KEYS).contains(&columns.len())).max_by_key(merit);
     match (best_rows, best_columns) {
         (rows, Some(columns)) if rows.is_none_or(|rows| (rows.names(), rows.length) < merit(&columns)) => {
             Ok(vec![column_table(source, &columns)?.into()])
@@ -199,7 +200,8 @@ fn read_item(line: usize, text: &str, record: &mut Record) {
     } else {
         Fields { record, path: "", depth: 0 }.read(text)
     };
-    record.fault = result.err().map(|error| if error.is_eof() { RowFault::JsonCutShort } else { RowFault::InvalidJson });
+    record.fault =
+        result.err().map(|error| if error.is_eof() { RowFault::JsonCutShort } else { RowFault::InvalidJson });
 }
 
 /// A value's text as a cell. An array stays as it is written, since it may be a vector.

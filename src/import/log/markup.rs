@@ -1,8 +1,22 @@
 //! The colours and styles that consoles show, and that log files keep as text.
 
 /// Godot's tags. Other words in square brackets name where a line comes from.
-const BBCODE: [&str; 14] =
-    ["b", "i", "u", "s", "code", "color", "bgcolor", "fgcolor", "url", "center", "right", "indent", "font", "font_size"];
+const BBCODE: [&str; 14] = [
+    "b",
+    "i",
+    "u",
+    "s",
+    "code",
+    "color",
+    "bgcolor",
+    "fgcolor",
+    "url",
+    "center",
+    "right",
+    "indent",
+    "font",
+    "font_size",
+];
 
 /// A longer text in brackets is no tag.
 const LONGEST_TAG_BYTES: usize = 100;

@@ -155,7 +155,8 @@ impl Log {
             let on_its_line = self.readings[self.readings.partition_point(|new| new.line < old.line)..].iter();
             let mut on_its_line = on_its_line.take_while(|new| new.line == old.line).peekable();
             // Another up axis changes the velocities.
-            let is_same = |new: &Reading| new.rate == old.rate && (new.velocity == old.velocity || self.up != earlier.up);
+            let is_same =
+                |new: &Reading| new.rate == old.rate && (new.velocity == old.velocity || self.up != earlier.up);
             on_its_line.peek().is_some() && !on_its_line.any(is_same)
         };
         let is_longer = || self.last_line >= earlier.last_line && !earlier.readings.iter().any(is_changed);

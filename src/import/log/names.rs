@@ -75,8 +75,9 @@ pub(super) fn header_score<S: AsRef<str>>(names: &[S]) -> usize {
 
 /// Whether a name with a value's role gives way to any other: a position's `x`, a limit, or the speed of something else.
 pub(super) fn is_second_best(name: &str) -> bool {
-    const OTHER_SPEEDS: [&str; 12] =
-        ["max", "min", "target", "desired", "angular", "turn", "rotation", "vertical", "fall", "jump", "wind", "camera"];
+    const OTHER_SPEEDS: [&str; 12] = [
+        "max", "min", "target", "desired", "angular", "turn", "rotation", "vertical", "fall", "jump", "wind", "camera",
+    ];
     is_one_letter(name) || words(name).iter().any(|word| OTHER_SPEEDS.contains(&word.as_str()))
 }
 

@@ -184,7 +184,7 @@ fn word_length(text: &str) -> usize {
     let is_digit = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_digit);
     let ends = |&at: &usize| match bytes[at] {
         b',' => !(is_digit(at.checked_sub(1)) && is_digit(Some(at + 1))),
-        byte => matches!(byte, ..=b' ' | b';' | b'|' | b'&' | b')' | b']' | b'}' | b'=' | b':'),
+        byte => matches!(byte, 0..=b' ' | b';' | b'|' | b'&' | b')' | b']' | b'}' | b'=' | b':'),
     };
     (0..bytes.len()).find(ends).unwrap_or(bytes.len())
 }

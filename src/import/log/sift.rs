@@ -40,13 +40,15 @@ impl Sieve {
         let ignores_speed = ignoring_clips(&trends, clips);
         for ((name, trend), _) in clips.iter().zip(&trends).zip(&ignores_speed).filter(|(_, ignores)| **ignores) {
             let count = trend.count;
-            notes.push(format!("{count} rows of clip {name:?} were left out, since its rate does not follow the speed"));
+            notes
+                .push(format!("{count} rows of clip {name:?} were left out, since its rate does not follow the speed"));
         }
         Self { standstill, ignores_speed, notes }
     }
 
     pub fn keeps(&self, reading: &Reading) -> bool {
-        !self.ignores_speed[reading.clip as usize] && !self.standstill.as_ref().is_some_and(|still| still.holds(reading))
+        !self.ignores_speed[reading.clip as usize]
+            && !self.standstill.as_ref().is_some_and(|still| still.holds(reading))
     }
 }
 
@@ -78,7 +80,8 @@ impl Standstill {
 
 /// A clip is left out only in favour of one that does follow the speed.
 fn ignoring_clips(trends: &[Trend], clips: &[String]) -> Vec<bool> {
-    let responds = |trend: &Trend| (trend.slope() * trend.mean_speed()).abs() > LEAST_RESPONSE * trend.mean_rate().abs();
+    let responds =
+        |trend: &Trend| (trend.slope() * trend.mean_speed()).abs() > LEAST_RESPONSE * trend.mean_rate().abs();
     let is_wide = |trend: &Trend| trend.fastest - trend.slowest > LEAST_SPAN * trend.fastest;
     let followers = || trends.iter().filter(|trend| responds(trend) && is_wide(trend));
     let Some(widest) = followers().max_by(|a, b| (a.fastest - a.slowest).total_cmp(&(b.fastest - b.slowest))) else {

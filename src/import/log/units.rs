@@ -8,7 +8,10 @@ use std::fmt;
 pub(super) enum VelocityUnit {
     Kept(SpeedUnit),
     /// A unit that presets do not have.
-    Converted { name: &'static str, metres_per_second: f64 },
+    Converted {
+        name: &'static str,
+        metres_per_second: f64,
+    },
 }
 
 impl fmt::Display for VelocityUnit {

@@ -2,9 +2,9 @@
 //!
 //! The records are the format. Changing one takes a new version, and a reader for the old one.
 
-use super::{Body, BodyClip, BodyParts, Contact, Standing};
+use super::{Body, BodyClip, BodyLeg, BodyParts, Contact, Link, Standing};
 use crate::runtime::pose::{
-    Clip, Interpolation, Joint, LazyClip, PoseError, Skeleton, Track, Transform, clip::Property,
+    Clip, Interpolation, Joint, LazyClip, PoseError, Skeleton, Track, Transform, TwoBoneChain, clip::Property,
 };
 use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
@@ -45,8 +45,23 @@ struct BodyRecord {
     origin: [f32; 3],
     joints: Vec<JointRecord>,
     roots: Vec<usize>,
-    feet: Vec<usize>,
+    legs: Vec<LegRecord>,
+    links: Vec<LinkRecord>,
     clips: Vec<ClipRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LegRecord {
+    foot: usize,
+    sole: [f32; 3],
+    /// The hip, the knee and the ankle.
+    bones: Option<[usize; 3]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LinkRecord {
+    joint: usize,
+    leader: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,6 +127,21 @@ impl JointRecord {
     }
 }
 
+impl LegRecord {
+    fn of(leg: &BodyLeg) -> Self {
+        let bones = leg.bones.map(|bones| [bones.upper, bones.middle, bones.end]);
+        Self { foot: leg.foot, sole: leg.sole.into(), bones }
+    }
+
+    fn into_leg(self, joints: usize) -> Result<BodyLeg, BodyError> {
+        let sole = Vec3::from(self.sole);
+        let has_joints = self.foot < joints && self.bones.iter().flatten().all(|&joint| joint < joints);
+        require(has_joints && sole.is_finite(), "a leg has no joints or no sole")?;
+        let bones = self.bones.map(|[upper, middle, end]| TwoBoneChain { upper, middle, end });
+        Ok(BodyLeg { foot: self.foot, sole, bones })
+    }
+}
+
 impl TrackRecord {
     fn of(track: &Track) -> Self {
         Self {
@@ -167,7 +197,8 @@ impl BodyRecord {
             origin: parts.standing.origin.into(),
             joints: parts.skeleton.joints().iter().map(JointRecord::of).collect(),
             roots: parts.roots.clone(),
-            feet: parts.feet.clone(),
+            legs: parts.legs.iter().map(LegRecord::of).collect(),
+            links: parts.links.iter().map(|&Link { joint, leader }| LinkRecord { joint, leader }).collect(),
             clips: parts.clips.iter().map(ClipRecord::of).collect(),
         }
     }
@@ -178,11 +209,13 @@ impl BodyRecord {
         let has_unit = standing.metres_per_unit.is_normal() && standing.metres_per_unit > 0.0;
         require(has_unit && standing.character_from_model().is_finite(), "it has no unit, facing or origin")?;
         let joints = self.joints.len();
-        require(self.roots.iter().chain(&self.feet).all(|&joint| joint < joints), "it names a joint that it lacks")?;
+        let linked = self.links.iter().flat_map(|link| [&link.joint, &link.leader]);
+        require(self.roots.iter().chain(linked).all(|&joint| joint < joints), "it names a joint that it lacks")?;
         let skeleton = Skeleton::new(self.joints.into_iter().map(JointRecord::into_joint).collect())?;
-        let clips =
-            self.clips.into_iter().map(|clip| clip.into_clip(joints, self.feet.len())).collect::<Result<_, _>>()?;
-        Ok(BodyParts { skeleton, standing, roots: self.roots, feet: self.feet, clips })
+        let legs: Vec<BodyLeg> = self.legs.into_iter().map(|leg| leg.into_leg(joints)).collect::<Result<_, _>>()?;
+        let links = self.links.into_iter().map(|LinkRecord { joint, leader }| Link { joint, leader }).collect();
+        let clips = self.clips.into_iter().map(|clip| clip.into_clip(joints, legs.len())).collect::<Result<_, _>>()?;
+        Ok(BodyParts { skeleton, standing, roots: self.roots, legs, links, clips })
     }
 }
 

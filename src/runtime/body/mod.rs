@@ -4,7 +4,7 @@ mod file;
 
 pub use file::BodyError;
 
-use super::pose::{Clip, LazyClip, PackedClip, Skeleton};
+use super::pose::{Clip, LazyClip, PackedClip, Skeleton, TwoBoneChain};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 
@@ -25,9 +25,32 @@ pub(crate) struct BodyParts {
     pub standing: Standing,
     /// The roots that are moved to move the whole character. A skinned mesh's own node is not among them.
     pub roots: Vec<usize>,
-    /// The joint that each leg stands on.
-    pub feet: Vec<usize>,
+    pub legs: Vec<BodyLeg>,
+    pub links: Vec<Link>,
     pub clips: Vec<BodyClip>,
+}
+
+/// One leg of a [`Body`], by its joints.
+///
+/// Each of them follows the one above, and need not be its child: an IK foot hangs from the root. [`Body::leader`] tells
+/// which joints those are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyLeg {
+    /// The joint that it stands on.
+    pub foot: usize,
+    /// The point that it stands on, in the space of `foot`. It is zero unless the leg ends at the shin, with no joint.
+    pub sole: Vec3,
+    /// The hip, the knee and the ankle, or none for a leg that does not bend. Where the leg ends at the shin, the knee
+    /// is `foot`, and stands for the ankle too.
+    pub bones: Option<TwoBoneChain>,
+}
+
+/// A joint that is keyed to stay on a bone that is not its parent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Link {
+    pub joint: usize,
+    pub leader: usize,
 }
 
 /// How a model stands in its own space.
@@ -60,7 +83,7 @@ pub(crate) struct BodyClip {
 /// A span of a clip in which a foot is down, in seconds. In a loop, `to` may be past the clip's end.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
-    /// An index into the body's feet.
+    /// An index into the body's legs.
     pub foot: usize,
     pub from: f32,
     pub to: f32,
@@ -76,7 +99,8 @@ impl Body {
             skeleton: skeleton.clone(),
             standing: Standing { metres_per_unit: 1.0, facing: 0.0, origin: Vec3::ZERO },
             roots: (0..skeleton.joints().len()).filter(|&joint| skeleton.parent(joint).is_none()).collect(),
-            feet: Vec::new(),
+            legs: Vec::new(),
+            links: Vec::new(),
             clips: clips.iter().map(body_clip).collect(),
         })
     }
@@ -90,9 +114,15 @@ impl Body {
         &self.parts.skeleton
     }
 
-    /// The joint that each leg stands on.
-    pub fn feet(&self) -> &[usize] {
-        &self.parts.feet
+    /// Its legs, in the order of an animator's feet.
+    pub fn legs(&self) -> &[BodyLeg] {
+        &self.parts.legs
+    }
+
+    /// The bone that a joint of a leg is keyed to stay on, where that is not its parent. Whatever moves that bone must
+    /// move the joint with it.
+    pub fn leader(&self, joint: usize) -> Option<usize> {
+        self.parts.links.iter().find(|link| link.joint == joint).map(|link| link.leader)
     }
 
     /// The matrix that stands the model at the origin, in metres, facing +Z.

@@ -253,7 +253,7 @@ impl Animator {
         self.world_from_model
     }
 
-    /// What each of [`Body::feet`] is doing.
+    /// What each of [`Body::legs`] is doing.
     pub fn feet(&self) -> &[FootState] {
         &self.feet.states
     }

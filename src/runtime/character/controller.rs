@@ -126,7 +126,7 @@ impl AnyController for CharacterController {
 
     fn outputs(&self) -> Vec<String> {
         let body = self.animator.body();
-        let feet = || body.feet().iter().map(|&joint| &body.skeleton().joints()[joint].name);
+        let feet = || body.legs().iter().map(|leg| &body.skeleton().joints()[leg.foot].name);
         let mut names = Vec::from(axis_names("position"));
         names.extend(self.animator.clips().iter().map(|clip| format!("weight.{clip}")));
         names.extend(feet().map(|foot| format!("planted.{foot}")));

@@ -1,7 +1,7 @@
 //! Which feet are down, and when they land.
 
 use crate::runtime::{
-    Body, LocomotionController, LocomotionOutput, LocomotionStage,
+    Body, BodyLeg, LocomotionController, LocomotionOutput, LocomotionStage,
     locomotion::{Mode, Played},
 };
 
@@ -30,11 +30,11 @@ pub(super) struct Feet {
 
 impl Feet {
     pub fn new(body: &Body, controller: &LocomotionController) -> Self {
-        let in_set = |&joint: &usize| match &controller.mode {
-            Mode::Gaits(set) => set.feet().iter().position(|name| *name == body.skeleton().joints()[joint].name),
+        let in_set = |leg: &BodyLeg| match &controller.mode {
+            Mode::Gaits(set) => set.feet().iter().position(|name| *name == body.skeleton().joints()[leg.foot].name),
             Mode::Line(_) => None,
         };
-        Self { states: vec![FootState::default(); body.feet().len()], in_set: body.feet().iter().map(in_set).collect() }
+        Self { states: vec![FootState::default(); body.legs().len()], in_set: body.legs().iter().map(in_set).collect() }
     }
 
     pub fn begin_step(&mut self) {

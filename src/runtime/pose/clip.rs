@@ -93,7 +93,7 @@ impl Track {
         self.values[if self.interpolation == Interpolation::Cubic { 3 * index + 1 } else { index }]
     }
 
-    pub(super) fn sample(&self, time: f32) -> Vec4 {
+    pub(crate) fn sample(&self, time: f32) -> Vec4 {
         self.on_the_way_to(self.times.partition_point(|&key| key <= time), time)
     }
 

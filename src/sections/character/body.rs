@@ -78,14 +78,27 @@ fn feet_names(locomotion: &Locomotion, staged: &StagedModel) -> Vec<String> {
     }
 }
 
+/// The legs are as the slowest clip that walks shows them.
+fn add_legs(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel, feet: &[String]) {
+    let StagedModel { asset, .. } = staged;
+    for name in locomotion.moving_clips() {
+        let gait = measure(locomotion, staged, name, feet).filter(|gait| !gait.legs.is_empty());
+        if let Some((gait, clip)) = gait.zip(asset.model.clip_index(name)) {
+            parts.legs = asset.body_legs(clip, &gait);
+            parts.links.clone_from(&gait.links);
+            return;
+        }
+    }
+}
+
 fn add_contacts(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel) {
     let feet = feet_names(locomotion, staged);
-    parts.feet = feet.iter().filter_map(|name| parts.skeleton.find(name)).collect();
+    add_legs(parts, locomotion, staged, &feet);
     let moving = locomotion.moving_clips();
     for clip in parts.clips.iter_mut().filter(|own| moving.contains(&own.clip.source.name())) {
         let Some(gait) = measure(locomotion, staged, clip.clip.source.name(), &feet) else { continue };
         for leg in &gait.legs {
-            if let Some(foot) = parts.feet.iter().position(|&joint| joint == leg.foot) {
+            if let Some(foot) = parts.legs.iter().position(|own| own.foot == leg.foot) {
                 clip.contacts.extend(leg.contacts.iter().map(|contact| Contact {
                     foot,
                     from: contact.from,

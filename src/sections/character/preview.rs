@@ -8,7 +8,7 @@ use crate::{
     playback::{Performer, Tunable, script::Cells},
     preset::{Preset, PresetError, Section},
     runtime::{
-        Animator, AnyController, Body, CharacterController,
+        Animator, AnyController, Body, BodyLeg, CharacterController,
         pose::{Joint, Pose, Transform},
     },
 };
@@ -139,13 +139,13 @@ impl Traveller {
             return;
         }
         let animator = self.controller.animator();
-        let toe = |&joint: &usize| {
-            Vec3::from(animator.matrices()[joint].translation) - Vec3::Y * self.controller.position().y
+        let toe = |leg: &BodyLeg| {
+            animator.matrices()[leg.foot].transform_point3(leg.sole) - Vec3::Y * self.controller.position().y
         };
         self.trail.push_back(Moment {
             seconds: self.seconds,
             weights: animator.locomotion().weights.clone(),
-            toes: animator.body().feet().iter().map(toe).collect(),
+            toes: animator.body().legs().iter().map(toe).collect(),
         });
         while self.trail.front().is_some_and(|moment| self.seconds - moment.seconds > TRAIL_SECONDS) {
             self.trail.pop_front();

@@ -7,6 +7,7 @@ use crate::{
     sections::locomotion::{
         edits,
         gaits::{self, GaitSetError},
+        left_out::{self, LeftOut},
     },
 };
 
@@ -48,29 +49,18 @@ pub fn adopt_locomotion(preset: &mut Preset, locomotion: Locomotion) {
     preset.locomotion = Some(locomotion);
 }
 
-/// A clip that the character does not play, though it might be expected to.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Skipped {
-    #[error("clip {0:?} is left out, since it has no one speed on this character")]
-    NoSpeed(String),
-    #[error("clip {0:?} is left out, since it goes another way than the others, or at the speed of one of them")]
-    NotWorthBlending(String),
-    #[error("a clip is left out: {0}")]
-    Refused(GaitSetError),
-}
-
 /// Makes the section a set of the clips that the user has named.
 pub fn measure_named(
     section: &mut Locomotion,
     asset: &Asset,
     names: Vec<String>,
-) -> Result<Vec<Skipped>, GaitSetError> {
+) -> Result<Vec<LeftOut>, GaitSetError> {
     if let Some(missing) = names.iter().find(|name| asset.model.clip_index(name).is_none()) {
         return Err(GaitSetError::NoSuchClip(missing.clone()));
     }
-    let sorted = gaits::sort_clips(section, asset, names, true);
-    gaits::build(section, asset, &sorted.moving)?;
-    Ok(sorted.left_out.into_iter().map(Skipped::NoSpeed).collect())
+    let moving = gaits::take_idle(section, asset, &names, true);
+    gaits::build(section, asset, if moving.is_empty() { &names } else { &moving })?;
+    Ok(left_out::of_asked(section, asset, &names))
 }
 
 /// Makes the section a set of `kept`, or else of the model's likely gaits, and of the attached clips that add to those.
@@ -79,7 +69,7 @@ pub fn measure_likely(
     section: &mut Locomotion,
     asset: &Asset,
     kept: Vec<String>,
-) -> Result<Vec<Skipped>, GaitSetError> {
+) -> Result<Vec<LeftOut>, GaitSetError> {
     let mut clips = kept;
     clips.retain(|name| asset.model.clip_index(name).is_some());
     if clips.is_empty() {
@@ -88,30 +78,27 @@ pub fn measure_likely(
     let attached = asset.own_clips..asset.model.clips.len();
     gaits::add_worth_blending(section, asset, &mut clips, attached.clone());
 
-    let others = attached.map(|clip| asset.model.clips[clip].name().to_owned()).filter(|name| !clips.contains(name));
-    // An idle that was found by its name is kept.
-    let idle = Some(section.idle_clip.clone()).filter(|idle| !idle.is_empty());
-    let sorted = gaits::sort_clips(section, asset, others.chain(idle.clone()).collect(), idle.is_some());
-    let mut skipped: Vec<Skipped> = sorted.left_out.into_iter().map(Skipped::NoSpeed).collect();
-    skipped.extend(sorted.moving.into_iter().filter(|name| Some(name) != idle.as_ref()).map(Skipped::NotWorthBlending));
-    skipped.extend(own_gaits_without_speed(section, asset).into_iter().map(Skipped::NoSpeed));
+    // An idle that was found by its name is kept, and else an attached clip may be one.
+    if section.idle_clip.is_empty() {
+        let others: Vec<String> = attached.map(|clip| asset.model.clips[clip].name().to_owned()).collect();
+        gaits::take_idle(section, asset, &others, false);
+    }
 
     while let Err(error) = gaits::build(section, asset, &clips) {
-        let Some(refused) = clips.iter().position(|name| Some(name.as_str()) == error.clip()) else {
-            return if adopt_line(section, asset) { Ok(Vec::new()) } else { Err(error) };
-        };
-        clips.remove(refused);
-        skipped.push(Skipped::Refused(error));
+        match clips.iter().position(|name| Some(name.as_str()) == error.clip()) {
+            Some(refused) => drop(clips.remove(refused)),
+            None if adopt_line(section, asset) => break,
+            None => return Err(why_no_gait(section, asset).unwrap_or(error)),
+        }
     }
-    Ok(skipped)
+    Ok(left_out::of_all(section, asset))
 }
 
-/// The model's own clips that are named as gaits, and cannot be played as such.
-fn own_gaits_without_speed(section: &Locomotion, asset: &Asset) -> Vec<String> {
-    let own = gaits::named_as_gaits(asset).into_iter().filter(|&clip| clip < asset.own_clips);
-    let mut names: Vec<String> = own.map(|clip| asset.model.clips[clip].name().to_owned()).collect();
-    names.retain(|name| edits::measure(section, asset, name).is_none_or(|gait| gait.velocity.is_none()));
-    names
+/// Why the clip that is named as the model's walk has no speed.
+fn why_no_gait(section: &Locomotion, asset: &Asset) -> Option<GaitSetError> {
+    let clip = asset.model.clips[*gaits::named_as_gaits(asset).first()?].name().to_owned();
+    let cause = edits::measure(section, asset, &clip)?.no_speed.clone()?;
+    Some(GaitSetError::NoSpeed { clip, cause })
 }
 
 /// A walk whose feet cannot be followed through a cycle may still have a speed. Returns whether it has.

@@ -1,7 +1,7 @@
 //! Measures a gait set's blends, which gives its table.
 
 use crate::{
-    analysis::gait::{Gait, sampled::SampledClip},
+    analysis::gait::{Gait, sampled::Sampler},
     assets::Asset,
     math::rounding::{rounded, to_places},
     preset::{Correction, GaitRow, Locomotion},
@@ -26,15 +26,15 @@ struct Blend {
 }
 
 /// The clips in place, mixed at a phase of the set. The idle holds its first pose, and a missing clip is the rest pose.
-fn mixed_pose(section: &Locomotion, asset: &Asset, weights: &[f64], phase: f32) -> Pose {
-    let skeleton = &asset.model.skeleton;
+fn mixed_pose(section: &Locomotion, asset: &Asset, weights: &[f64], phase: f64) -> Pose {
+    let skeleton = &asset.mesh_ends().skeleton;
     let mut pose = Pose::rest(skeleton);
     let mut total = 0.0;
     for (slot, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
         let gait = slot.checked_sub(1).map(|index| &section.gaits[index]);
         let mut layer = Pose::rest(skeleton);
         if let Some(motion) = asset.motion_named(gait.map_or(&section.idle_clip, |gait| &gait.clip)) {
-            motion.clip.sample(gait.map_or(0.0, |gait| clip_time(gait, phase.into()) as f32), &mut layer);
+            motion.clip.sample(gait.map_or(0.0, |gait| clip_time(gait, phase) as f32), &mut layer);
         }
         total += weight as f32;
         pose.blend(&layer, weight as f32 / total);
@@ -43,18 +43,18 @@ fn mixed_pose(section: &Locomotion, asset: &Asset, weights: &[f64], phase: f32) 
 }
 
 fn measure(section: &Locomotion, asset: &Asset, weights: &[f64]) -> Blend {
-    let skeleton = &asset.model.skeleton;
+    let skeleton = &asset.mesh_ends().skeleton;
     let staging = &section.authoring.staging;
     let mut shares = weights[1..].to_vec();
     to_shares(&mut shares);
     let seconds = shares.iter().zip(&section.gaits).map(|(share, gait)| share * gait.cycle_seconds).sum::<f64>() as f32;
-    let sampled = SampledClip::new(skeleton, asset.unit(staging), BLEND_STEPS, seconds, |phase, pose| {
+    let sampler = Sampler::new(skeleton, asset.unit(staging), BLEND_STEPS, seconds, |phase, pose| {
         *pose = mixed_pose(section, asset, weights, phase);
     });
-    let feet = section.feet.iter().filter_map(|name| skeleton.find(name));
-    let lowest = feet.flat_map(|foot| sampled.path(foot)).map(|place| place.y).fold(f32::INFINITY, f32::min);
     let on_feet = Correction { feet: section.feet.clone(), ..Correction::default() };
-    Blend { gait: asset.measure_sampled(&sampled, staging, Some(&on_feet)), lowest }
+    let gait = asset.measure_sampled(&sampler, staging, Some(&on_feet));
+    let lowest = gait.legs.iter().flat_map(|leg| &leg.path).map(|place| place.y).fold(f32::INFINITY, f32::min);
+    Blend { gait, lowest }
 }
 
 /// A row that the table should have: `share` of the way from the clip in `slot` to the next, at a rate.

@@ -5,13 +5,13 @@ use super::{
     edits::{has_sweep_for_take, list_clips, measure, sweep},
 };
 use crate::{
-    analysis::gait::{Gait, Leg},
-    assets::Asset,
+    analysis::gait::{Gait, Leg, NoSpeed},
+    assets::{Asset, GAIT_WORDS},
     math::rounding::{rounded, to_places},
     preset::{GaitClip, Locomotion, LocomotionKind},
 };
 use glam::Vec2;
-use std::{f32::consts::TAU, sync::Arc};
+use std::{collections::BTreeSet, f32::consts::TAU, sync::Arc};
 
 /// Clips whose directions are further apart than this go different ways.
 const SAME_WAY_RADIANS: f32 = 0.5;
@@ -28,9 +28,9 @@ pub enum GaitSetError {
     NoGait,
     #[error("the model has no clip {0:?}")]
     NoSuchClip(String),
-    #[error("clip {0:?} has no speed by its feet")]
-    NoSpeed(String),
-    #[error("clip {0:?} does not hold a whole cycle")]
+    #[error("clip {clip:?} has no speed by its feet: {cause}")]
+    NoSpeed { clip: String, cause: NoSpeed },
+    #[error("clip {0:?} does not hold a whole cycle; export a longer part of it")]
     NoCycle(String),
     #[error("clip {0:?} does not stand on the same feet as the others")]
     OtherFeet(String),
@@ -44,7 +44,7 @@ impl GaitSetError {
         match self {
             Self::NoGait => None,
             Self::NoSuchClip(clip)
-            | Self::NoSpeed(clip)
+            | Self::NoSpeed { clip, .. }
             | Self::NoCycle(clip)
             | Self::OtherFeet(clip)
             | Self::DifferentWays { other: clip, .. } => Some(clip),
@@ -73,7 +73,9 @@ fn stance_of(leg: &Leg, loop_start: f32) -> Option<Stance> {
 
 /// Finds the part of a clip that repeats, and where each of `feet` stands in it.
 fn unaligned(name: &str, gait: &Gait, feet: &[usize]) -> Result<Unaligned, GaitSetError> {
-    let velocity = gait.velocity.and(gait.feet_velocity).ok_or_else(|| GaitSetError::NoSpeed(name.to_owned()))?;
+    let cause = gait.no_speed.clone().unwrap_or(NoSpeed::NoSteps);
+    let velocity =
+        gait.velocity.and(gait.feet_velocity).ok_or(GaitSetError::NoSpeed { clip: name.to_owned(), cause })?;
     let cycle = gait.cycle_seconds.ok_or_else(|| GaitSetError::NoCycle(name.to_owned()))?;
     let first_landing = gait.legs.iter().flat_map(|leg| gait.footfalls(leg)).fold(f32::INFINITY, f32::min);
     let loop_start = if gait.loops { 0.0 } else { first_landing.min(gait.seconds - cycle).max(0.0) };
@@ -178,9 +180,9 @@ fn is_worth_blending(velocity: Vec2, other: Vec2) -> bool {
         && (velocity.length() / other.length()).ln().abs() > DISTINCT_SPEEDS
 }
 
-/// The plainest walk, jog, run and sprint, by their names.
+/// The plainest walk, the plainest run and so on, by their names.
 pub fn named_as_gaits(asset: &Asset) -> Vec<usize> {
-    ["walk", "jog", "run", "sprint"].iter().filter_map(|word| asset.plainest_clip(word)).collect()
+    GAIT_WORDS.iter().filter_map(|word| asset.plainest_clip(word)).collect()
 }
 
 /// The clips that are named as gaits, or else every clip; and of those, the ones worth blending.
@@ -215,34 +217,23 @@ pub fn add_worth_blending(
     }
 }
 
-/// Clips by what a set can do with them.
-#[derive(Default)]
-pub struct Sorted {
-    pub moving: Vec<String>,
-    /// These have no one speed, and do not stand still either.
-    pub left_out: Vec<String>,
-}
-
-/// Finds which of `names` are gaits. One that stands still becomes the section's idle clip, unless the
-/// names `were_asked_for` by the user and the idle clip is among them.
-pub fn sort_clips(section: &mut Locomotion, asset: &Asset, mut names: Vec<String>, were_asked_for: bool) -> Sorted {
-    names.sort();
-    names.dedup();
-    let stands_still =
-        |gait: &Gait| gait.root_velocity.is_none() && gait.slide_cm() < STILL_CM && !gait.legs.is_empty();
-    let asked = names.clone();
-    let mut sorted = Sorted::default();
-    for name in names {
-        match measure(section, asset, &name) {
-            Some(gait) if gait.velocity.is_some() => sorted.moving.push(name),
-            Some(gait) if stands_still(&gait) && !(were_asked_for && asked.contains(&section.idle_clip)) => {
-                section.idle_clip = name
-            }
-            _ if name == section.idle_clip => {}
-            _ => sorted.left_out.push(name),
+/// Those of `names` that have a speed. One that stands still becomes the section's idle clip, unless the names
+/// `were_asked_for` by the user and the idle clip is among them.
+pub fn take_idle(section: &mut Locomotion, asset: &Asset, names: &[String], were_asked_for: bool) -> Vec<String> {
+    let stands_still = |gait: &Gait| {
+        let is_upright = gait.no_speed != Some(NoSpeed::Tumbles);
+        is_upright && gait.root_velocity.is_none() && gait.slide_cm() < STILL_CM && !gait.legs.is_empty()
+    };
+    let mut moving = Vec::new();
+    for name in BTreeSet::from_iter(names) {
+        let Some(gait) = measure(section, asset, name) else { continue };
+        if gait.velocity.is_some() {
+            moving.push(name.clone());
+        } else if stands_still(&gait) && !(were_asked_for && names.contains(&section.idle_clip)) {
+            section.idle_clip.clone_from(name);
         }
     }
-    sorted
+    moving
 }
 
 /// What the section plays, in words: `idle, and by their feet walk at 1.400, run at 5.000 m/s`.

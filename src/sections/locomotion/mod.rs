@@ -4,6 +4,7 @@ mod blends;
 mod clips;
 pub mod edits;
 pub mod gaits;
+pub mod left_out;
 pub mod preview;
 mod problems;
 
@@ -40,6 +41,7 @@ impl SectionKind for Kind {
         let Some(section) = &preset.locomotion else { return };
         if let Some(asset) = asset {
             problems::check_clips(section, &asset.model, &mut findings.problems);
+            problems::check_line(section, asset, &mut findings.problems);
         }
         problems::check_samples(section, &mut findings.problems);
     }

@@ -173,7 +173,7 @@ impl Walker {
             {
                 planted.extend(gait.planted_at(shown.time));
             }
-            open.retain(|foot, _| planted.contains(foot));
+            open.retain(|foot, _| planted.iter().any(|leg| leg.foot == *foot));
             if planted.is_empty() {
                 continue;
             }
@@ -181,15 +181,16 @@ impl Walker {
             let behind = Affine3A::from_translation(Vec3::Z * (moment.distance - self.distance) as f32);
             let world_from_model =
                 behind * Affine3A::from_rotation_y(moment.yaw - stage.heading(&moment.output)) * stage_from_model;
-            for foot in planted {
-                let streak = *open.entry(foot).or_insert(streaks.len());
+            for leg in planted {
+                let streak = *open.entry(leg.foot).or_insert(streaks.len());
                 if streak == streaks.len() {
                     streaks.push(Streak {
                         points: Vec::new(),
                         freshness: 1.0 - (self.clock - moment.clock) as f32 / MARK_SECONDS,
                     });
                 }
-                streaks[streak].points.push((world_from_model * pose.model_matrix(skeleton, foot)).translation.into());
+                let world_from_foot = world_from_model * pose.model_matrix(skeleton, leg.foot);
+                streaks[streak].points.push(world_from_foot.transform_point3(leg.sole));
             }
         }
         // In a blend, a foot may be off the ground for part of the heaviest clip's contact.

@@ -142,9 +142,8 @@ impl App {
         error: LogError,
     ) -> Option<Dialog> {
         let answer = if let LogError::AmbiguousColumns(candidates) = &error {
-            options.rate_column = options
-                .rate_column
-                .or_else(|| Some(candidates.iter().find(|column| column.is_rate)?.choice.clone()));
+            options.rate_column =
+                options.rate_column.or_else(|| Some(candidates.iter().find(|column| column.is_rate)?.choice.clone()));
             ui.heading(format!("Which columns of {}?", source.name()));
             egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 egui::Grid::new("columns").spacing([14.0, 4.0]).show(ui, |ui| {

@@ -44,7 +44,7 @@ impl App {
     /// What to ask where a model does not fit the user's work. It names every tab that would be started afresh.
     fn question_about(&self, sections: &[Section], reference: &ModelRef, asset: &Arc<Asset>) -> Option<String> {
         let shown = self.document.preset.model(self.section);
-        let only_clips_change = shown.file == reference.file && shown.clip_files != reference.clip_files;
+        let only_clips_change = shown.file == reference.file && shown != *reference;
         if only_clips_change {
             return None;
         }

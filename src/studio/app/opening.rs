@@ -69,9 +69,10 @@ impl Request {
                     Ok(FileKind::Log) => Self::Log(Source::File(path), LogOptions::default()).read(model),
                     Ok(FileKind::Preset | FileKind::Rig) => match Document::open(&path) {
                         Ok(document) => {
- let warning = Replaced::in_file(&path).map(|replaced| format!("{}: {replaced}", path.display()));
- Opened::Preset { document: Box::new(document), keep_section, warning }
- }
+                            let warning =
+                                Replaced::in_file(&path).map(|replaced| format!("{}: {replaced}", path.display()));
+                            Opened::Preset { document: Box::new(document), keep_section, warning }
+                        }
                         Err(error) => Opened::Failed(error.to_string()),
                     },
                 }
@@ -83,8 +84,7 @@ impl Request {
             Self::Log(source, options) => match (source.read(&options), &source) {
                 (Ok(log), Source::File(_)) => {
                     let model = if model == FitModel::Proportional { model } else { FitModel::Linear };
-                    let objection =
-                        fit_log(&log, model, "").err().map(|error| format!("{}: {error}", source.name()));
+                    let objection = fit_log(&log, model, "").err().map(|error| format!("{}: {error}", source.name()));
                     Opened::Log(Arrival { source, options, log }, objection)
                 }
                 (Ok(log), _) => Opened::Log(Arrival { source, options, log }, None),
@@ -141,7 +141,9 @@ impl App {
             Opened::Failed(cause) => self.notices.error(cause),
             Opened::Question(source, options, error) => self.dialog = Some(Dialog::AskAboutLog(source, options, error)),
             Opened::Preset { document, keep_section, warning } => {
- if let Some(warning) = warning { self.notices.warn(warning); }
+                if let Some(warning) = warning {
+                    self.notices.warn(warning);
+                }
                 let present = document.preset.present_sections();
                 if !keep_section && !present.contains(&self.section) {
                     self.section = present.first().copied().unwrap_or(self.section);

@@ -4,7 +4,10 @@ use super::Shell;
 use crate::{
     assets::{Asset, ModelRef, short_name},
     export::equation::figure,
-    import::{FileError, model::Model},
+    import::{
+        FileError,
+        model::{FileUnit, Model},
+    },
     preset::{ClipPose, Facing, Staging, record::Setting},
     runtime::pose::Pose,
     studio::{
@@ -53,10 +56,23 @@ pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, referen
             format!("{} m tall: scale, facing, parts, files", figure(character.size_in_metres(staging).y.into(), 3));
         egui::CollapsingHeader::new(title).id_salt("staging").show_unindented(ui, |ui| {
             corrections(ui, &character, staging);
+            up_axis(ui, actions, reference, &character);
             attached(ui, actions, reference);
         });
     }
     ui.separator();
+}
+
+/// Shown only where there is a BVH file, since the others state their axes.
+fn up_axis(ui: &mut Ui, actions: &mut Vec<Action>, reference: &ModelRef, character: &Asset) {
+    let is_bvh = |file: &String| file.to_lowercase().ends_with(".bvh");
+    if character.model.unit != FileUnit::Unstated && !reference.clip_files.iter().any(is_bvh) {
+        return;
+    }
+    let mut up_axis = reference.up_axis;
+    if widgets::choice(ui, "Up axis", "The axis that points up in a BVH file.", &mut up_axis) {
+        actions.push(Action::OpenModel(ModelRef { up_axis, ..reference.clone() }));
+    }
 }
 
 /// The files whose clips are attached.

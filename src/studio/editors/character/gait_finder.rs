@@ -5,11 +5,8 @@ use crate::{
     preset::{Locomotion, LocomotionKind, Section},
     runtime::{Controller, LocomotionController},
     sections::{
-        character::{
-            body,
-            setup::{self, Skipped},
-        },
-        locomotion::gaits::GaitSetError,
+        character::{body, setup},
+        locomotion::{gaits::GaitSetError, left_out::LeftOut},
     },
     studio::{
         editors::{Cause, Shell},
@@ -30,7 +27,7 @@ struct Found {
     /// The section as it was when the work began.
     before: Locomotion,
     after: Locomotion,
-    skipped: Result<Vec<Skipped>, GaitSetError>,
+    skipped: Result<Vec<LeftOut>, GaitSetError>,
 }
 
 #[derive(Default)]

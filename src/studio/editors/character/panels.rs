@@ -38,18 +38,18 @@ impl CharacterEditor {
             });
             widgets::group(ui, "Feet", true, false, |ui| {
                 let body = animator.body();
-                if body.feet().is_empty() {
+                if body.legs().is_empty() {
                     widgets::note(
                         ui,
                         None,
                         "No feet were found. Name them in the Locomotion tab, under Correct the feet and contacts.",
                     );
                 }
-                for (&joint, foot) in body.feet().iter().zip(animator.feet()) {
+                for (leg, foot) in body.legs().iter().zip(animator.feet()) {
                     let state = format!("{}, steps: {}", if foot.planted { "down" } else { "up" }, foot.footfalls);
                     widgets::row(
                         ui,
-                        &body.skeleton().joints()[joint].name,
+                        &body.skeleton().joints()[leg.foot].name,
                         "The joint that this leg stands on",
                         |ui| ui.label(state),
                     );

@@ -56,6 +56,14 @@ impl Feet {
         self.gaits.get(clip)?.as_ref()
     }
 
+    /// How far a clip's feet slide in a step at its own speed, as it is shown.
+    pub fn slide_cm(&self, clip: &str) -> f32 {
+        match &self.locked {
+            Some((locked, _)) if locked == clip => self.locked_slide_cm,
+            _ => self.of(clip).map_or(0.0, |gait| gait.slide_cm()),
+        }
+    }
+
     /// The animation speed at which a clip's feet hold a velocity, both in the section's units.
     pub fn rate(&self, section: &Locomotion, clip: &str, speed: f64) -> Option<f64> {
         Some(speed * section.metres_per_second() / f64::from(self.of(clip)?.speed()?) * section.normal_rate())
@@ -90,7 +98,12 @@ impl Lab {
         let name = |foot: usize| character.model.skeleton.joints()[foot].name.as_str();
         let in_unit = |speed: f32| figure(f64::from(speed) / section.metres_per_second(), 4);
         match gait.speed() {
-            None => widgets::note(ui, None, format!("{clip} has no speed: its feet do not carry it along the ground.")),
+            None => {
+                // A cause that is a warning is given below.
+                let cause = gait.no_speed.as_ref().filter(|cause| !cause.is_surprising());
+                let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+                widgets::note(ui, None, format!("{clip} has no speed{cause}."));
+            }
             Some(speed) => {
                 ui.label(format!(
                     "{clip}: {} {}, slide {:.1} cm a step",

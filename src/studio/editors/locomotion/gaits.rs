@@ -5,7 +5,7 @@ use crate::{
     assets::Asset,
     export::equation::figure,
     preset::{GaitRow, Locomotion, LocomotionKind},
-    sections::locomotion::gaits as edits,
+    sections::locomotion::{gaits as edits, left_out},
     studio::{dashes::Styled, editors::model_panel, notices::Notices, theme::Palette, widgets},
 };
 use eframe::egui::{Align2, RichText, Ui};
@@ -52,6 +52,8 @@ impl Lab {
             (Some(LocomotionKind::Gaits), Some(character)) if section.gaits.is_empty() => {
                 let clips = edits::likely_clips(section, character);
                 edits::build(section, character, &clips).unwrap_or_else(|cause| notices.warn(widgets::sentence(cause)));
+                let left_out = left_out::of_all(section, character);
+                notices.warn_of_all("Some clips are not in the set.", left_out.iter().map(widgets::sentence));
             }
             (Some(LocomotionKind::Gaits), None) if section.gaits.is_empty() => {
                 notices.inform("A gait set is measured from a model. Drop one in.")

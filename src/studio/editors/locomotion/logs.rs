@@ -95,7 +95,8 @@ impl Logs {
             self.watch_file(ctx);
         }
         let Some(result) = self.reread.as_mut().and_then(|reread| Job::finish(&mut reread.job)) else { return false };
-        let (Some(Reread { options, .. }), Some(seen), Ok(result)) = (self.reread.take(), &mut self.last, result) else {
+        let (Some(Reread { options, .. }), Some(seen), Ok(result)) = (self.reread.take(), &mut self.last, result)
+        else {
             return false;
         };
         let (name, has_other_options) = (seen.source.name(), options != seen.options);
@@ -128,7 +129,9 @@ impl Logs {
     }
 
     fn watch_file(&mut self, ctx: &egui::Context) {
-        let Some(Arrival { source: Source::File(path) | Source::Growing(path), options, .. }) = &self.last else { return };
+        let Some(Arrival { source: Source::File(path) | Source::Growing(path), options, .. }) = &self.last else {
+            return;
+        };
         ctx.request_repaint_after_secs(POLL_SECONDS);
         let stamp = Stamp::of(path);
         if self.reread.is_none() && stamp != self.stamp {
@@ -238,7 +241,8 @@ fn exchange(section: &mut Locomotion, seen: &Log, log: &Log, notices: &mut Notic
     }
     let changed = edits::remove_samples(section, seen);
     if changed > 0 && !section.authoring.samples.is_empty() {
-        notices.warn(format!("{changed} of the log's samples had been changed or removed. Those that were changed stay."));
+        notices
+            .warn(format!("{changed} of the log's samples had been changed or removed. Those that were changed stay."));
     }
     edits::add_samples(section, log, 0);
     true

@@ -7,6 +7,7 @@ mod inspector;
 mod logs;
 mod outline;
 mod plot;
+mod read_out;
 mod stage;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in};

@@ -1,13 +1,15 @@
 //! What the lab shows in the viewport: the character, the marks of its feet, and the verdict.
 
-use super::{Lab, Reading, rate_symbol};
+use super::{
+    Lab, rate_symbol,
+    read_out::{Footing, ReadOut, SLIDE},
+};
 use crate::{
-    analysis::zone::{Verdict, judge},
     assets::Asset,
     export::equation::figure,
     playback::Performer,
-    preset::{Locomotion, LocomotionKind},
-    runtime::{Controller, locomotion::table},
+    preset::LocomotionKind,
+    runtime::Controller,
     sections::locomotion::preview::Walker,
     studio::{
         editors::{Shell, corner, model_panel},
@@ -18,65 +20,6 @@ use crate::{
 use eframe::egui::{Align2, Color32, RichText, Ui};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
-
-/// A mark longer than this share of the character's height is a slide.
-const SLIDE: f32 = 0.03;
-
-/// The words in the viewport's corner.
-struct ReadOut {
-    verdict: String,
-    colour: Color32,
-    detail: String,
-}
-
-impl ReadOut {
-    fn new(verdict: impl Into<String>, colour: Color32, detail: impl Into<String>) -> Self {
-        Self { verdict: verdict.into(), colour, detail: detail.into() }
-    }
-
-    /// How `rate` stands against the `wanted` one.
-    fn judged(section: &Locomotion, rate: f64, wanted: f64, detail: String, palette: &Palette) -> Self {
-        let (verdict, percent) = judge(rate, wanted, section.authoring.zone_percent);
-        let colour = match verdict {
-            Verdict::OnIce => palette.ice,
-            Verdict::InTheZone => palette.zone,
-            Verdict::Sliding => palette.slide,
-        };
-        let by = percent.map_or_else(String::new, |percent| format!("  {:+.0}%", percent.round() + 0.0));
-        Self::new(format!("{}{by}", verdict.label()), colour, detail)
-    }
-
-    /// `by_feet` is the rate at which the clip's feet hold.
-    fn of_line(
-        section: &Locomotion,
-        reading: &Reading,
-        by_feet: Option<f64>,
-        has_line: bool,
-        palette: &Palette,
-    ) -> Self {
-        match (reading.line_rate, by_feet) {
-            (Some(wanted), _) => {
-                let detail = format!("the line gives {} {}", figure(wanted, 4), rate_symbol(section.rate_unit));
-                Self::judged(section, reading.rate, wanted, detail, palette)
-            }
-            (None, Some(wanted)) => {
-                Self::judged(section, reading.rate, wanted, "no line yet, so this is by the feet".to_owned(), palette)
-            }
-            (None, None) if has_line => Self::new("no line for this clip", palette.ink, "record samples of it"),
-            (None, None) => Self::new("no line yet", palette.ink, "dots are good, streaks are slides"),
-        }
-    }
-
-    /// The set must have no errors.
-    fn of_gaits(section: &Locomotion, reading: &Reading, palette: &Palette) -> Self {
-        let rows = &section.table;
-        // Outside its table, a set's feet hold the speed of the nearest row.
-        let held = reading.speed.max(rows[0].speed).min(rows[rows.len() - 1].speed).max(1e-9);
-        let slide_cm = table::Between::at(rows, reading.speed).value(|row| row.slide_cm);
-        let detail = format!("{slide_cm:.1} cm of slide is in the blend");
-        Self::judged(section, reading.rate, reading.rate * reading.speed / held, detail, palette)
-    }
-}
 
 impl Lab {
     pub(super) fn describe_scene(&self, ui: &Ui, shell: &mut Shell<'_>) -> Option<Scene> {
@@ -139,14 +82,15 @@ impl Lab {
         let (palette, reading) = (Palette::of(ui), self.reading(section));
         let is_idle = self.deck.as_ref().is_some_and(|deck| deck.performer().controller().output().segment.is_none());
         let unit = rate_symbol(section.rate_unit);
-        let lacks_clip = shell
-            .models
-            .get(&section.model())
-            .is_some_and(|character| !reading.clip.is_empty() && character.model.clip_index(&reading.clip).is_none());
+        let character = shell.models.get(&section.model());
+        let lacks = |character: &Arc<Asset>| character.model.clip_index(&reading.clip).is_none();
+        let lacks_clip = !reading.clip.is_empty() && character.as_ref().is_some_and(lacks);
+        let height = character.map(|character| character.size_in_metres(&section.authoring.staging).y);
         let by_feet = self
             .feet
             .rate(section, &reading.clip, reading.speed)
             .filter(|_| !is_idle && section.kind == LocomotionKind::Line);
+        let footing = by_feet.map(|rate| Footing { rate, slide_cm: self.feet.slide_cm(&reading.clip) });
         let ReadOut { verdict, colour, detail } = match section.kind {
             _ if lacks_clip => ReadOut::new(
                 format!("no clip {:?}", reading.clip),
@@ -158,9 +102,9 @@ impl Lab {
             }
             _ if is_idle => ReadOut::new("idling", palette.ink, "below the stop speed"),
             LocomotionKind::Gaits if self.controller.is_some() && !section.table.is_empty() => {
-                ReadOut::of_gaits(section, &reading, &palette)
+                ReadOut::of_gaits(section, &reading, height, &palette)
             }
-            _ => ReadOut::of_line(section, &reading, by_feet, self.controller.is_some(), &palette),
+            _ => ReadOut::of_line(section, &reading, footing, height, self.controller.is_some(), &palette),
         };
         corner(ui, view, Align2::LEFT_TOP, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
@@ -169,11 +113,11 @@ impl Lab {
             let rate = if is_idle { 0.0 } else { reading.rate };
             ui.label(format!("{rate:.4} {unit} at {:.2} {}", reading.speed, section.speed_unit));
             ui.label(RichText::new(detail).small().weak());
-            if let Some(rate) = by_feet {
-                let words = format!("the feet hold at {} {unit}", figure(rate, 4));
-                ui.label(match judge(reading.rate, rate, 2.0 * section.authoring.zone_percent).0 {
-                    Verdict::InTheZone => RichText::new(words).small().weak(),
-                    _ => RichText::new(format!("⚠ {words}")).small().color(palette.warning),
+            if let Some(footing) = footing {
+                let words = format!("the feet hold at {} {unit}", figure(footing.rate, 4));
+                ui.label(match footing.holds_at(reading.rate) {
+                    true => RichText::new(words).small().weak(),
+                    false => RichText::new(format!("⚠ {words}")).small().color(palette.warning),
                 });
             }
             if self.feet.locked.is_some() {
