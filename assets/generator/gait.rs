@@ -1,4 +1,4 @@
-//! The runner's idle, walk, jog and run, in place.
+//! The runner's idle, walk, jog and run, and its backward walk and jog, in place.
 //!
 //! A planted foot rolls over its heel and then its ball, and whichever is down moves back at exactly the gait's speed.
 //! A swinging leg follows hip and knee angles like a person's, which leave and meet the planted motion at its own
@@ -14,7 +14,7 @@ use animtune::{
 };
 use std::f32::consts::TAU;
 
-const KEYS_PER_SECOND: f32 = 120.0;
+pub const KEYS_PER_SECOND: f32 = 120.0;
 
 /// Lengths are in metres, angles in degrees, and moments in shares of the cycle unless they say otherwise.
 pub struct Gait {
@@ -104,8 +104,44 @@ pub const GAITS: [Gait; 3] = [
     },
 ];
 
+/// These are played from their ends, so that the toe lands first. Their steps are short, and the trunk stays over the feet.
+pub const BACKWARD: [Gait; 2] = [
+    Gait {
+        name: "walk_back",
+        metres_per_second: 1.05,
+        seconds: 1.0,
+        reach: 0.17,
+        track: 0.085,
+        pitch: [-10.0, 44.0],
+        least_knee: 12.0,
+        bob: [0.012, 0.005],
+        swing: &[[0.3, 10.0, 56.0, 2.0], [0.58, 23.0, 48.0, -6.0], [0.85, 22.0, 21.0, -4.0]],
+        lean: 5.0,
+        twist: [3.0, 2.0, 3.0],
+        arm: [-14.0, 8.0],
+        elbow: [20.0, 34.0],
+        ..GAITS[0]
+    },
+    Gait {
+        name: "jog_back",
+        metres_per_second: 2.3,
+        seconds: 0.65,
+        stance: 0.38,
+        reach: 0.11,
+        track: 0.075,
+        pitch: [-2.0, 44.0],
+        least_knee: 16.0,
+        bob: [0.022, 0.17],
+        swing: &[[0.22, -5.0, 50.0, 14.0], [0.47, 12.0, 68.0, 8.0], [0.72, 26.0, 54.0, 2.0], [0.91, 21.0, 26.0, 0.0]],
+        lean: 6.0,
+        twist: [3.0, 3.0, 6.0],
+        arm: [-28.0, 6.0],
+        ..GAITS[1]
+    },
+];
+
 /// A cosine that peaks at `peak`.
-fn wave(phase: f32, peak: f32) -> f32 {
+pub fn wave(phase: f32, peak: f32) -> f32 {
     (TAU * (phase - peak)).cos()
 }
 
@@ -121,9 +157,19 @@ fn own_phase(side: Side, phase: f32) -> f32 {
 
 impl Gait {
     pub fn clip(&self, skeleton: &Skeleton) -> Result<Clip, PoseError> {
+        self.bake(skeleton, |share| share)
+    }
+
+    pub fn reversed_clip(&self, skeleton: &Skeleton) -> Result<Clip, PoseError> {
+        self.bake(skeleton, |share| 1.0 - share)
+    }
+
+    fn bake(&self, skeleton: &Skeleton, phase_at: fn(f32) -> f32) -> Result<Clip, PoseError> {
         let height = self.hips_height(skeleton);
         let steps = (self.seconds * KEYS_PER_SECOND).round() as usize;
-        rig::bake(skeleton, self.name, self.seconds, steps, |phase| self.pose(skeleton, height, phase.fract()))
+        rig::bake(skeleton, self.name, self.seconds, steps, |share| {
+            self.pose(skeleton, height, phase_at(share).fract())
+        })
     }
 
     /// The highest that the hips can ride without a planted knee straightening past `least_knee`.

@@ -5,6 +5,7 @@
 
 mod aiming;
 mod body;
+mod course;
 mod examples;
 mod gait;
 mod game;
@@ -12,6 +13,7 @@ mod loft;
 mod machines;
 mod props;
 mod rig;
+mod side_step;
 mod spline;
 
 use animtune::{
@@ -28,6 +30,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         clips.push(gait.clip(&skeleton)?);
     }
     clips.extend([aiming::jump(&skeleton)?, aiming::sweep(&skeleton)?]);
+    for gait in gait::BACKWARD {
+        clips.push(gait.reversed_clip(&skeleton)?);
+    }
+    clips.push(side_step::clip(&skeleton, "walk_left", rig::Side::Left)?);
+    clips.push(side_step::clip(&skeleton, "walk_right", rig::Side::Right)?);
     let runner = Model {
         parts: body::parts(&skeleton),
         skins: vec![rig::skin(&skeleton)],
@@ -39,6 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     std::fs::write(root.join("assets/runner.glb"), export::glb::write(&runner))?;
     std::fs::write(root.join("assets/board.glb"), export::glb::write(&props::board()?))?;
+    std::fs::write(root.join("assets/course.glb"), export::glb::write(&course::model()?))?;
     std::fs::write(root.join("assets/pendulum.glb"), export::glb::write(&props::pendulum()?))?;
     let runner = Asset::new(import::read_model(&root.join("assets/runner.glb"))?);
     std::fs::write(root.join("presets/aim.json"), examples::aim(&runner).to_json())?;

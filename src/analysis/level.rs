@@ -2,7 +2,7 @@
 
 use super::posed;
 use crate::{
-    import::model::Model,
+    import::model::{Model, Part},
     math::{
         closest,
         tree::{Bounds, Tree},
@@ -35,6 +35,14 @@ pub struct Level {
     tree: Tree,
     /// The height of the floor that is taken to lie under it all: its lowest point, or zero.
     pub floor: f32,
+}
+
+/// Where a ray meets a level.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// In lengths of the ray's direction.
+    pub distance: f32,
+    pub triangle: [Vec3; 3],
 }
 
 impl Surface {
@@ -71,18 +79,22 @@ impl Placed {
 
 impl Level {
     pub fn of(model: &Model) -> Self {
-        let rest = posed(&model.skeleton, None, 0.0);
+        Self::of_parts(model, &model.parts, &posed(&model.skeleton, None, 0.0))
+    }
+
+    /// Some of a model's parts, with its joints at `rest`.
+    pub fn of_parts<'a>(model: &Model, parts: impl IntoIterator<Item = &'a Part>, rest: &[Affine3A]) -> Self {
         let mut surfaces = HashMap::new();
         let mut placed = Vec::new();
-        for part in &model.parts {
+        for part in parts {
             let mesh = &part.mesh;
-            if let Some(level_from_surface) = part.rigid_matrix(&rest) {
+            if let Some(level_from_surface) = part.rigid_matrix(rest) {
                 let make = || Surface::new(&mesh.positions, &mesh.indices);
                 let surface = surfaces.entry(Arc::as_ptr(mesh)).or_insert_with(make).clone();
                 placed.push(Placed { surface, level_from_surface });
             } else {
                 let mut positions = Vec::new();
-                model.deform(part, &rest, |position, _| positions.push(position));
+                model.deform(part, rest, |position, _| positions.push(position));
                 let surface = Surface::new(&positions, &mesh.indices);
                 placed.push(Placed { surface, level_from_surface: Affine3A::IDENTITY });
             }
@@ -97,15 +109,23 @@ impl Level {
 
     /// How many lengths of `direction` it is from `origin` to the first surface, if that is no more than `reach`.
     pub fn hit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<f32> {
+        self.cast(origin, direction, reach).map(|hit| hit.distance)
+    }
+
+    /// As [`Self::hit`], with the triangle that is met.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
         let (start, per_step) =
             (Vec3A::from(origin), Vec3A::from(direction).recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30)));
         let is_crossed = |bounds: &Bounds| {
             let (a, b) = ((bounds.min - start) * per_step, (bounds.max - start) * per_step);
             a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
         };
-        let distance = |triangle| closest::along_ray(origin, direction, triangle).filter(|&distance| distance <= reach);
+        let hit = |triangle| {
+            let distance = closest::along_ray(origin, direction, triangle).filter(|&distance| distance <= reach)?;
+            Some(Hit { distance, triangle })
+        };
         let triangles = self.tree.find(is_crossed).flat_map(|copy| self.placed[copy].find(is_crossed));
-        triangles.filter_map(distance).reduce(f32::min)
+        triangles.filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Where the way from `from` to `to` first meets a surface.

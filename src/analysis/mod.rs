@@ -11,6 +11,7 @@ pub mod gait;
 pub mod level;
 pub mod reach;
 pub mod slide;
+pub mod walkable;
 pub mod zone;
 
 use crate::runtime::pose::{Clip, Pose, Skeleton};

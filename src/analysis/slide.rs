@@ -1,5 +1,6 @@
 //! How far a toe slides in each step, read from its path in the world alone.
 
+use super::walkable::Carrier;
 use glam::{Vec3, Vec3Swizzles};
 
 /// A toe's planted height is the one that it is below for this share of the time.
@@ -11,11 +12,26 @@ const TOUCH_METRES: f32 = 0.015;
 /// A shorter touch does not count.
 const SHORTEST_TOUCH_SECONDS: f64 = 0.05;
 
-/// Where a toe is at one moment, over flat ground.
+/// In metres. A toe that stands for long has many places, of which only those this far apart are compared.
+const LEAST_MOVE: f32 = 5e-5;
+
+/// Where a toe is at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct ToeAt {
     pub seconds: f64,
+    /// Above the ground under it.
+    pub height: f32,
+    /// The place on that ground. On a platform it is where that place is when the platform is at rest.
     pub place: Vec3,
+    pub normal: Vec3,
+    pub carrier: Carrier,
+}
+
+impl ToeAt {
+    /// Over level ground at a height of zero.
+    pub fn on_the_flat(seconds: f64, toe: Vec3) -> Self {
+        Self { seconds, height: toe.y, place: toe.with_y(0.0), normal: Vec3::Y, carrier: None }
+    }
 }
 
 /// A toe's stay on the ground.
@@ -25,23 +41,27 @@ pub struct Touch {
     pub to_seconds: f64,
     /// The two of its places that are furthest apart over the ground.
     pub ends: [Vec3; 2],
+    pub normal: Vec3,
+    pub carrier: Carrier,
 }
 
 impl Touch {
     fn of(run: &[ToeAt]) -> Self {
-        let mut touch =
-            Self { from_seconds: run[0].seconds, to_seconds: run[run.len() - 1].seconds, ends: [run[0].place; 2] };
+        let ToeAt { seconds, place, normal, carrier, .. } = run[0];
+        let mut places: Vec<Vec3> = run.iter().map(|toe| toe.place).collect();
+        places.dedup_by(|next, kept| next.distance(*kept) < LEAST_MOVE);
+        let mut ends = [place; 2];
         let mut widest = 0.0;
-        for (index, first) in run.iter().enumerate() {
-            for second in &run[index + 1..] {
-                let apart = first.place.xz().distance_squared(second.place.xz());
+        for (index, first) in places.iter().enumerate() {
+            for second in &places[index + 1..] {
+                let apart = first.xz().distance_squared(second.xz());
                 if apart > widest {
                     widest = apart;
-                    touch.ends = [first.place, second.place];
+                    ends = [*first, *second];
                 }
             }
         }
-        touch
+        Self { from_seconds: seconds, to_seconds: run[run.len() - 1].seconds, ends, normal, carrier }
     }
 
     /// Whether it lasts long enough to count.
@@ -55,15 +75,18 @@ impl Touch {
     }
 }
 
+/// How high a toe is when it is planted. `path` is at even steps of time.
+pub fn planted_height(path: &[ToeAt]) -> Option<f32> {
+    let mut heights: Vec<f32> = path.iter().map(|toe| toe.height).collect();
+    heights.sort_by(f32::total_cmp);
+    heights.get((PLANTED_SHARE * heights.len() as f32) as usize).copied()
+}
+
 /// A toe's touches, in order. `path` is in order of time, at even steps.
 pub fn touches(path: &[ToeAt]) -> Vec<Touch> {
-    let mut heights: Vec<f32> = path.iter().map(|toe| toe.place.y).collect();
-    heights.sort_by(f32::total_cmp);
-    let Some(planted) = heights.get((PLANTED_SHARE * heights.len() as f32) as usize) else { return Vec::new() };
-    path.split(|toe| (toe.place.y - planted).abs() > TOUCH_METRES)
-        .filter(|run| !run.is_empty())
-        .map(Touch::of)
-        .collect()
+    let Some(planted) = planted_height(path) else { return Vec::new() };
+    let runs = path.split(|toe| (toe.height - planted).abs() > TOUCH_METRES);
+    runs.flat_map(|run| run.chunk_by(|a, b| a.carrier == b.carrier)).map(Touch::of).collect()
 }
 
 #[cfg(test)]
@@ -79,7 +102,7 @@ mod tests {
         let path: Vec<ToeAt> = places
             .into_iter()
             .zip(0..)
-            .map(|(place, frame)| ToeAt { seconds: 0.01 * f64::from(frame), place })
+            .map(|(place, frame)| ToeAt::on_the_flat(0.01 * f64::from(frame), place))
             .collect();
         let slides: Vec<f32> = touches(&path).iter().filter(|touch| touch.is_step()).map(Touch::slide_cm).collect();
         assert_eq!(slides.len(), 1);

@@ -34,7 +34,7 @@ impl Asset {
                 let motion = self.motion(index);
                 // A facing that the user has chosen holds for every clip.
                 let heading = motion.heading.filter(|_| staging.facing == Facing::Auto).unwrap_or(facing);
-                clips.push(BodyClip { clip: motion.lazy.named(name), heading: heading - facing, contacts: Vec::new() });
+                clips.push(BodyClip { heading: heading - facing, ..BodyClip::new(motion.lazy.named(name)) });
             }
         }
         BodyParts {
@@ -43,7 +43,9 @@ impl Asset {
             roots: self.roots(),
             legs: Vec::new(),
             links: Vec::new(),
+            spine: Vec::new(),
             clips,
+            stance: None,
         }
     }
 }

@@ -13,10 +13,12 @@ use std::path::Path;
 
 pub const RUNNER: &str = "builtin:runner";
 pub const BOARD: &str = "builtin:board";
+pub const COURSE: &str = "builtin:course";
 
-const BUILTINS: [(&str, &[u8]); 3] = [
+const BUILTINS: [(&str, &[u8]); 4] = [
     (RUNNER, include_bytes!("../../assets/runner.glb")),
     (BOARD, include_bytes!("../../assets/board.glb")),
+    (COURSE, include_bytes!("../../assets/course.glb")),
     ("builtin:pendulum", include_bytes!("../../assets/pendulum.glb")),
 ];
 
@@ -101,7 +103,7 @@ impl Asset {
         }
         let Tidied { mut model, notes } = read_tidied(&reference.file, reference.up_axis)?;
         model.warnings.extend(notes);
-        let alone = Self::new(model);
+        let alone = Self::new(model).with_whole_cycles();
         if reference.clip_files.is_empty() {
             return Ok(alone);
         }

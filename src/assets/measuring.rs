@@ -1,14 +1,11 @@
 //! Measures a model's clips with the user's corrections, and locks their feet.
 
-use super::Asset;
+use super::{Asset, GAIT_WORDS};
 use crate::{
     analysis::gait::{Gait, GivenContact, Subject, sampled::Sampler},
     clips::lock::{LockError, Rig, leg_bones, lock},
     preset::{Correction, Staging},
-    runtime::{
-        BodyLeg,
-        pose::{Clip, LazyClip},
-    },
+    runtime::{BodyLeg, body::Link, pose::Clip},
 };
 use std::sync::Arc;
 
@@ -48,21 +45,6 @@ impl Asset {
         self.measurements.answer(question, || Arc::new(self.measure(&self.model.clips[clip], staging, correction)))
     }
 
-    /// One of the model's clips in place, with its feet locked at their own speed. Asking again costs nothing.
-    pub(crate) fn locked_in_place(
-        &self,
-        clip: usize,
-        correction: Option<&Correction>,
-    ) -> Result<LazyClip, LockRefused> {
-        // A lock is the same in any unit.
-        let staging = &Staging::default();
-        let question = Question { clip, unit: self.unit(staging), correction: correction.cloned() };
-        self.locks.answer(question, || {
-            let (locked, _) = self.lock_clip(&self.motion(clip).clip, staging, correction)?;
-            Ok(LazyClip::new(locked))
-        })
-    }
-
     /// The legs that `gait`, which is a measurement of `clip`, stands on. Asking again costs nothing.
     pub(crate) fn body_legs(&self, clip: usize, gait: &Gait) -> Vec<BodyLeg> {
         let feet = Correction { feet: self.feet_of(gait), ..Correction::default() };
@@ -80,6 +62,47 @@ impl Asset {
 
     /// `sampler` poses the skeleton of [`Self::mesh_ends`].
     pub fn measure_sampled(&self, sampler: &Sampler<'_>, staging: &Staging, correction: Option<&Correction>) -> Gait {
+        let Some(walk) = self.walk() else { return self.measure_alone(sampler, staging, correction, &[]) };
+        let gait = self.measure_alone(sampler, staging, correction, &walk.links);
+        if gait.velocity.is_none()
+            || correction.is_some_and(|own| !own.feet.is_empty())
+            || self.uses_the_legs_of(&gait, walk)
+        {
+            return gait;
+        }
+        // A fist or a fang that sweeps the floor has been taken for a foot.
+        let on_its_feet = Correction { feet: self.feet_of(walk), ..correction.cloned().unwrap_or_default() };
+        self.measure_alone(sampler, staging, Some(&on_its_feet), &walk.links)
+    }
+
+    /// The clip that is named as the model's walk, if that has a speed. It shows which limbs are the legs.
+    fn walk(&self) -> Option<&Gait> {
+        let measure = || {
+            let clip =
+                GAIT_WORDS.iter().find_map(|word| self.plainest_clip(word)).filter(|_| self.characters.len() < 2)?;
+            let sampler = Sampler::of_clip(&self.mesh_ends().skeleton, &self.model.clips[clip], self.likely_unit());
+            Some(self.measure_alone(&sampler, &Staging::default(), None, &[]))
+        };
+        self.walk.get_or_init(measure).as_ref().filter(|walk| walk.velocity.is_some())
+    }
+
+    /// Whether `gait` stands on each of the walk's legs, by any of its joints.
+    fn uses_the_legs_of(&self, gait: &Gait, walk: &Gait) -> bool {
+        let skeleton = &self.model.skeleton;
+        let share_a_leg = |a: usize, b: usize| {
+            let fork = skeleton.chain_to_root(a).find(|&above| skeleton.carries(above, b));
+            fork.is_some_and(|fork| walk.legs.iter().filter(|leg| skeleton.carries(fork, leg.foot)).count() == 1)
+        };
+        walk.legs.iter().all(|usual| gait.legs.iter().any(|own| share_a_leg(own.foot, usual.foot)))
+    }
+
+    fn measure_alone(
+        &self,
+        sampler: &Sampler<'_>,
+        staging: &Staging,
+        correction: Option<&Correction>,
+        usual_links: &[Link],
+    ) -> Gait {
         let skeleton = &self.model.skeleton;
         let mut feet = Vec::new();
         let mut contacts = Vec::new();
@@ -98,6 +121,7 @@ impl Asset {
             has_mesh: !self.model.parts.is_empty(),
             ground: self.extent.min.y * self.unit(staging),
             feet: &feet,
+            usual_links,
             contacts: &contacts,
         };
         Gait::measure(sampler, subject)
@@ -119,19 +143,7 @@ impl Asset {
         staging: &Staging,
         correction: Option<&Correction>,
     ) -> Result<Locked, LockRefused> {
-        let (locked, gait) = self.lock_clip(&self.model.clips[clip], staging, correction)?;
-        let mut model = self.model.clone();
-        model.clips[clip] = locked;
-        Ok(Locked { asset: Self::new(model), gait })
-    }
-
-    /// The locked clip, and its measurement.
-    fn lock_clip(
-        &self,
-        source: &Clip,
-        staging: &Staging,
-        correction: Option<&Correction>,
-    ) -> Result<(Clip, Gait), LockRefused> {
+        let source = &self.model.clips[clip];
         let before = self.measure(source, staging, correction);
         let rig = Rig { ends: self.mesh_ends(), body: &self.body_joints, unit: self.unit(staging) };
         let locked = lock(rig, source, &before)
@@ -145,6 +157,8 @@ impl Asset {
         for warning in &mut after.warnings {
             *warning = warning.replace("lock them", "their legs cannot reach far enough to hold them");
         }
-        Ok((locked, after))
+        let mut model = self.model.clone();
+        model.clips[clip] = locked;
+        Ok(Locked { asset: Self::new(model), gait: after })
     }
 }

@@ -3,6 +3,7 @@
 mod body;
 mod cache;
 mod guesses;
+mod half_cycles;
 mod loading;
 mod measuring;
 mod memo;
@@ -11,8 +12,9 @@ mod placement;
 pub use crate::preset::model_ref::{BUILTIN_PREFIX, ModelRef, short_name};
 pub use cache::ModelCache;
 pub use guesses::GAIT_WORDS;
-pub use loading::{BOARD, RUNNER, is_remote, parse_reference, read_model, stand_upright};
+pub use loading::{BOARD, COURSE, RUNNER, is_remote, parse_reference, read_model, stand_upright};
 pub use measuring::{LockRefused, Locked};
+pub use placement::SAME_WAY_RADIANS;
 
 use crate::{
     analysis::{
@@ -22,6 +24,7 @@ use crate::{
         gait::{Gait, mesh_ends::MeshEnds},
         level::Level,
         posed,
+        walkable::Walkable,
     },
     clips::{poser::Poser, root_motion},
     import::model::{FileUnit, Model},
@@ -55,10 +58,11 @@ pub struct Asset {
     pub attached: Vec<Range<usize>>,
     motions: Vec<OnceLock<Motion>>,
     measurements: Memo<Question, Arc<Gait>>,
-    locks: Memo<Question, Result<LazyClip, LockRefused>>,
     legs: Memo<Question, Vec<BodyLeg>>,
     mesh_ends: OnceLock<MeshEnds>,
+    walk: OnceLock<Option<Gait>>,
     level: OnceLock<Arc<Level>>,
+    walkable: OnceLock<Arc<Walkable>>,
     rest_extent: OnceLock<Extent>,
 }
 
@@ -90,10 +94,11 @@ impl Asset {
             attached: Vec::new(),
             motions,
             measurements: Memo::new(),
-            locks: Memo::new(),
             legs: Memo::new(),
             mesh_ends: OnceLock::new(),
+            walk: OnceLock::new(),
             level: OnceLock::new(),
+            walkable: OnceLock::new(),
             rest_extent: OnceLock::new(),
             model,
         };
@@ -143,6 +148,11 @@ impl Asset {
     /// The model's surfaces as a level, made on first use.
     pub fn level(&self) -> &Arc<Level> {
         self.level.get_or_init(|| Arc::new(Level::of(&self.model)))
+    }
+
+    /// The model as ground to walk on, made on first use.
+    pub fn walkable(&self) -> &Arc<Walkable> {
+        self.walkable.get_or_init(|| Arc::new(Walkable::of(&self.model)))
     }
 
     /// The box around it at rest, with its props. [`Self::extent`] is the body's, as it moves.

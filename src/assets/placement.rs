@@ -2,14 +2,16 @@
 
 use super::{Asset, snapped};
 use crate::{
+    analysis::posed,
     import::model::{FileUnit, Model},
+    math::plan::{at_height, bearing, toward, wrapped},
     preset::{Facing, Staging},
     runtime::{
         body::Standing,
         pose::{Joint, Transform},
     },
 };
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// What a file that states no unit is taken to hold: a person of about this height.
@@ -17,6 +19,12 @@ const PERSON_METRES: f32 = 1.6;
 
 /// Feet within this share of the model's height of its origin were made to stand there.
 const NEAR_FLOOR: f32 = 0.06;
+
+/// Clips whose directions are further apart than this go different ways.
+pub const SAME_WAY_RADIANS: f32 = 0.5;
+
+/// A clip's gaze is the mean over this many moments.
+const GAZE_MOMENTS: u8 = 7;
 
 impl Asset {
     /// A guess at the length of a model unit in metres, from its size. A file that states none is taken to hold a person.
@@ -57,6 +65,31 @@ impl Asset {
             Facing::PlusX => FRAC_PI_2,
             Facing::MinusX => -FRAC_PI_2,
         }
+    }
+
+    /// The way that a clip with this velocity goes, as an angle about Y from the way that the model faces. It is zero for a
+    /// clip that looks where it is going, whichever way that is in its file.
+    pub fn direction_of(&self, clip: usize, velocity: Vec2, staging: &Staging) -> f32 {
+        let facing = self.facing(staging);
+        let gaze = self.gaze(clip, staging).unwrap_or(facing);
+        let is_ahead = |way: f32| wrapped(bearing(velocity) - way).abs() < SAME_WAY_RADIANS;
+        if is_ahead(facing) || is_ahead(gaze) { 0.0 } else { wrapped(bearing(velocity) - facing) }
+    }
+
+    /// The way that the head looks in a clip, on the whole. In the model's walk it looks the way that the model faces.
+    fn gaze(&self, clip: usize, staging: &Staging) -> Option<f32> {
+        let head = self.anatomy(staging).head?;
+        let mean_turn = |clip: usize| {
+            let clip = &self.model.clips[clip];
+            let turn_at = |moment: u8| {
+                let time = clip.duration() * f32::from(moment) / f32::from(GAZE_MOMENTS);
+                posed(&self.model.skeleton, Some(clip), time)[head].matrix3
+            };
+            (0..GAZE_MOMENTS).map(turn_at).sum::<Mat3A>()
+        };
+        let ahead = at_height(toward(self.facing(staging)), 0.0);
+        let nose = mean_turn(self.likely_moving_clip()?).transpose() * ahead;
+        Some(bearing((mean_turn(clip) * nose).xz()))
     }
 
     /// The model with `heading` in its file taken as its facing.

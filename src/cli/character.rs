@@ -3,17 +3,14 @@
 use super::{
     Failure, keep_input,
     model_flags::{ModelFlags, tell_about},
-    say, warn,
+    warn,
 };
 use crate::{
     assets::Asset,
     document::file,
     import::{FileError, stem},
     preset::{Preset, Section, problem::closest_hint},
-    sections::{
-        character::{body, setup},
-        kind_of, sharing,
-    },
+    sections::{character::setup, kind_of, sharing},
 };
 use std::{io::Write, path::PathBuf};
 
@@ -84,9 +81,6 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let summary = setup::summary(&locomotion);
     setup::adopt_locomotion(&mut preset, locomotion);
-    for refusal in body::refused_locks(&preset, &asset) {
-        say("note", format_args!("{}: {refusal}; it plays as it was made", path.display()));
-    }
     file::write_preset(&preset, path)?;
     Ok(writeln!(out, "{}: {summary}", path.display())?)
 }

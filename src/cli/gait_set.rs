@@ -44,6 +44,7 @@ pub(super) fn write(
     if built.is_err() {
         // What the section played before must not hide a clip from the list below.
         section.gaits.clear();
+        section.other_ways.clear();
         section.segments.clear();
     }
     let left_out = match &asked {

@@ -9,8 +9,10 @@ mod inspect;
 mod lock;
 mod measure;
 mod model_flags;
+mod playing;
 mod pose;
 mod simulate;
+mod slide;
 mod window;
 
 pub use window::{OpenWindow, Theme, WindowArgs, WindowError};
@@ -60,6 +62,8 @@ enum Command {
     Check(check::Args),
     /// Play a take through the runtime, and print each frame as CSV
     Simulate(simulate::Args),
+    /// Play a character through a take, and report how far its feet slide
+    Slide(slide::Args),
     /// Write what a game loads
     Export(export::Args),
 }
@@ -106,6 +110,7 @@ pub fn run(open_window: Option<OpenWindow>) -> ExitCode {
         Some(Command::Character(args)) => character::run(&args, out),
         Some(Command::Check(args)) => check::run(&args, out),
         Some(Command::Simulate(args)) => simulate::run(&args, out),
+        Some(Command::Slide(args)) => slide::run(&args, out),
         Some(Command::Export(args)) => export::run(&args, out),
     };
     let flushed = out.flush().map_err(Failure::from);

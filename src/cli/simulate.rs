@@ -1,14 +1,14 @@
 //! `animtune simulate`
 
-use super::{Failure, choice, keep_input, keep_other_kinds, number_in, report, warn};
+use super::{Failure, choice, keep_input, keep_other_kinds, playing::PlayFlags, warn};
 use crate::{
     assets::{ModelCache, ModelRef, StagedModel},
     document::{body_file, file},
     export::{glb, rows},
-    import::{self, FileError, FileKind},
+    import::{FileError, FileKind},
     playback::{Performer, bake::bake, player::Player},
-    preset::{Preset, PresetError, Section, Take},
-    sections::{character, kind_of, problems},
+    preset::{Preset, Section},
+    sections::{character, kind_of},
 };
 use std::{
     io::Write,
@@ -22,12 +22,8 @@ pub(super) struct Args {
     /// The section to play, where the preset has several
     #[arg(long, value_name = "NAME", value_parser = choice::<Section>())]
     section: Option<Section>,
-    /// Play this take in place of the preset's own
-    #[arg(long, value_name = "TAKE.csv")]
-    input: Option<PathBuf>,
-    /// Frames a second
-    #[arg(long, value_name = "N", default_value = "60", value_parser = number_in(0.1..=100_000.0))]
-    fps: f64,
+    #[command(flatten)]
+    play: PlayFlags,
     /// Bake the character in the world, going and turning as the take says
     #[arg(long)]
     travel: bool,
@@ -38,32 +34,31 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     if let Some(output) = &args.output {
-        std::iter::once(&args.preset).chain(&args.input).try_for_each(|input| keep_input(input, output))?;
+        for input in [&args.preset].into_iter().chain(&args.play.input).chain(&args.play.level) {
+            keep_input(input, output)?;
+        }
     }
-    let preset = file::read_preset_or_rig(&args.preset)?;
+    let mut preset = file::read_preset_or_rig(&args.preset)?;
     super::warn_of_text(&args.preset);
     let section = pick_section(args, &preset)?;
-    if args.travel && section != Section::Character {
-        return Err(Failure::Usage(format!("--travel is for the character section, and not for {section}")));
+    for (flag, is_given) in [("--travel", args.travel), ("--level", args.play.level.is_some())] {
+        if is_given && section != Section::Character {
+            return Err(Failure::Usage(format!("{flag} is for the character section, and not for {section}")));
+        }
+    }
+    if let Some((character, output)) = preset.character.as_ref().zip(args.output.as_ref()) {
+        keep_input(Path::new(&character.authoring.level), output)?;
     }
     let cache = ModelCache::default();
-    let mut problems = problems::all(&preset.only(&[section]), |reference| Some(cache.find(reference)));
-    // Only the take that is played matters.
-    let own_take = format!("{section}.authoring.take");
-    problems.retain(|problem| {
-        !problem.path.contains(".authoring.take") || (args.input.is_none() && problem.path.starts_with(&own_take))
-    });
-    if !preset.present_sections().contains(&section) {
-        return Err(FileError::new(&args.preset, PresetError::NoSection(section)).into());
-    }
-    report(&args.preset, &problems)?;
+    args.play.prepare(&mut preset, &args.preset, section, &cache)?;
     let preview = match (section, body_file::beside(&preset, &args.preset)) {
-        (Section::Character, Some(body)) => character::exported_preview(&preset, &body_file::read(&body)?),
+        (Section::Character, Some(body)) => character::exported_preview(&preset, body_file::read(&body)?, &cache),
         (Section::Character, None) => character::world_preview(&preset, &cache, args.travel),
         _ => kind_of(section).preview(&preset, &cache),
     };
     let preview = preview.map_err(|error| FileError::new(&args.preset, error))?;
-    let player = player(args, preview.performer, &preset.take(section).cloned().unwrap_or_default())?;
+    let player =
+        args.play.player(preview.performer, &preset.take(section).cloned().unwrap_or_default(), &args.preset)?;
     write(args, player, &preset.model(section), preview.posed_model, out)
 }
 
@@ -87,22 +82,6 @@ fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
     }
 }
 
-fn player<P: Performer>(args: &Args, performer: P, own_take: &Take) -> Result<Player<P>, Failure> {
-    let Some(path) = &args.input else {
-        if own_take.rows.is_empty() {
-            return Err(FileError::new(
-                &args.preset,
-                "the section has no take; record one in the window, or give one with --input TAKE.csv",
-            )
-            .into());
-        }
-        return Ok(Player::new(performer, own_take));
-    };
-    let (take, warnings) = import::take::read(path, &performer.any_controller().inputs())?;
-    warnings.iter().for_each(|warning| warn(path, warning));
-    Ok(Player::new(performer, &take))
-}
-
 fn write<P: Performer>(
     args: &Args,
     player: Player<P>,
@@ -114,7 +93,7 @@ fn write<P: Performer>(
         args.output.iter().try_for_each(|path| keep_input(Path::new(file), path))?;
     }
     match &args.output {
-        None => Ok(rows::write(player, args.fps, out)?),
+        None => Ok(rows::write(player, args.play.fps, out)?),
         Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) => {
             keep_other_kinds(path, FileKind::Model)?;
             let no_model = || {
@@ -124,7 +103,7 @@ fn write<P: Performer>(
                 )
             };
             let StagedModel { asset: character, staging } = &staged().ok_or_else(no_model)?;
-            let clip = bake(player, character, args.fps).map_err(|cause| FileError::new(path, cause))?;
+            let clip = bake(player, character, args.play.fps).map_err(|cause| FileError::new(path, cause))?;
             glb::lost_textures(&character.model).iter().for_each(|warning| warn(path, warning));
             Ok(file::write_bytes(path, &glb::write_with_clips(&character.for_writing(staging), &[clip]))?)
         }
@@ -137,7 +116,7 @@ fn write<P: Performer>(
         }
         Some(path) => {
             keep_other_kinds(path, FileKind::Log)?;
-            Ok(file::write_with(path, |out| rows::write(player, args.fps, out))?)
+            Ok(file::write_with(path, |out| rows::write(player, args.play.fps, out))?)
         }
     }
 }

@@ -2,10 +2,12 @@
 
 pub(crate) mod closest;
 pub(crate) mod ease;
+pub(crate) mod plan;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod rounding;
 pub(crate) mod spline;
+pub(crate) mod spring;
 pub(crate) mod tree;
 pub(crate) mod weights;
 

@@ -20,6 +20,9 @@ record! {
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),
+        /// The ground that the take is played on: a model's path, "builtin:course", or empty for level ground.
+        #[serde(skip_serializing_if = "String::is_empty")]
+        level: String = String::new(),
         /// Recorded input.
         take: Shared<Take> = Shared::default(),
     }
@@ -31,8 +34,26 @@ record! {
     pub struct Character {
         /// Where a take gives no yaw, the body turns half of the way to its velocity in this time.
         turn_half_life: f64 = 0.06 => TURN_HALF_LIFE("Turn half-life", Seconds, 0.0, 2.0),
-        /// Whether each foot is held still through its contacts, in the moving clips that allow it.
-        locks_feet: bool = true,
+        /// The share of a difference in speed that goes to the playback rate. The length of the stride takes the rest.
+        rate_share: f64 = 0.5 => RATE_SHARE("Rate's share", Plain, 0.0, 1.0),
+        /// A stride is stretched to no more than this many times the clips' own, while the rate can still rise.
+        longest_stride: f64 = 1.25 => LONGEST_STRIDE("Longest stride", Plain, 1.0, 2.0),
+        /// Where no clip goes the way that the character does, the legs are turned toward it by up to this.
+        most_leg_turn: f64 = 70.0 => MOST_LEG_TURN("Most leg turn", Degrees, 0.0, 90.0),
+        /// Whether a forward clip is played backward where no clip goes that way.
+        plays_backward: bool = true,
+        /// How far the feet stage is on. At 0 the clips' feet are shown as they are.
+        feet_weight: f64 = 1.0 => FEET_WEIGHT("Feet weight", Plain, 0.0, 1.0),
+        /// A swinging toe stays at least this far above the ground.
+        clearance: f64 = 0.025 => CLEARANCE("Clearance", Metres, 0.0, 1.0),
+        /// On level ground the hips come down by no more than this share of a leg's length, for the legs to reach.
+        deepest_drop: f64 = 4.5 => DEEPEST_DROP("Deepest drop", Percent, 0.0, 30.0),
+        /// A standing foot takes a step once it is this share of a leg's length from its place.
+        step_threshold: f64 = 5.0 => STEP_THRESHOLD("Step threshold", Percent, 1.0, 30.0),
+        /// A sole follows a slope of up to this.
+        most_tilt: f64 = 35.0 => MOST_TILT("Most tilt", Degrees, 0.0, 60.0),
+        /// When the character's height jumps, as on stairs, the hips go half of the way in this time.
+        ride_half_life: f64 = 0.14 => RIDE_HALF_LIFE("Ride half-life", Seconds, 0.0, 1.0),
         /// Whether the preset's blendspace is added over the gait.
         plays_blendspace: bool = true,
         /// How much of the blendspace is added.

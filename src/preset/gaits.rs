@@ -1,6 +1,6 @@
 //! A gait set: clips that are played on one phase, and the measured table that blends them by speed.
 
-use super::record::{HUGE, record};
+use super::record::{HUGE, is_default, record};
 
 record! {
     /// One moving clip of a set.
@@ -10,6 +10,9 @@ record! {
         clip: String = String::new(),
         /// Its own speed, by its feet.
         speed: f64 = 0.0 => SPEED("Speed", Speed, 0.0, HUGE),
+        /// For one of `other_ways`: the way that it goes, about Y from the way that the character faces. 90 is its left.
+        #[serde(skip_serializing_if = "is_default")]
+        direction: f64 = 0.0 => DIRECTION("Direction", Degrees, -180.0, 180.0),
         /// From one footfall to that foot's next.
         cycle_seconds: f64 = 1.0 => CYCLE_SECONDS("Cycle", Seconds, 1e-3, HUGE),
         /// Where the part that repeats starts.

@@ -207,6 +207,9 @@ record! {
         clips: Vec<ClipLength> = Vec::new(),
         /// A gait set's moving clips, slowest first.
         gaits: Vec<GaitClip> = Vec::new(),
+        /// A gait set's clips that go backward or sideways. Only a character plays them.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        other_ways: Vec<GaitClip> = Vec::new(),
         /// The joints whose footfalls a gait set reports.
         feet: Vec<String> = Vec::new(),
         /// How a gait set plays at each speed, slowest first.
@@ -272,6 +275,9 @@ impl Locomotion {
                 for (index, gait) in self.gaits.iter().enumerate() {
                     fields.push(ClipField::new(&format!("gaits[{index}].clip"), &gait.clip));
                 }
+                for (index, gait) in self.other_ways.iter().enumerate() {
+                    fields.push(ClipField::new(&format!("other_ways[{index}].clip"), &gait.clip));
+                }
             }
         }
         fields.retain(|field| !field.clip.is_empty());
@@ -293,7 +299,11 @@ impl Locomotion {
 
     /// The rules that span fields.
     pub(super) fn check_rules(&self, problems: &mut Vec<Problem>) {
-        if limits::SEGMENTS.is_passed(self.segments.len() + self.gaits.len(), "locomotion", problems) {
+        if limits::SEGMENTS.is_passed(
+            self.segments.len() + self.gaits.len() + self.other_ways.len(),
+            "locomotion",
+            problems,
+        ) {
             return;
         }
         match self.kind {
@@ -351,6 +361,15 @@ impl Locomotion {
                 problems.push(Problem::error(
                     path,
                     "it needs one footfall from 0 to 1 for each foot; measure the set again",
+                ));
+            }
+        }
+        for (index, gait) in self.other_ways.iter().enumerate() {
+            let mut earlier = self.gaits.iter().chain(&self.other_ways[..index]);
+            if gait.clip.is_empty() || gait.clip == self.idle_clip || earlier.any(|other| other.clip == gait.clip) {
+                problems.push(Problem::error(
+                    format!("locomotion.other_ways[{index}]"),
+                    "each gait needs a clip of its own",
                 ));
             }
         }

@@ -12,10 +12,13 @@ mod blendspace;
 pub(crate) mod body;
 mod character;
 pub(crate) mod easing;
+mod feet;
+mod gait;
 
 pub(crate) mod hierarchy;
 pub(crate) mod locomotion;
 pub mod pose;
+pub(crate) mod terrain;
 mod ticker;
 #[cfg(feature = "watch")]
 mod watch;
@@ -26,10 +29,13 @@ pub use air::{AirController, AirFlow, AirInput, AirOutput, AirRider, Ground};
 pub use any_controller::AnyController;
 pub use blendspace::{BlendspaceController, BlendspaceInput, BlendspaceOutput, BlendspaceRig, BlendspaceStage};
 pub use body::{Body, BodyError, BodyLeg};
-pub use character::{Animator, AnimatorInput, CharacterController, FootState};
+pub use character::{Animator, AnimatorInput, CharacterController, FeetStage};
 pub use easing::{Ease, EasingController, EasingInput, EasingOutput, Highlight, Hop, MotionState, Tween};
+pub use feet::{FootState, Footfall};
+pub use gait::GaitMix;
 pub use hierarchy::{HierarchyController, HierarchyInput, HierarchyOutput, HierarchyRig, PartState};
 pub use locomotion::{LocomotionController, LocomotionInput, LocomotionOutput, LocomotionStage};
+pub use terrain::{Surface, Terrain};
 #[cfg(feature = "watch")]
 pub use watch::{PresetWatcher, WatchError};
 

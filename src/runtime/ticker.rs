@@ -9,6 +9,7 @@ const LONGEST_STEP_SECONDS: f32 = 10.0;
 pub(super) struct Ticker {
     /// The share of a tick that has passed since the last one.
     filled: f64,
+    per_second: f64,
 }
 
 /// A part of a step that ends at a tick, or at the step's end.
@@ -23,7 +24,12 @@ pub(super) struct Slice {
 impl Ticker {
     /// Starts half full: otherwise round times land on ticks, and rounding picks the side.
     pub fn new() -> Self {
-        Self { filled: 0.5 }
+        Self::at(TICKS_PER_SECOND)
+    }
+
+    /// With another number of ticks a second.
+    pub fn at(per_second: f64) -> Self {
+        Self { filled: 0.5, per_second }
     }
 
     /// How far it is from the last tick to the next, for interpolating what changes only on ticks.
@@ -43,7 +49,8 @@ impl Ticker {
 
     /// The slices of a step, in order. A step of no length has none.
     pub fn advance(&mut self, dt: f32) -> impl Iterator<Item = Slice> + use<> {
-        let span = Self::seconds(dt) * TICKS_PER_SECOND;
+        let per_second = self.per_second;
+        let span = Self::seconds(dt) * per_second;
         let start = self.filled;
         let ticks = (start + span) as u32;
         self.filled = start + span - f64::from(ticks);
@@ -51,7 +58,7 @@ impl Ticker {
             let from = (f64::from(index) - start).max(0.0);
             let to = (f64::from(index) + 1.0 - start).min(span);
             (to > from).then(|| Slice {
-                seconds: ((to - from) / TICKS_PER_SECOND) as f32,
+                seconds: ((to - from) / per_second) as f32,
                 end: (to / span) as f32,
                 ends_on_tick: index < ticks,
             })

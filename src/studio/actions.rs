@@ -31,6 +31,7 @@ pub enum Purpose {
     Clips,
     Lock,
     Board,
+    Level,
     Log,
     Follow,
     SaveAs,

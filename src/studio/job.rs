@@ -3,6 +3,7 @@
 use eframe::egui;
 use std::{
     sync::mpsc::{self, Receiver, TryRecvError},
+    thread::JoinHandle,
     time::Instant,
 };
 
@@ -11,6 +12,7 @@ pub struct Job<T> {
     pub label: String,
     pub started: Instant,
     result: Receiver<T>,
+    thread: JoinHandle<()>,
 }
 
 /// The work's thread died without a result.
@@ -27,11 +29,11 @@ impl<T: Send + 'static> Job<T> {
         }
         let (sender, result) = mpsc::channel();
         let waker = Waker(ctx.clone());
-        std::thread::spawn(move || {
+        let thread = std::thread::spawn(move || {
             let (_waker, sender) = (waker, sender);
             sender.send(work()).ok();
         });
-        Self { label: label.into(), started: Instant::now(), result }
+        Self { label: label.into(), started: Instant::now(), result, thread }
     }
 
     /// The result, once. When there is one, `slot` is emptied.
@@ -97,5 +99,10 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Default + Send + 'static> Latest<
 
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
+    }
+
+    /// Unlike [`is_busy`](Self::is_busy), it ends though nobody collects the answer, as when a tab has been left.
+    pub fn is_running(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| !job.thread.is_finished())
     }
 }

@@ -8,7 +8,7 @@ use crate::{
 };
 use animtune::{
     analysis::posed,
-    preset::{Section, Staging, UpAxis},
+    preset::{Staging, UpAxis},
 };
 use serde_json::{Value, json};
 
@@ -32,7 +32,7 @@ fn the_up_axis_is_chosen_in_the_window_and_saved() {
     ui.click_part("m tall");
     ui.click("Up axis");
     ui.click("y");
-    assert_eq!(ui.preset().model(Section::Locomotion).up_axis, UpAxis::Y);
+    assert_eq!(ui.preset().locomotion.unwrap().authoring.up_axis, UpAxis::Y);
     ui.shows("has no speed");
 }
 

@@ -133,7 +133,8 @@ fn each_foot_lands_once_a_cycle_with_a_gait_set_or_a_line_and_both_are_down_at_r
             near(rows[633][&footfalls] - rows[3][&footfalls], 10.0, 0.0);
             let landings = rows[3..=633].windows(2).filter(|pair| pair[0][&planted] < pair[1][&planted]).count();
             assert_eq!(landings, 10);
-            near(rows[..630].iter().map(|row| row[&planted]).sum::<f64>() / 630.0, 0.6, 0.1);
+            // Its foot is down for 0.6 of a cycle, and the toe comes down a fifth of the way through that.
+            near(rows[..630].iter().map(|row| row[&planted]).sum::<f64>() / 630.0, 0.6 * 0.8, 0.05);
             assert_eq!(rows[720][&planted], 1.0);
         }
     }

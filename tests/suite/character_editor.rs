@@ -138,3 +138,38 @@ fn detaching_the_clips_that_play_asks_nothing_and_keeps_the_settings() {
     assert!(character.authoring.clip_files.is_empty());
     assert_eq!(character.turn_half_life, 0.3);
 }
+
+#[test]
+fn holding_the_facing_backs_up_with_the_backward_clips() {
+    let folder = Folder::new();
+    let mut ui = Ui::start(&folder, &[]);
+    ui.click("Character");
+    ui.drop_file(&own_runner(&folder, "hero.glb"));
+    hold(&mut ui, Key::W, 90);
+    ui.shows("walk  100%");
+    ui.click("Hold the facing (Q)");
+    ui.0.key_up(Key::W);
+    hold(&mut ui, Key::S, 120);
+    ui.shows("walk  0%");
+    ui.shows("idle  0%");
+    assert!(!ui.has("walk_back  0%"));
+}
+
+#[test]
+fn the_ground_is_flat_the_course_or_a_level_and_each_choice_undoes() {
+    let folder = Folder::new();
+    let level = folder.write("yard.glb", std::fs::read(in_repository("assets/course.glb")).unwrap());
+    let mut ui = Ui::start(&folder, &[]);
+    let ground = |ui: &Ui| ui.preset().character.unwrap().authoring.level;
+    ui.click("Character");
+    ui.click("Flat");
+    assert_eq!(ground(&ui), "");
+    ui.click("Your level…");
+    ui.enter(level.to_str().unwrap());
+    assert_eq!(ground(&ui), level.to_str().unwrap());
+    ui.click("Course");
+    assert_eq!(ground(&ui), "builtin:course");
+    ui.shows("No problems");
+    ui.command(Key::Z);
+    assert_eq!(ground(&ui), level.to_str().unwrap());
+}

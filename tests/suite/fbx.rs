@@ -130,7 +130,9 @@ fn only_what_shows_or_converts_a_texture_decodes_it() {
         assert!(!folder.run(&args).ok().err.contains("texture"), "{args:?}");
     }
     mentions(folder.run(&["export", "sky.json", "--to", "gltf", "-o", "out"]).ok().err, &["left out: skin.tga"]);
-    Ui::start(&folder, &[&preset]).shows("not shown: skin.tga");
+    let mut ui = Ui::start(&folder, &[&preset]);
+    ui.click("Problems");
+    ui.shows("not shown: skin.tga");
 
     folder.write("skin.tga", "no picture");
     mentions(&read_model(&path).unwrap().warnings[0], &["not shown: skin.tga"]);

@@ -95,8 +95,8 @@ fn clips_attach_by_joint_name_whatever_the_prefix_and_the_unit_and_what_does_not
     ];
     let model = Asset::load(&ModelRef::from_files(files.map(|file| file.to_str().unwrap().to_owned()))).unwrap().model;
     assert_eq!(model.clips.iter().map(|clip| clip.name()).collect::<Vec<_>>(), ["kick", "odd"]);
-    // The character's own bones are 0.5 and 1 m long.
-    assert!(place(&model, 0, 0.5, "Foot").distance(Vec3::new(1.1, 1.6, -0.3)) < 1e-4);
+    // The character's own bones are 0.5 and 1 m long. Its thigh is 1.25 times the clip's, and so is its hips' place.
+    assert!(place(&model, 0, 0.5, "Foot").distance(Vec3::new(1.125, 2.0, -0.25)) < 1e-4);
     mentions(model.warnings.join("\n"), &["odd.bvh moves joints that the character lacks: rig:Tail", "gone.bvh"]);
 }
 

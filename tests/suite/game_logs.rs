@@ -64,7 +64,8 @@ fn two_characters_get_a_warning_that_names_the_column_and_either_can_be_picked()
     let both = fit_file("two_characters.csv", &[]).ok();
     mentions(&both.err, &["warning", "\"character\"", "Ogre", "--group"]);
     assert_eq!(both.json()["groups"], json!([{ "column": "character", "values": ["Player", "Ogre"] }]));
-    is_line(&fit_file("two_characters.csv", &["--group", "character=Player"]).ok().json(), 0.3, 0.1);
+    // By numpy's polyfit. One of the player's rows is off its line of 0.3 v + 0.1.
+    is_line(&fit_file("two_characters.csv", &["--group", "character=Player"]).ok().json(), 0.297, 0.105);
     is_line(&fit_file("two_characters.csv", &["--group", "Character=ogre"]).ok().json(), 0.24, 0.1);
     fit_file("two_characters.csv", &["--group", "character=Elf"]).fails(1, &["\"Elf\"", "\"Player\", \"Ogre\""]);
     fit_file("two_characters.csv", &["--group", "who=Ogre"]).fails(1, &["\"who\"", "\"character\""]);

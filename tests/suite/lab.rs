@@ -216,7 +216,7 @@ fn opening_a_preset_changes_nothing_in_it_and_a_missing_model_can_be_found() {
     ui.shows("not the fit of the samples");
     ui.click("Find the model…");
     ui.enter(runner_copy(&folder).to_str().unwrap());
-    ui.shows("No problems");
+    assert!(!ui.has("Find the model…"));
     assert_eq!(section(&ui).segments[0].slope, 3.0);
     ui.click("Fit again");
     assert_eq!(section(&ui).segments[0].slope, 1.0);

@@ -40,7 +40,8 @@ pub fn moving_clip(path: &str) -> Value {
 fn feet_are_found_by_what_they_do() {
     for (file, speed) in [
         ("ik_feet.glb", 1.2),
-        ("ik_feet_leaf.glb", 1.2),
+        // Its feet skate, at 0.5 to 1.9 m/s. This is the mean of their keys while they are down.
+        ("ik_feet_leaf.glb", 1.244),
         ("no_foot_joint.glb", 1.2),
         ("peg_legs.glb", 1.0),
         ("stretchy.glb", 3.5),
@@ -122,16 +123,17 @@ fn tear_of_lock(path: &str, clip: &str, shins: &[&str]) -> f32 {
 fn a_lock_moves_a_foot_that_hangs_from_the_root_together_with_its_shin() {
     let (folder, path) = (Folder::new(), figure("ik_feet_leaf.glb"));
     assert!(tear_of_lock(&path, "Walk", &["LeftLeg", "LeftFoot", "RightLeg", "RightFoot"]) < 1e-3);
-    folder.run(&["lock", &path, "--clip", "Walk", "-o", "out.glb"]).ok();
+    let report = folder.run(&["lock", &path, "--clip", "Walk", "-o", "out.glb", "--json"]).ok().json();
+    let speed = report["clips"][0]["speed"].as_f64().unwrap();
     let locked = load(&folder.path("out.glb")).model;
-    let foot = locked.skeleton.find("LeftFoot").unwrap();
+    let foot = locked.skeleton.find("LeftToe").unwrap();
     let seconds = locked.clips[locked.clip_index("Walk").unwrap()].duration();
     let path: Vec<Vec3> = frames(&locked, "Walk").iter().map(|frame| frame[foot].translation.into()).collect();
     let lowest = path.iter().map(|place| place.y).fold(f32::INFINITY, f32::min);
     let planted: Vec<_> = path.windows(2).filter(|pair| pair.iter().all(|place| place.y < lowest + 0.002)).collect();
     assert!(planted.len() > 30);
     for pair in planted {
-        near((pair[0] - pair[1]).xz().length() * 120.0 / seconds, 1.2, 0.036);
+        near((pair[0] - pair[1]).xz().length() * 120.0 / seconds, speed, 0.03 * speed);
     }
 }
 
@@ -158,23 +160,33 @@ fn a_body_keeps_a_foot_that_is_not_its_shins_child_and_a_sole_that_is_no_joint()
     assert!(body_of("no_foot_joint.glb").legs().iter().all(|leg| leg.sole.length() > 0.4));
 }
 
-/// A clip's tracks, keyed 30 times a second through so many laps.
-fn repeated(skeleton: &Skeleton, clip: &Clip, laps: u32) -> Vec<Track> {
-    let keys_per_lap = (clip.duration() * 30.0).round() as u32;
-    let time_of = |key: u32| (f64::from(key) / f64::from(keys_per_lap) * f64::from(clip.duration())) as f32;
-    let pose_at = |key: u32| {
+#[test]
+fn a_walk_that_holds_one_step_is_completed_with_its_mirror_image() {
+    let mut model = Asset::load(&ModelRef::new(RUNNER)).unwrap().model;
+    let walk = model.clips[model.clip_index("walk").unwrap()].clone();
+    let times: Vec<f32> = (0..=15_u8).map(|key| f32::from(key) / 30.0 * walk.duration()).collect();
+    model.clips = vec![Clip::new("walk", times[15], keyed_at(&model.skeleton, &walk, &times)).unwrap()];
+    let asset = Asset::new(model).with_whole_cycles();
+    mentions(asset.model.warnings.join("\n"), &["holds only a step", "walk loop"]);
+    let gait = asset.measured(asset.model.clip_index("walk loop").unwrap(), &Staging::default(), None);
+    near(gait.speed().unwrap(), 1.4, 0.03 * 1.4);
+    near(gait.cycle_seconds.unwrap(), walk.duration().into(), 0.01);
+}
+
+/// The tracks of a looping clip, keyed at these times.
+fn keyed_at(skeleton: &Skeleton, clip: &Clip, times: &[f32]) -> Vec<Track> {
+    let pose_at = |&time: &f32| {
         let mut pose = Pose::rest(skeleton);
-        clip.sample(time_of(key), &mut pose);
+        clip.sample_looped(time.into(), &mut pose);
         pose
     };
-    let lap: Vec<Pose> = (0..keys_per_lap).map(pose_at).collect();
-    let times: Vec<f32> = (0..=laps * keys_per_lap).map(time_of).collect();
+    let poses: Vec<Pose> = times.iter().map(pose_at).collect();
     let mut tracks = Vec::new();
     for joint in 0..skeleton.joints().len() {
-        let locals = lap.iter().cycle().take(times.len()).map(|pose| pose.local(joint));
+        let locals = poses.iter().map(|pose| pose.local(joint));
         let (places, turns): (Vec<_>, Vec<_>) = locals.map(|local| (local.translation, local.rotation)).unzip();
-        tracks.push(Track::translation(joint, Interpolation::Linear, &times, &places).unwrap());
-        tracks.push(Track::rotation(joint, Interpolation::Linear, &times, &turns).unwrap());
+        tracks.push(Track::translation(joint, Interpolation::Linear, times, &places).unwrap());
+        tracks.push(Track::rotation(joint, Interpolation::Linear, times, &turns).unwrap());
     }
     tracks
 }
@@ -184,7 +196,10 @@ fn jogging_for(seconds: f32) -> Asset {
     let mut model = Asset::load(&ModelRef::new(RUNNER)).unwrap().model;
     let jog = model.clips[model.clip_index("jog").unwrap()].clone();
     let laps = (seconds / jog.duration()).round() as u32;
-    let tracks = repeated(&model.skeleton, &jog, laps);
+    let keys_per_lap = (jog.duration() * 30.0).round() as u32;
+    let time_of = |key: u32| (f64::from(key) / f64::from(keys_per_lap) * f64::from(jog.duration())) as f32;
+    let times: Vec<f32> = (0..=laps * keys_per_lap).map(time_of).collect();
+    let tracks = keyed_at(&model.skeleton, &jog, &times);
     model.clips = vec![Clip::new("jog", laps as f32 * jog.duration(), tracks).unwrap()];
     Asset::new(model)
 }
@@ -217,11 +232,12 @@ fn what_does_not_walk_has_no_speed_and_tails_and_fingers_are_no_feet() {
         ("gltf/robot_expressive.glb", 2),
     ] {
         for clip in measured(&corpus(file), &[]) {
-            let name = clip["name"].as_str().unwrap().to_lowercase();
+            let name = clip["name"].as_str().unwrap().rsplit('|').next().unwrap().to_lowercase();
+            let name = name.trim_start_matches("trex_");
             let is_named = |words: &[&str]| words.iter().any(|word| name.contains(word));
-            if is_named(&["roll", "death", "idle", "attack", "punch", "eating"]) {
+            if is_named(&["roll", "death", "idle", "attack", "punch", "eating"]) && !name.starts_with("run") {
                 assert!(clip["speed"].is_null() && clip["no_speed"].is_string(), "{file}: {clip}");
-            } else if ["walk", "walking", "run", "running", "sprint", "gallop"].contains(&name.as_str()) {
+            } else if ["walk", "walking", "run", "running", "sprint", "gallop"].contains(&name) {
                 assert!(clip["speed"].is_number() && clip["feet"].as_array().unwrap().len() == legs, "{file}: {clip}");
             }
         }
@@ -231,7 +247,8 @@ fn what_does_not_walk_has_no_speed_and_tails_and_fingers_are_no_feet() {
 #[test]
 #[ignore = "needs ANIMTUNE_SHARED"]
 fn a_lock_of_each_stylised_walk_and_run_keeps_the_feet_on_the_legs() {
-    let horse = ["FrontLowerLeg.L", "FF.L", "FrontLowerLeg.R", "FF.R", "BackLowerLeg.L", "FFB.L", "BackLowerLeg.R", "FFB.R"];
+    let horse =
+        ["FrontLowerLeg.L", "FF.L", "FrontLowerLeg.R", "FF.R", "BackLowerLeg.L", "FFB.L", "BackLowerLeg.R", "FFB.R"];
     let knight = ["LowerLeg.L", "Foot.L", "LowerLeg.R", "Foot.R"];
     let trex = ["BackLowLeg.L", "BackFoot.L", "BackLowLeg.R", "BackFoot.R"];
     // The box man's legs end at the shin.

@@ -44,7 +44,7 @@ fn a_group_is_picked_in_the_panel_and_that_is_one_undo_step() {
     ui.shows("velocity from \"speed\", animation speed from \"anim_speed\"");
     ui.shows("groups by \"character\"");
     let mixed = ui.preset();
-    for (name, slope) in [("Ogre", 0.24), ("Player", 0.3)] {
+    for (name, slope) in [("Ogre", 0.24), ("Player", 0.297)] {
         ui.click("Only character");
         ui.click(name);
         near(section(&ui).segments[0].slope, slope, 0.002);

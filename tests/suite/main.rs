@@ -28,6 +28,7 @@ mod export_dialog;
 mod export_folder;
 mod exports;
 mod fbx;
+mod feet;
 mod fit;
 mod formats;
 mod gaits;

@@ -131,6 +131,7 @@ fn check_and_play(preset: &Preset) {
         let request = Request {
             preset: preset.exported(),
             file_name: "a.json".into(),
+            origin: None,
             target: Target::Godot,
             folder: "a".into(),
         };

@@ -9,7 +9,8 @@ use super::{
     sampled::SampledClip,
     sole::{PLANTED_HEIGHT, Sole},
 };
-use glam::{Vec2, Vec3Swizzles};
+use crate::math::smoothstep;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::ops::Range;
 
 /// In body heights: a limb that comes this near to the lowest one stands on the same floor.
@@ -32,6 +33,13 @@ const OFF_THE_GROUND: f32 = 0.15;
 const TREADING_DEPTH: f32 = 0.035;
 /// They are, if their contacts add up to less than this many fifths of the clip.
 const LEAST_SUPPORT_FIFTHS: usize = 3;
+
+/// As a share of a clip: feet that all go slower than `STANDING_PACE` of its speed through this much of an end are standing.
+const STANDING_SHARE: f32 = 0.1;
+const STANDING_PACE: f32 = 0.15;
+
+/// In body heights: from the first of these slides up, a foot's pace in a contact is uneven; from the second, it has no usual one.
+const UNEVEN_SLIDES: [f32; 2] = [0.06, 0.1];
 
 /// Leaves out the limbs that bear no weight, such as arms and tails. `limb_top` is how high a limb joins the body.
 pub fn keep_weight_bearing(
@@ -87,6 +95,31 @@ pub fn swims(legs: &[Stepping], sampled: &SampledClip, ground: f32, height: f32)
     let supported_steps: usize = legs.iter().flat_map(|leg| &leg.contacts).map(Range::len).sum();
     let treads = above_ground < -TREADING_DEPTH && 5 * supported_steps < LEAST_SUPPORT_FIFTHS * sampled.steps;
     above_ground.abs() > OFF_THE_GROUND || treads
+}
+
+/// Whether the clip starts or ends at a standstill, as a start, a stop or a jump to an idle does.
+pub fn stand_at_an_end(legs: &[Stepping], fit: Vec2, sampled: &SampledClip) -> bool {
+    let span = (STANDING_SHARE * sampled.steps as f32).ceil() as usize;
+    let least_move = STANDING_PACE * fit.length() * span as f32 * sampled.step_seconds();
+    let stands = |path: &[Vec3]| path.iter().all(|place| place.distance(path[0]) < least_move);
+    [0, sampled.steps - span].into_iter().any(|from| legs.iter().all(|leg| stands(&leg.sole.path[from..=from + span])))
+}
+
+/// A foot that is eased back along the floor slides far at its `usual` velocity, which is only its fastest. Its velocity is
+/// then the one at which it lifts from where it landed.
+pub fn evened(sole: &Sole, contacts: &[Range<usize>], usual: Vec2, height: f32, step_seconds: f32) -> Vec2 {
+    let mut slide = 0.0;
+    let mut carried = Vec2::ZERO;
+    let mut seconds = 0.0;
+    for steps in contacts {
+        let own = contact(sole, steps, usual, height, step_seconds);
+        let [lands, lifts] = own.planted.map(|time| sole.place((time / step_seconds).round() as usize).xz());
+        slide += own.slide / (height * contacts.len() as f32);
+        carried += lands - lifts;
+        seconds += own.planted[1] - own.planted[0];
+    }
+    let [from, to] = UNEVEN_SLIDES;
+    if slide > from { usual.lerp(carried / seconds, smoothstep((slide - from) / (to - from))) } else { usual }
 }
 
 impl Stepping {

@@ -26,12 +26,19 @@ fn play_on_parent(sampled: &SampledClip, skeleton: &Skeleton, joint: usize) -> f
     skeleton.parent(joint).map_or_else(|| sampled.range(joint), |parent| sampled.play(joint, parent))
 }
 
-/// Each low joint that is loose on its parent, with the higher joint of `body` that holds it.
-pub fn find(sampled: &SampledClip, skeleton: &Skeleton, body: &[usize], heights: &Heights) -> Vec<Link> {
+/// Each low joint that is loose on its parent, with the higher joint of `body` that holds it. `known` holds as well, since a
+/// run may fling a foot further from its shin than a link allows.
+pub fn find(
+    sampled: &SampledClip,
+    skeleton: &Skeleton,
+    body: &[usize],
+    heights: &Heights,
+    known: &[Link],
+) -> Vec<Link> {
     let is_low = |&joint: &usize| sampled.lowest(joint) < heights.floor + HIGHEST_KNEE * heights.body;
-    let mut links: Vec<Link> = Vec::new();
+    let mut links = known.to_vec();
     for joint in (0..skeleton.joints().len()).filter(is_low) {
-        if is_loose(sampled, skeleton, joint, heights.body) {
+        if is_loose(sampled, skeleton, joint, heights.body) && !known.iter().any(|link| link.joint == joint) {
             let linked = linked(skeleton, &links);
             links.extend(leader(sampled, &linked, body, joint, heights.body).map(|leader| Link { joint, leader }));
         }

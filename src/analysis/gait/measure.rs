@@ -6,7 +6,7 @@ use super::{
     heights::Heights,
     legs::{self, Stepping},
     links, pace,
-    root::{self, RootMotion, Seam},
+    root::{self, RootMotion, Seam, Unsteady},
     sampled::{SampledClip, Sampler},
     sole::Sole,
     trunk::Trunk,
@@ -77,7 +77,7 @@ impl<'a> Survey<'a> {
         if !(sampler.seconds > 0.0 && heights.body.is_normal() && heights.body > 0.0) {
             return None;
         }
-        let links = links::find(overview, skeleton, &body, &heights);
+        let links = links::find(overview, skeleton, &body, &heights, subject.usual_links);
         Some(Self { sampler, overview, subject, body, heights, linked: links::linked(skeleton, &links), links })
     }
 
@@ -113,7 +113,8 @@ impl<'a> Survey<'a> {
         };
         let trunk = Trunk::of(self.overview, &self.linked, &self.body, feet, height);
         let root = RootMotion::of(self.overview, &trunk, height);
-        let seam = Seam::of(self.sampler, &self.body, root::travel(root, self.sampler.seconds), height);
+        let legs: Vec<usize> = feet.iter().flat_map(|foot| self.linked.chain_to_root(foot.joint)).collect();
+        let seam = Seam::of(self.sampler, &self.body, &legs, root::travel(root, self.sampler.seconds), height);
         let measurement = Measurement { survey: self, sampled: &sampled, trunk, root, loops: seam == Seam::Closed };
         let gait = measurement.gait(feet);
         if seam != Seam::Short || gait.velocity.is_none() || gait.cycle_seconds.is_some() {
@@ -198,7 +199,8 @@ impl Measurement<'_> {
         if contacts.is_empty() {
             contacts = sole.contacts(heading, creep_speed, self.height(), self.loops);
         }
-        let velocity = sole.velocity(&contacts, step_seconds, creep_speed);
+        let usual = sole.velocity(&contacts, step_seconds, creep_speed);
+        let velocity = usual.map(|usual| legs::evened(&sole, &contacts, usual, self.height(), step_seconds));
         let footsteps = sole.footsteps(heading, step_seconds, creep_speed, self.loops);
         Stepping { sole, contacts, velocity, footsteps }
     }
@@ -230,6 +232,9 @@ impl Measurement<'_> {
         }
         if let Some(idler) = idlers.first() {
             return Err(NoSpeed::OutOfStep(self.name_of(idler)));
+        }
+        if self.root.is_none() && !self.loops && legs::stand_at_an_end(legs, fit, self.sampled) {
+            return Err(NoSpeed::Unsteady(Unsteady::ChangesSpeed));
         }
         let footsteps: Vec<_> = legs.iter().map(|leg| leg.footsteps.clone()).collect();
         pace::changes(&footsteps).map_or(Ok(fit), |paces| Err(NoSpeed::ChangesPace(paces)))

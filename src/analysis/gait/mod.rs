@@ -38,6 +38,8 @@ pub struct Subject<'a> {
     pub ground: f32,
     /// Empty to find them.
     pub feet: &'a [usize],
+    /// Those that the model's walk shows.
+    pub(crate) usual_links: &'a [Link],
     /// Contacts are found for each foot that has none here.
     pub contacts: &'a [GivenContact],
 }

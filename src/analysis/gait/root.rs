@@ -19,6 +19,8 @@ const GREATEST_TURN_DEGREES: f32 = 35.0;
 
 /// In body heights: a joint of a loop ends this near to where it began, since few loops close exactly.
 const SEAM_GAP: f32 = 0.03;
+/// A joint that is no part of a leg may end this far off. An arm that jumps does not stop the steps from repeating.
+const UPPER_SEAM_GAP: f32 = 0.08;
 /// Some loops leave out the key that would repeat their first, so the gap may be wider by the motion of this many keys.
 const SEAM_KEYS: f32 = 1.5;
 /// A clip whose gap is no wider than the motion of this many keys may be a loop that was cut short.
@@ -88,8 +90,8 @@ pub enum Seam {
 }
 
 impl Seam {
-    /// `travel` is how far the body goes in the whole clip.
-    pub fn of(sampler: &Sampler<'_>, body: &[usize], travel: Vec3, height: f32) -> Self {
+    /// `travel` is how far the body goes in the whole clip. `legs` has the joints that the feet hang from.
+    pub fn of(sampler: &Sampler<'_>, body: &[usize], legs: &[usize], travel: Vec3, height: f32) -> Self {
         let Sampler { steps, key_steps, .. } = *sampler;
         let [first, second, last_but_one, last] =
             [0, key_steps, steps - key_steps, steps].map(|frame| sampler.places(frame));
@@ -101,7 +103,8 @@ impl Seam {
                 let gap = (last[joint] - first[joint] - travel).length();
                 // A root or a prop may stay behind.
                 let is_left_behind = last[joint] == first[joint];
-                is_left_behind || gap < SEAM_GAP * height + keys * over_first_key.max(over_last_key)
+                let allowed = if legs.is_empty() || legs.contains(&joint) { SEAM_GAP } else { UPPER_SEAM_GAP };
+                is_left_behind || gap < allowed * height + keys * over_first_key.max(over_last_key)
             })
         };
         if closes_within(SEAM_KEYS) {

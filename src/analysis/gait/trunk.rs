@@ -8,6 +8,8 @@ use glam::Vec3;
 const GREATEST_TILT_DEGREES: f32 = 70.0;
 /// So does a body whose highest joint comes down to this share of the height that it starts at.
 const LOWEST_HEAD: f32 = 0.35;
+/// That joint may be a tail that swings, so all the rest must come down to this share too.
+const LOWEST_TOP: f32 = 0.7;
 
 pub struct Trunk {
     /// The lowest joint that carries every foot.
@@ -64,5 +66,8 @@ fn tips_over(sampled: &SampledClip, hips: usize) -> bool {
 fn head_comes_down(sampled: &SampledClip, body: &[usize], floor: f32) -> bool {
     let at_start = |joint: usize| sampled.place(0, joint).y;
     let head = body.iter().copied().max_by(|&a, &b| at_start(a).total_cmp(&at_start(b)));
-    head.is_some_and(|head| sampled.lowest(head) - floor < LOWEST_HEAD * (at_start(head) - floor))
+    let Some(head) = head else { return false };
+    let share = |frame: usize, joint: usize| (sampled.place(frame, joint).y - floor) / (at_start(head) - floor);
+    (0..=sampled.steps)
+        .any(|frame| share(frame, head) < LOWEST_HEAD && body.iter().all(|&joint| share(frame, joint) < LOWEST_TOP))
 }

@@ -38,7 +38,8 @@ impl<'a> Linkage<'a> {
         }
     }
 
-    fn linked_pose(&self, pose: &Pose) -> Pose {
+    /// A pose of the skeleton, as one of the linked skeleton.
+    pub fn linked_pose(&self, pose: &Pose) -> Pose {
         let mut linked_pose = pose.clone();
         for &joint in &self.joints {
             let Some(leader) = self.linked.parent(joint) else { continue };

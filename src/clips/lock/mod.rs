@@ -5,7 +5,7 @@
 mod chain;
 mod keys;
 mod leg;
-mod linkage;
+pub(super) mod linkage;
 mod pins;
 mod smoothing;
 

@@ -108,7 +108,8 @@ impl Vectors {
 
     /// Whether most velocities have a part along `axis` that differs from the first's, and few have along `other`.
     fn travels_along(&self, axis: UpAxis, other: UpAxis) -> bool {
-        let moving = || self.0.iter().map(|vector| vector.parts).filter(|parts| *parts != [0.0; 3]);
+        let whole = || self.0.iter().filter(|vector| vector.style != Style::Flat);
+        let moving = || whole().map(|vector| vector.parts).filter(|parts| *parts != [0.0; 3]);
         let Some(first) = moving().next() else { return false };
         let changes = |axis: UpAxis| {
             let part = if axis == UpAxis::Y { 1 } else { 2 };

@@ -124,7 +124,7 @@ impl Watcher {
         let is_label = |&column: &usize| {
             let is_measured = || table.head.iter().any(|row| row.cell(column).contains(['.', ',']));
             let is_clock = names::role(name(column)) == Role::Clock && !names::is_identity(name(column));
-            !columns.uses(column) && !is_clock && !(table.holds_numbers(column) && is_measured())
+            !(columns.uses(column) || is_clock || (table.holds_numbers(column) && is_measured()))
         };
         let mut found: Vec<usize> = (0..table.width().min(super::columns::MOST_COLUMNS)).filter(is_label).collect();
         found.sort_by_key(|&column| (!names::is_identity(name(column)), table.holds_numbers(column)));

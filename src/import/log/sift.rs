@@ -4,6 +4,8 @@ use super::{Reading, trend::Trend};
 
 /// Under this share of the usual speed, a body that has stopped may still creep or jitter.
 const CREEP_SHARE: f64 = 0.05;
+/// The usual speed is read from no more rows than this, spread evenly.
+const MOST_ROWS_FOR_MEDIAN: usize = 1000;
 /// Fewer rows than this are samples that someone chose, not frames that a game logged.
 const FEWEST_ROWS: usize = 3;
 /// With no change of speed to go by, it takes this many rows to show that.
@@ -60,15 +62,14 @@ struct Standstill {
 
 impl Standstill {
     fn of(readings: &[Reading]) -> Self {
-        let (mut sum, mut squares) = (0.0, 0.0);
-        let mut slowest = readings.first();
-        for reading in readings {
-            sum += reading.velocity;
-            squares += reading.velocity * reading.velocity;
-            slowest = slowest.filter(|slowest| slowest.velocity <= reading.velocity).or(Some(reading));
-        }
-        // Weighting each speed by itself gives the usual speed however long the character stood.
-        let found = Self { idle_rate: slowest.map(|reading| reading.rate), creep_speed: CREEP_SHARE * squares / sum };
+        let idle_rate = readings.iter().min_by(|a, b| a.velocity.total_cmp(&b.velocity)).map(|reading| reading.rate);
+        // The usual speed is the median of the rows that do not idle, however long the character stood.
+        let moving = || readings.iter().filter(|reading| Some(reading.rate) != idle_rate);
+        let stride = moving().count().div_ceil(MOST_ROWS_FOR_MEDIAN).max(1);
+        let mut speeds: Vec<f64> = moving().step_by(stride).map(|reading| reading.velocity).collect();
+        speeds.sort_by(f64::total_cmp);
+        let usual_speed = speeds.get(speeds.len() / 2).copied().unwrap_or_default();
+        let found = Self { idle_rate, creep_speed: CREEP_SHARE * usual_speed };
         let is_borne_out = readings.iter().filter(|reading| found.holds(reading)).nth(FEWEST_ROWS - 1).is_some();
         Self { idle_rate: found.idle_rate.filter(|_| is_borne_out), ..found }
     }

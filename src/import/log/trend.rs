@@ -74,6 +74,7 @@ impl Trend {
     pub fn is_clearly_better_than(&self, other: &Self) -> bool {
         const ROUNDING: f64 = 1e-4;
         let unexplained = |trend: &Self| trend.error() / trend.rate_variation().max(f64::MIN_POSITIVE);
-        2.0 * unexplained(self) + ROUNDING < unexplained(other)
+        // Two samples are on a line whatever they are.
+        self.count > 2 && 2.0 * unexplained(self) + ROUNDING < unexplained(other)
     }
 }

@@ -47,7 +47,9 @@ struct BodyRecord {
     roots: Vec<usize>,
     legs: Vec<LegRecord>,
     links: Vec<LinkRecord>,
+    spine: Vec<usize>,
     clips: Vec<ClipRecord>,
+    stance: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,6 +80,7 @@ struct ClipRecord {
     name: String,
     seconds: f32,
     heading: f32,
+    speed: f32,
     contacts: Vec<ContactRecord>,
     tracks: Vec<TrackRecord>,
 }
@@ -163,18 +166,19 @@ impl TrackRecord {
 }
 
 impl ClipRecord {
-    fn of(BodyClip { clip, heading, contacts }: &BodyClip) -> Self {
+    fn of(BodyClip { clip, heading, speed, contacts }: &BodyClip) -> Self {
         Self {
             name: clip.source.name().to_owned(),
             seconds: clip.source.duration(),
             heading: *heading,
+            speed: *speed,
             contacts: contacts.iter().map(|&Contact { foot, from, to }| ContactRecord { foot, from, to }).collect(),
             tracks: clip.source.tracks.iter().map(TrackRecord::of).collect(),
         }
     }
 
     fn into_clip(self, joints: usize, feet: usize) -> Result<BodyClip, BodyError> {
-        require(self.heading.is_finite(), "a clip has no heading")?;
+        require(self.heading.is_finite() && self.speed.is_finite(), "a clip has no heading or no speed")?;
         let mut contacts = Vec::new();
         for ContactRecord { foot, from, to } in self.contacts {
             require(foot < feet && from.is_finite() && to.is_finite(), "a contact has no foot or no time")?;
@@ -184,6 +188,7 @@ impl ClipRecord {
         Ok(BodyClip {
             clip: LazyClip::new(Clip::new(self.name, self.seconds, tracks)?),
             heading: self.heading,
+            speed: self.speed,
             contacts,
         })
     }
@@ -199,6 +204,8 @@ impl BodyRecord {
             roots: parts.roots.clone(),
             legs: parts.legs.iter().map(LegRecord::of).collect(),
             links: parts.links.iter().map(|&Link { joint, leader }| LinkRecord { joint, leader }).collect(),
+            spine: parts.spine.clone(),
+            stance: parts.stance,
             clips: parts.clips.iter().map(ClipRecord::of).collect(),
         }
     }
@@ -210,12 +217,25 @@ impl BodyRecord {
         require(has_unit && standing.character_from_model().is_finite(), "it has no unit, facing or origin")?;
         let joints = self.joints.len();
         let linked = self.links.iter().flat_map(|link| [&link.joint, &link.leader]);
-        require(self.roots.iter().chain(linked).all(|&joint| joint < joints), "it names a joint that it lacks")?;
+        require(
+            self.roots.iter().chain(&self.spine).chain(linked).all(|&joint| joint < joints),
+            "it names a joint that it lacks",
+        )?;
+        require(self.stance.is_none_or(|stance| stance < self.clips.len()), "it names a clip that it lacks")?;
         let skeleton = Skeleton::new(self.joints.into_iter().map(JointRecord::into_joint).collect())?;
         let legs: Vec<BodyLeg> = self.legs.into_iter().map(|leg| leg.into_leg(joints)).collect::<Result<_, _>>()?;
         let links = self.links.into_iter().map(|LinkRecord { joint, leader }| Link { joint, leader }).collect();
         let clips = self.clips.into_iter().map(|clip| clip.into_clip(joints, legs.len())).collect::<Result<_, _>>()?;
-        Ok(BodyParts { skeleton, standing, roots: self.roots, legs, links, clips })
+        Ok(BodyParts {
+            skeleton,
+            standing,
+            roots: self.roots,
+            legs,
+            links,
+            spine: self.spine,
+            clips,
+            stance: self.stance,
+        })
     }
 }
 

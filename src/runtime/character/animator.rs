@@ -1,54 +1,22 @@
 //! One character's state, and the stages that it runs each frame.
 
-use super::{
-    aiming::Aiming,
-    feet::{Feet, FootState},
-};
+use super::{aiming::Aiming, input::AnimatorInput, walker::Walker};
 use crate::{
     preset::{Blendspace, Character, Locomotion, Preset, PresetError, Problem, SectionSettings},
     runtime::{
-        BlendspaceController, BlendspaceInput, BlendspaceStage, Body, Controller, LocomotionController,
-        LocomotionOutput, LocomotionStage, is_usable,
+        BlendspaceController, BlendspaceStage, Body, Controller,
+        feet::{FootState, Footfall, footfalls},
+        gait::GaitMix,
         pose::{MatrixStage, Pose},
+        terrain::{Floor, Terrain},
         ticker::Ticker,
     },
 };
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
-
-/// What the game tells an [`Animator`]. Space is glTF's: metres, with Y up.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct AnimatorInput {
-    /// The point on the ground that the character stands over, in the world.
-    pub position: Vec3,
-    /// Where the body faces, in degrees about Y. 0 is +Z and 90 is +X, whichever way the model's file faces.
-    pub yaw: f32,
-    /// Over the ground, in the world, in metres a second. Its Y is ignored.
-    pub velocity: Vec3,
-    /// The point in the world to aim at, while it aims.
-    pub target: Option<Vec3>,
-    /// The blendspace's inputs.
-    pub axes: BlendspaceInput,
-}
-
-impl AnimatorInput {
-    /// An input that does not aim, with the blendspace's inputs at zero.
-    pub fn new(position: Vec3, yaw: f32, velocity: Vec3) -> Self {
-        Self { position, yaw, velocity, ..Self::default() }
-    }
-
-    fn is_usable(&self) -> bool {
-        is_usable(self.position)
-            && self.yaw.is_finite()
-            && is_usable(self.velocity)
-            && self.target.is_none_or(is_usable)
-            && self.axes.values.iter().all(|value| value.is_finite())
-    }
-}
+use glam::{Affine3A, Quat};
 
 /// Plays a preset's `character` section on a [`Body`]. The game moves the character, and this poses it.
 ///
-/// Each step runs the stages over one pose, in order: locomotion, the blendspace, aim, and the matrices. It cannot
+/// Each step runs the stages over one pose, in order: locomotion, the blendspace, aim, the feet, and the matrices. It cannot
 /// panic and does not allocate. Clone one for each character of a crowd.
 ///
 /// ```
@@ -78,13 +46,7 @@ pub struct Animator {
     character_from_model: Affine3A,
     /// The last input, or none before the first step.
     input: Option<AnimatorInput>,
-    locomotion: LocomotionController,
-    /// The locomotion section's unit of speed, in metres a second.
-    speed_unit: f64,
-    locomotion_stage: LocomotionStage,
-    feet: Feet,
-    /// A gait set's footfalls as the step began.
-    footfalls_before: Vec<u32>,
+    walker: Walker,
     leaning: Option<Leaning>,
     aiming: Option<Aiming>,
     matrix_stage: MatrixStage,
@@ -132,19 +94,15 @@ impl Animator {
         let settings = Character::of(preset)?;
         PresetError::refuse_errors(settings.playing_problems())?;
         check_same_export(settings, body)?;
-        let locomotion_settings = Locomotion::of(preset)?;
-        let locomotion = LocomotionController::new(locomotion_settings)?;
+        let mut walker = Walker::new(Locomotion::of(preset)?, settings, body)?;
+        walker.place(&AnimatorInput::default(), &Floor { height: 0.0 });
         let leaning = preset.played_blendspace().map(|own| Leaning::new(own, settings.blendspace_weight as f32, body));
         let aiming = preset.played_aim().map(|own| Aiming::new(own, settings.aim_half_life as f32, body));
         let mut animator = Self {
             body: body.clone(),
             character_from_model: body.character_from_model(),
             input: None,
-            speed_unit: locomotion_settings.metres_per_second(),
-            locomotion_stage: LocomotionStage::new(locomotion_settings, body)?,
-            feet: Feet::new(body, &locomotion),
-            footfalls_before: locomotion.output().footfalls.clone(),
-            locomotion,
+            walker,
             leaning: leaning.transpose()?,
             aiming: aiming.transpose()?,
             matrix_stage: MatrixStage::new(body.skeleton()),
@@ -152,7 +110,7 @@ impl Animator {
             world_from_model: Affine3A::IDENTITY,
             world_from_joint: Vec::new(),
         };
-        animator.run_stages();
+        animator.run_stages(0.0);
         Ok(animator)
     }
 
@@ -160,11 +118,7 @@ impl Animator {
     pub fn retune(&mut self, preset: &Preset, body: &Body) -> Result<(), PresetError> {
         let mut new = Self::new(preset, body)?;
         new.input = self.input;
-        new.locomotion.clone_from(&self.locomotion);
-        new.locomotion.retune(Locomotion::of(preset)?)?;
-        for (foot, old) in new.feet.states.iter_mut().zip(&self.feet.states) {
-            *foot = *old;
-        }
+        new.walker.resume(&self.walker, &self.input.unwrap_or_default());
         if let (Some(leaning), Some(old), Some(settings)) =
             (&mut new.leaning, &self.leaning, preset.played_blendspace())
         {
@@ -174,62 +128,51 @@ impl Animator {
         if let (Some(aiming), Some(old)) = (&mut new.aiming, &self.aiming) {
             aiming.state = old.state;
         }
-        new.run_stages();
+        new.run_stages(0.0);
         *self = new;
         Ok(())
     }
 
+    /// As [`step_over`](Self::step_over), on level ground at the height of the character's position.
+    pub fn step(&mut self, input: &AnimatorInput, dt: f32) -> &[Affine3A] {
+        self.step_over(input, &Floor { height: input.position.y }, dt)
+    }
+
     /// Advances by `dt` seconds, at the end of which the input is `input`, and gives [`matrices`](Self::matrices).
     ///
-    /// The velocity is taken to change evenly across the step, so the frame rate does not change the pose. A `dt` of
+    /// The velocity is taken to change evenly across the step, so the frame rate does not change the steps. A `dt` of
     /// zero is a jump in the input. If a number is not finite, or `dt` is negative, the last pose stands.
-    pub fn step(&mut self, input: &AnimatorInput, dt: f32) -> &[Affine3A] {
+    pub fn step_over(&mut self, input: &AnimatorInput, terrain: &dyn Terrain, dt: f32) -> &[Affine3A] {
         if input.is_usable() && Ticker::accepts(dt) {
-            let before = self.input.replace(*input).unwrap_or(*input);
-            self.step_locomotion(before.velocity.xz(), input.velocity.xz(), dt);
+            match self.input.replace(*input) {
+                Some(_) => self.walker.step(input, terrain, dt),
+                None => self.walker.place(input, terrain),
+            }
             if let Some(leaning) = &mut self.leaning {
                 leaning.controller.step(&input.axes, dt);
             }
             if let Some(aiming) = &mut self.aiming {
                 aiming.advance(input.target, Ticker::seconds(dt));
             }
-            self.run_stages();
+            self.run_stages(Ticker::seconds(dt) as f32);
         }
         &self.world_from_joint
     }
 
-    fn step_locomotion(&mut self, from_velocity: Vec2, to_velocity: Vec2, dt: f32) {
-        let per_unit = self.speed_unit.recip();
-        let speed_at = |share: f32| f64::from(from_velocity.lerp(to_velocity, share).length()) * per_unit;
-        self.feet.begin_step();
-        self.footfalls_before.copy_from_slice(&self.locomotion.output().footfalls);
-        let count_line = |played| self.feet.count_line(played, &self.locomotion_stage, &self.body);
-        self.locomotion.step_along(speed_at(1.0), dt, speed_at, count_line);
-        self.feet.count_set(&self.footfalls_before, self.locomotion.output());
-    }
-
-    fn run_stages(&mut self) {
+    fn run_stages(&mut self, seconds: f32) {
         let input = self.input.unwrap_or_default();
         let world_from_character =
-            Affine3A::from_rotation_translation(Quat::from_rotation_y(input.yaw.to_radians()), input.position);
+            Affine3A::from_rotation_translation(Quat::from_rotation_y(input.stance().yaw), input.position);
         self.world_from_model = world_from_character * self.character_from_model;
 
-        let output = self.locomotion.output();
-        self.locomotion_stage.apply(output, &mut self.pose);
-        self.feet.find_planted(output, &self.locomotion_stage, &self.body);
-        // A clip that travels off the model's facing is turned, so that its feet go the way that the character does.
-        let heading = self.locomotion_stage.heading(output);
-        if heading != 0.0 {
-            let turn = Quat::from_rotation_y(-heading);
-            let origin = self.body.parts.standing.origin;
-            self.pose.move_roots(&self.body.parts.roots, turn, origin - turn * origin);
-        }
+        self.walker.apply_gait(&mut self.pose);
         if let Some(leaning) = &mut self.leaning {
             leaning.stage.apply(leaning.controller.output(), leaning.weight, &mut self.pose);
         }
         if let Some(aiming) = &mut self.aiming {
             aiming.apply(input.position, self.world_from_model, &mut self.pose);
         }
+        self.walker.apply_feet(&input, seconds, &mut self.pose);
         self.matrix_stage.apply(&self.pose, self.world_from_model, &mut self.world_from_joint);
     }
 
@@ -255,17 +198,32 @@ impl Animator {
 
     /// What each of [`Body::legs`] is doing.
     pub fn feet(&self) -> &[FootState] {
-        &self.feet.states
+        self.walker.feet()
+    }
+
+    /// The feet that landed in the last step, each with its place.
+    pub fn footfalls(&self) -> impl Iterator<Item = Footfall> {
+        footfalls(self.feet())
+    }
+
+    /// The height of the smooth line that the hips ride over, for a camera to follow where the position jumps.
+    pub fn ride_height(&self) -> f32 {
+        self.input.unwrap_or_default().position.y + self.walker.ride_offset()
+    }
+
+    /// In metres: the feet follow ground that is within this of the character's position.
+    pub(crate) fn highest_step(&self) -> f32 {
+        self.walker.highest_step()
     }
 
     /// The names that go with the weights of [`locomotion`](Self::locomotion).
     pub fn clips(&self) -> &[String] {
-        self.locomotion.clips()
+        self.walker.gait.clips()
     }
 
-    /// The locomotion stage's weights, rate and phase.
-    pub fn locomotion(&self) -> &LocomotionOutput {
-        self.locomotion.output()
+    /// The locomotion stage's weights, rate, stride and phase.
+    pub fn locomotion(&self) -> &GaitMix {
+        &self.walker.gait.mix
     }
 
     /// How far the aim has faded in, from 0 to 1.

@@ -1,12 +1,16 @@
 //! Moves a character as a take says, in a game's place.
 
-use super::animator::{Animator, AnimatorInput};
+use super::{animator::Animator, capsule::Capsule, input::AnimatorInput};
 use crate::{
     math::{remaining, short_way},
     preset::{Character, Preset, PresetError, SectionSettings, record::HUGE},
-    runtime::{AnyController, BlendspaceInput, Body, Channel, ChannelKind, axis_names, ticker::Ticker, vector_from},
+    runtime::{
+        AnyController, BlendspaceInput, Body, Channel, ChannelKind, axis_names, terrain::Scenery, ticker::Ticker,
+        vector_from,
+    },
 };
-use glam::{DVec3, Vec3};
+use glam::Vec3;
+use std::sync::Arc;
 
 /// Slower than this, in metres a second, a velocity has no direction to turn toward.
 const LEAST_TURNING_SPEED: f32 = 1e-3;
@@ -38,7 +42,10 @@ pub struct CharacterController {
     ticker: Ticker,
     /// The last input's, or none before the first step.
     velocity: Option<Vec3>,
-    position: DVec3,
+    capsule: Capsule,
+    /// What it walks on, where that is not level ground; and for how long it has.
+    scenery: Option<Arc<dyn Scenery>>,
+    seconds: f64,
     /// In degrees. It counts on past a whole turn, so that it never jumps.
     yaw: f64,
     /// What it turns toward. It is kept at a standstill, so that a turn is finished.
@@ -59,7 +66,9 @@ impl CharacterController {
             turn_half_life: Character::of(preset)?.turn_half_life as f32,
             ticker: Ticker::new(),
             velocity: None,
-            position: DVec3::ZERO,
+            capsule: Capsule::default(),
+            scenery: None,
+            seconds: 0.0,
             yaw: 0.0,
             yaw_goal: 0.0,
         })
@@ -73,6 +82,14 @@ impl CharacterController {
         Ok(())
     }
 
+    /// Puts it on other ground, where it starts anew.
+    #[cfg(feature = "tools")]
+    pub(crate) fn set_scenery(&mut self, scenery: Option<Arc<dyn Scenery>>) {
+        self.scenery = scenery;
+        self.capsule.position.y = 0.0;
+        self.velocity = None;
+    }
+
     /// The animator that it moves, which has the joints.
     pub fn animator(&self) -> &Animator {
         &self.animator
@@ -80,7 +97,7 @@ impl CharacterController {
 
     /// Where the character is, in the world.
     pub fn position(&self) -> Vec3 {
-        self.position.as_vec3()
+        self.capsule.position.as_vec3()
     }
 
     /// Where its body faces, in degrees about Y. It counts on past a whole turn.
@@ -98,6 +115,29 @@ impl CharacterController {
             inputs.push(Channel::new(&format!("axis.{}", axis.name), ChannelKind::Number, axis.home()));
         }
         inputs
+    }
+
+    /// Moves by a velocity that goes evenly from `from` to the input's, or else to `place`, and steps the animator there.
+    fn travel(&mut self, input: AnimatorInput, from: Vec3, place: Option<Vec3>, dt: f32) {
+        let seconds = Ticker::seconds(dt);
+        self.seconds += seconds;
+        let mut over_the_ground = from.as_dvec3().midpoint(input.velocity.as_dvec3()) * seconds;
+        if let Some(place) = place {
+            self.capsule.position = place.as_dvec3();
+            over_the_ground *= 0.0;
+        }
+        let Some(scenery) = &self.scenery else {
+            self.capsule.glide(over_the_ground);
+            self.animator.step(&AnimatorInput { position: self.position(), ..input }, dt);
+            return;
+        };
+        let terrain = |from: Vec3, depth: f32| scenery.surface_at(self.seconds, from, depth);
+        let highest_step = self.animator.highest_step();
+        if input.teleported {
+            self.capsule.settle(&terrain, highest_step);
+        }
+        self.capsule.travel(over_the_ground, seconds, &terrain, highest_step);
+        self.animator.step_over(&AnimatorInput { position: self.capsule.position.as_vec3(), ..input }, &terrain, dt);
     }
 
     /// Turns toward a velocity that goes evenly from `from` to `to`. The first step starts facing it.
@@ -144,12 +184,6 @@ impl AnyController for CharacterController {
         let velocity = Vec3::new(cell(Self::VELOCITY_X).unwrap_or(0.0), 0.0, cell(Self::VELOCITY_Z).unwrap_or(0.0));
         let before = self.velocity.replace(velocity);
 
-        let mean_velocity = before.unwrap_or(velocity).as_dvec3().midpoint(velocity.as_dvec3());
-        self.position =
-            (self.position + mean_velocity * Ticker::seconds(dt)).clamp(DVec3::splat(-HUGE), DVec3::splat(HUGE));
-        if (Self::PLACE..Self::AXES).any(|index| cell(index).is_some()) {
-            self.position = vector_from(cells, Self::PLACE, Vec3::ZERO).as_dvec3();
-        }
         self.turn(before, velocity, dt);
         if let Some(yaw) = cell(Self::YAW) {
             self.yaw = yaw.into();
@@ -162,7 +196,11 @@ impl AnyController for CharacterController {
         }
         let is_aiming = cell(Self::AIMING).is_some_and(|switch| switch != 0.0);
         let target = is_aiming.then(|| vector_from(cells, Self::TARGET, USUAL_TARGET));
-        self.animator.step(&AnimatorInput { position: self.position(), yaw: self.yaw(), velocity, target, axes }, dt);
+        let is_placed = (Self::PLACE..Self::AXES).any(|index| cell(index).is_some());
+        let place = is_placed.then(|| vector_from(cells, Self::PLACE, Vec3::ZERO));
+        let teleported = is_placed || before.is_none();
+        let input = AnimatorInput { target, axes, teleported, ..AnimatorInput::new(Vec3::ZERO, self.yaw(), velocity) };
+        self.travel(input, before.unwrap_or(velocity), place, dt);
     }
 
     fn append_values(&self, values: &mut Vec<f32>) {

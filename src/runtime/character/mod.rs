@@ -2,9 +2,13 @@
 
 mod aiming;
 mod animator;
+mod capsule;
 mod controller;
-mod feet;
+mod feet_stage;
+mod input;
+mod walker;
 
-pub use animator::{Animator, AnimatorInput};
+pub use animator::Animator;
 pub use controller::CharacterController;
-pub use feet::FootState;
+pub use feet_stage::FeetStage;
+pub use input::AnimatorInput;

@@ -1,6 +1,6 @@
 //! Plays a line: one clip at a time, at the rate that its segment gives.
 
-use super::{LocomotionOutput, Played, Span, listed_seconds};
+use super::{LocomotionOutput, Span, listed_seconds};
 use crate::{
     math::{decay, phase_of},
     preset::{Locomotion, Outside, record::HUGE},
@@ -146,17 +146,15 @@ impl Line {
         }
     }
 
-    pub(super) fn advance(&mut self, span: &Span, output: &mut LocomotionOutput) -> Played {
+    pub(super) fn advance(&mut self, span: &Span, output: &mut LocomotionOutput) {
         let rate = self.rate(self.segment, span.from_speed.midpoint(span.to_speed));
         let played_seconds = f64::from(span.seconds) * (rate / self.settings.normal_rate());
         let slot = self.slot(self.segment);
-        let played = Played { slot, from: self.cycles, to: self.cycles + played_seconds / self.seconds[slot] };
-        self.cycles = played.to.fract();
+        self.cycles = (self.cycles + played_seconds / self.seconds[slot]).fract();
         self.fade(self.settings.fade_half_life as f32, span.seconds, &mut output.weights);
         if span.ends_on_tick {
             self.segment = self.choose(self.segment, span.to_speed);
         }
-        played
     }
 
     /// The rate follows the input at once, and does not wait for the next tick.

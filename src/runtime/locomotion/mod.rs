@@ -100,14 +100,6 @@ struct Span {
     ends_on_tick: bool,
 }
 
-/// A stretch of one of a line's clips, in cycles. `from` is in [0, 1), and `to` is not below it.
-#[derive(Clone, Copy)]
-pub(crate) struct Played {
-    pub slot: usize,
-    pub from: f64,
-    pub to: f64,
-}
-
 fn listed_seconds(settings: &Locomotion, clip: &str) -> f64 {
     let listed = settings.clips.iter().find(|listed| listed.name == clip && listed.duration > LEAST_SECONDS);
     listed.map_or(UNLISTED_SECONDS, |listed| listed.duration)
@@ -129,16 +121,12 @@ impl LocomotionController {
         }
     }
 
-    /// As [`Controller::step`], for a speed that is `speed_at` each share of the step, and `end` at its end. A line
-    /// tells `on_played` of each stretch of a clip that it plays.
-    pub(crate) fn step_along(
-        &mut self,
-        end: f64,
-        dt: f32,
-        speed_at: impl Fn(f32) -> f64,
-        mut on_played: impl FnMut(Played),
-    ) {
-        let is_first = self.speed.replace(end).is_none();
+    /// Advances by `dt`, in which the speed goes evenly from the last one to `end`.
+    fn advance(&mut self, end: f64, dt: f32) {
+        let start = self.speed.replace(end);
+        let is_first = start.is_none();
+        let start = start.unwrap_or(end);
+        let speed_at = |share: f32| start + (end - start) * f64::from(share);
         let mut from_speed = speed_at(0.0).abs();
         // A step of no length is a jump in the input.
         let jump = (dt == 0.0).then_some(end.abs());
@@ -150,7 +138,7 @@ impl LocomotionController {
             let to_speed = speed_at(slice.end).abs();
             let span = Span { seconds: slice.seconds, from_speed, to_speed, ends_on_tick: slice.ends_on_tick };
             match &mut self.mode {
-                Mode::Line(line) => on_played(line.advance(&span, &mut self.output)),
+                Mode::Line(line) => line.advance(&span, &mut self.output),
                 Mode::Gaits(set) => set.advance(&span, &mut self.output),
             }
             from_speed = to_speed;
@@ -226,9 +214,7 @@ impl Controller for LocomotionController {
 
     fn step(&mut self, input: &LocomotionInput, dt: f32) -> &LocomotionOutput {
         if input.speed.is_finite() && Ticker::accepts(dt) {
-            let end = f64::from(input.speed);
-            let start = self.speed.unwrap_or(end);
-            self.step_along(end, dt, |share| start + (end - start) * f64::from(share), |_| {});
+            self.advance(input.speed.into(), dt);
         }
         &self.output
     }

@@ -9,7 +9,7 @@ use crate::{
         pose::{Mixer, PackedClip, Pose},
     },
 };
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec3};
 
 /// A preset's `locomotion` section as a stage: it sets a pose to the mix of a line's or a gait set's clips.
 #[derive(Clone, Debug)]
@@ -28,7 +28,8 @@ struct Slot {
     index: Option<usize>,
     packed: PackedClip,
     /// The way that it travels, as a unit vector with the model's facing along its first axis.
-    heading: Vec2,
+    #[cfg(feature = "tools")]
+    heading: glam::Vec2,
 }
 
 /// What one of the controller's clips shows.
@@ -57,7 +58,8 @@ impl LocomotionStage {
             Slot {
                 index,
                 packed: index.map_or_else(|| PackedClip::rest(body.skeleton()), |index| body.packed(index)),
-                heading: Vec2::from_angle(index.map_or(0.0, |index| body.parts.clips[index].heading)),
+                #[cfg(feature = "tools")]
+                heading: glam::Vec2::from_angle(index.map_or(0.0, |index| body.parts.clips[index].heading)),
             }
         };
         Self {
@@ -87,21 +89,18 @@ impl LocomotionStage {
     }
 
     /// The way that the mix travels, in radians about Y from the way that the model faces.
+    #[cfg(feature = "tools")]
     pub(crate) fn heading(&self, output: &LocomotionOutput) -> f32 {
-        let mut sum = Vec2::ZERO;
+        let mut sum = glam::Vec2::ZERO;
         for (slot, &weight) in output.weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
             sum += self.slots[self.shown(output, slot).slot].heading * weight;
         }
         if sum.y == 0.0 && sum.x >= 0.0 { 0.0 } else { sum.to_angle() }
     }
 
+    #[cfg(feature = "tools")]
     pub(crate) fn shown(&self, output: &LocomotionOutput, slot: usize) -> Shown {
         shown(&self.slots, &self.idle_segments, output, slot)
-    }
-
-    /// The place among the body's clips of one of the controller's.
-    pub(crate) fn body_clip(&self, slot: usize) -> Option<usize> {
-        self.slots[slot].index
     }
 }
 

@@ -82,6 +82,6 @@ pub(super) fn cycles_at(gait: &GaitClip, time: f64) -> f64 {
     ((time - gait.loop_start - gait.offset) / gait.loop_seconds).rem_euclid(1.0) * cycles_in_loop(gait)
 }
 
-fn cycles_in_loop(gait: &GaitClip) -> f64 {
+pub(crate) fn cycles_in_loop(gait: &GaitClip) -> f64 {
     (gait.loop_seconds / gait.cycle_seconds).round().max(1.0)
 }

@@ -2,11 +2,12 @@
 
 use crate::{
     analysis::gait::Gait,
-    assets::{Asset, LockRefused, StagedModel},
+    assets::StagedModel,
+    clips::stance,
     preset::{Correction, Locomotion, LocomotionKind, Preset},
     runtime::{
         AimStage, BlendspaceStage, Body, Controller, LocomotionController,
-        body::{BodyParts, Contact},
+        body::{BodyClip, BodyParts, Contact},
         pose::LazyClip,
     },
 };
@@ -29,30 +30,29 @@ pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
     let mut parts = staged.asset.body_parts(&staged.staging, &clips);
     if let Some(locomotion) = &preset.locomotion {
         add_contacts(&mut parts, locomotion, staged);
-    }
-    for (name, locked) in locked_clips(preset, &staged.asset) {
-        if let (Some(own), Ok(locked)) = (parts.clips.iter_mut().find(|own| own.clip.source.name() == name), locked) {
-            own.clip = locked.named(name);
+        add_spine(&mut parts, staged);
+        if staged.asset.model.clip_index(&locomotion.idle_clip).is_none() {
+            add_stance(&mut parts, locomotion);
         }
     }
     Body::of_parts(parts)
 }
 
-/// Each moving clip with its feet locked, where the character locks them.
-fn locked_clips<'a>(preset: &'a Preset, asset: &Asset) -> Vec<(&'a str, Result<LazyClip, LockRefused>)> {
-    let locks_feet = preset.character.as_ref().is_some_and(|character| character.locks_feet);
-    let Some(locomotion) = preset.locomotion.as_ref().filter(|_| locks_feet) else { return Vec::new() };
-    let mut names = locomotion.moving_clips();
-    names.sort_unstable();
-    names.dedup();
-    let locked =
-        |name: &'a str| Some((name, asset.locked_in_place(asset.model.clip_index(name)?, locomotion.correction(name))));
-    names.into_iter().filter_map(locked).collect()
+/// Only a biped twists at the waist.
+fn add_spine(parts: &mut BodyParts, staged: &StagedModel) {
+    if parts.legs.len() == 2 {
+        let carries_a_leg = |joint: &usize| parts.legs.iter().any(|leg| parts.skeleton.carries(*joint, leg.foot));
+        parts.spine = staged.asset.anatomy(&staged.staging).spine.into_iter().skip_while(carries_a_leg).collect();
+    }
 }
 
-/// Why each moving clip that should be locked is played as it was made. Asking again costs nothing.
-pub fn refused_locks(preset: &Preset, asset: &Asset) -> Vec<LockRefused> {
-    locked_clips(preset, asset).into_iter().filter_map(|(_, locked)| locked.err()).collect()
+fn add_stance(parts: &mut BodyParts, locomotion: &Locomotion) {
+    let Some(&slowest) = locomotion.moving_clips().first() else { return };
+    let walk = parts.clips.iter().find(|own| own.clip.source.name() == slowest);
+    if let Some(Ok(stance)) = walk.map(|walk| stance::from_walk(parts, walk)) {
+        parts.stance = Some(parts.clips.len());
+        parts.clips.push(BodyClip::new(LazyClip::new(stance)));
+    }
 }
 
 /// A moving clip as the lab measures it, or on `feet` where it would stand on other joints.
@@ -94,9 +94,11 @@ fn add_legs(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel
 fn add_contacts(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel) {
     let feet = feet_names(locomotion, staged);
     add_legs(parts, locomotion, staged, &feet);
-    let moving = locomotion.moving_clips();
+    let mut moving = locomotion.moving_clips();
+    moving.extend(locomotion.other_ways.iter().map(|gait| gait.clip.as_str()));
     for clip in parts.clips.iter_mut().filter(|own| moving.contains(&own.clip.source.name())) {
         let Some(gait) = measure(locomotion, staged, clip.clip.source.name(), &feet) else { continue };
+        clip.speed = gait.feet_velocity.map_or(0.0, |velocity| velocity.length());
         for leg in &gait.legs {
             if let Some(foot) = parts.legs.iter().position(|own| own.foot == leg.foot) {
                 clip.contacts.extend(leg.contacts.iter().map(|contact| Contact {

@@ -5,15 +5,19 @@ pub mod course;
 pub mod preview;
 mod problems;
 pub mod setup;
+pub mod slide_report;
 
 use super::kind::{Companion, Findings, Preview, SectionKind, example};
 use crate::{
     assets::{Asset, ModelCache, ModelRef, StagedModel},
+    import::FileError,
     preset::{Character, Preset, PresetError, Problem, Section, SectionSettings, Staging},
     runtime::{AnyController, Body, Channel, CharacterController, Ground},
 };
 use preview::{Placing, Traveller};
 use std::sync::Arc;
+
+const LEVEL_FIELD: &str = "character.authoring.level";
 
 pub struct Kind;
 
@@ -31,19 +35,41 @@ fn no_model() -> Problem {
     )
 }
 
+/// The section's level, where it has one.
+fn level(preset: &Preset, cache: &ModelCache) -> Result<Option<Arc<Asset>>, PresetError> {
+    let path = &Character::of(preset)?.authoring.level;
+    let unreadable = |error: FileError| PresetError::Invalid(vec![Problem::error(LEVEL_FIELD, error.to_string())]);
+    (!path.is_empty()).then(|| cache.find(&ModelRef::new(path)).map_err(unreadable)).transpose()
+}
+
+/// The section on its level. An exported one plays on its `body`.
+pub fn traveller(
+    preset: &Preset,
+    body: Option<Body>,
+    cache: &ModelCache,
+    placing: Placing,
+) -> Result<Traveller, PresetError> {
+    let body = match body {
+        Some(body) => body,
+        None => body::of_preset(preset, &staged_model(preset, cache)?),
+    };
+    let mut traveller = Traveller::of_body(preset, &body, placing)?;
+    traveller.walk_on(level(preset, cache)?.as_deref());
+    Ok(traveller)
+}
+
 /// The section as `simulate` bakes it: under a new root node, in metres, facing +Z. If it `travels`, that node goes and
 /// turns as the take says.
 pub fn world_preview<'a>(preset: &Preset, cache: &ModelCache, travels: bool) -> Result<Preview<'a>, PresetError> {
     let staged = staged_model(preset, cache)?;
-    let body = body::of_preset(preset, &staged);
-    let traveller =
-        Traveller::of_body(preset, &body, if travels { Placing::InTheWorld } else { Placing::AtTheOrigin })?;
+    let traveller = traveller(preset, None, cache, if travels { Placing::InTheWorld } else { Placing::AtTheOrigin })?;
+    let body = traveller.animator().body().clone();
     Ok(Preview::new(traveller, move || preview::with_root(&staged.asset.model, &body).map(StagedModel::as_it_is)))
 }
 
 /// An exported section on its body. That has no mesh to bake into.
-pub fn exported_preview<'a>(preset: &Preset, body: &Body) -> Result<Preview<'a>, PresetError> {
-    Ok(Preview::new(Traveller::of_body(preset, body, Placing::AsTheModel)?, || None))
+pub fn exported_preview<'a>(preset: &Preset, body: Body, cache: &ModelCache) -> Result<Preview<'a>, PresetError> {
+    Ok(Preview::new(traveller(preset, Some(body), cache, Placing::AsTheModel)?, || None))
 }
 
 impl SectionKind for Kind {
@@ -82,6 +108,7 @@ impl SectionKind for Kind {
         if lacks_model {
             findings.problems.push(no_model());
         }
+        findings.model(LEVEL_FIELD, &ModelRef::new(&section.authoring.level));
         if let Some(asset) = asset {
             problems::check_played_sections(preset, asset, &mut findings.problems);
         }
@@ -121,5 +148,9 @@ impl SectionKind for Kind {
 
     fn staging<'a>(&self, preset: &'a mut Preset) -> Option<&'a mut Staging> {
         Some(&mut preset.character.as_mut()?.authoring.staging)
+    }
+
+    fn prop_file<'a>(&self, preset: &'a mut Preset) -> Option<&'a mut String> {
+        Some(&mut preset.character.as_mut()?.authoring.level)
     }
 }

@@ -1,8 +1,11 @@
-//! The character on flat ground, with the trail that its footprints and its plots are read from.
+//! The character on its ground, with the trail that its footprints and its plots are read from.
 
-use super::body;
+use super::{body, course::Paces};
 use crate::{
-    analysis::slide::{ToeAt, Touch, touches},
+    analysis::{
+        slide::{ToeAt, Touch, touches},
+        walkable::Walkable,
+    },
     assets::{Asset, StagedModel},
     import::model::Model,
     playback::{Performer, Tunable, script::Cells},
@@ -10,14 +13,21 @@ use crate::{
     runtime::{
         Animator, AnyController, Body, BodyLeg, CharacterController,
         pose::{Joint, Pose, Transform},
+        terrain::Scenery,
     },
 };
 use glam::{Affine3A, Vec3};
-use std::{collections::VecDeque, ops::Range};
+use std::{collections::VecDeque, ops::Range, sync::Arc};
 
 /// How long the trail is, and how far apart its moments are.
 pub const TRAIL_SECONDS: f64 = 6.0;
 const TRAIL_STEP_SECONDS: f32 = 1.0 / 60.0;
+
+/// A frame that is longer than this is cut up, in seconds.
+const LONGEST_FRAME: f32 = 1.0 / 30.0;
+
+/// In metres: the ground under a toe is looked for this far down.
+const DEEPEST_GROUND: f32 = 1000.0;
 
 /// The node that a baked take hangs the model from.
 const ROOT: &str = "character";
@@ -25,6 +35,7 @@ const ROOT: &str = "character";
 /// Where the controller's input channels are.
 pub const VELOCITY_X: usize = CharacterController::VELOCITY_X;
 pub const VELOCITY_Z: usize = CharacterController::VELOCITY_Z;
+pub const YAW: usize = CharacterController::YAW;
 pub const TARGET: Range<usize> = CharacterController::TARGET..CharacterController::AIMING;
 pub const AIMING: usize = CharacterController::AIMING;
 pub const AXES: usize = CharacterController::AXES;
@@ -45,11 +56,13 @@ pub enum Placing {
 pub struct Setup {
     preset: Preset,
     pub staged: StagedModel,
+    /// What it walks on, where that is not level ground.
+    pub level: Option<StagedModel>,
 }
 
 impl Setup {
     /// It leaves out the takes and the samples, so that changing those does not rebuild the character.
-    pub fn new(preset: &Preset, staged: StagedModel) -> Self {
+    pub fn new(preset: &Preset, staged: StagedModel, level: Option<StagedModel>) -> Self {
         let mut preset = preset.only(&[Section::Character]);
         for section in Section::all() {
             if let Some(take) = preset.take_mut(section) {
@@ -59,7 +72,22 @@ impl Setup {
         if let Some(locomotion) = &mut preset.locomotion {
             locomotion.authoring.samples = Default::default();
         }
-        Self { preset, staged }
+        Self { preset, staged, level }
+    }
+
+    /// The same character as an engine's blend space would play it: its clips are blended, and that is all.
+    pub fn plain_blend(&self) -> Self {
+        let mut plain = self.clone();
+        if let Some(character) = &mut plain.preset.character {
+            character.feet_weight = 0.0;
+            character.most_leg_turn = 0.0;
+            character.plays_backward = false;
+        }
+        plain
+    }
+
+    pub fn paces(&self) -> Option<Paces> {
+        Paces::of(self.preset.locomotion.as_ref()?)
     }
 }
 
@@ -69,14 +97,15 @@ pub struct Moment {
     pub seconds: f64,
     /// One for each of the animator's clips.
     pub weights: Vec<f32>,
-    /// In the world, one for each of the body's feet.
-    toes: Vec<Vec3>,
+    /// One for each of the body's feet.
+    toes: Vec<ToeAt>,
 }
 
 #[derive(Clone)]
 pub struct Traveller {
     controller: CharacterController,
     placing: Placing,
+    level: Option<Arc<Walkable>>,
     /// The last input.
     cells: Cells,
     pub seconds: f64,
@@ -101,10 +130,21 @@ impl Traveller {
         Ok(Self {
             controller: CharacterController::new(preset, body)?,
             placing,
+            level: None,
             cells: Vec::new(),
             seconds: 0.0,
             trail: VecDeque::new(),
         })
+    }
+
+    /// Puts it on a level, or on level ground, unless it is there.
+    pub fn walk_on(&mut self, level: Option<&Asset>) {
+        let level = level.map(Asset::walkable);
+        if level.map(Arc::as_ptr) != self.level.as_ref().map(Arc::as_ptr) {
+            self.level = level.cloned();
+            self.controller.set_scenery(level.map(|level| level.clone() as Arc<dyn Scenery>));
+            self.trail.clear();
+        }
     }
 
     pub fn controller(&self) -> &CharacterController {
@@ -126,11 +166,42 @@ impl Traveller {
 
     /// Each foot's steps along the trail.
     pub fn touches(&self) -> Vec<Vec<Touch>> {
-        let of_foot = |foot: usize| {
-            let toe = |moment: &Moment| ToeAt { seconds: moment.seconds, place: moment.toes[foot] };
-            touches(&self.trail.iter().map(toe).collect::<Vec<_>>())
-        };
+        let of_foot = |foot: usize| touches(&self.trail.iter().map(|moment| moment.toes[foot]).collect::<Vec<_>>());
         (0..self.animator().feet().len()).map(of_foot).collect()
+    }
+
+    /// Where each of the body's toes now is, read from its joints.
+    pub fn toes(&self) -> Vec<ToeAt> {
+        let animator = self.animator();
+        let toe = |leg: &BodyLeg| self.over_ground(animator.matrices()[leg.foot].transform_point3(leg.sole));
+        animator.body().legs().iter().map(toe).collect()
+    }
+
+    fn over_ground(&self, toe: Vec3) -> ToeAt {
+        // It looks from above the toe, so that a toe inside a step is below its ground.
+        let from = toe + Vec3::Y * self.animator().highest_step();
+        let ground = self.level.as_ref().and_then(|level| level.underfoot(self.seconds, from, DEEPEST_GROUND));
+        let Some((level, ground)) = self.level.as_ref().zip(ground) else {
+            let height = self.controller.position().y;
+            return ToeAt {
+                height: toe.y - height,
+                place: toe.with_y(height),
+                ..ToeAt::on_the_flat(self.seconds, toe)
+            };
+        };
+        let rest_from_world = level.world_from_rest(ground.carrier, self.seconds).inverse();
+        ToeAt {
+            seconds: self.seconds,
+            height: toe.y - ground.surface.point.y,
+            place: rest_from_world.transform_point3(ground.surface.point),
+            normal: rest_from_world.transform_vector3(ground.surface.normal),
+            carrier: ground.carrier,
+        }
+    }
+
+    /// Takes a touch's places to where its ground now is.
+    pub fn world_from_touch(&self, touch: &Touch) -> Affine3A {
+        self.level.as_ref().map_or(Affine3A::IDENTITY, |level| level.world_from_rest(touch.carrier, self.seconds))
     }
 
     fn remember(&mut self) {
@@ -138,15 +209,8 @@ impl Traveller {
         if self.trail.back().is_some_and(|last| self.seconds - last.seconds < 0.4 * f64::from(TRAIL_STEP_SECONDS)) {
             return;
         }
-        let animator = self.controller.animator();
-        let toe = |leg: &BodyLeg| {
-            animator.matrices()[leg.foot].transform_point3(leg.sole) - Vec3::Y * self.controller.position().y
-        };
-        self.trail.push_back(Moment {
-            seconds: self.seconds,
-            weights: animator.locomotion().weights.clone(),
-            toes: animator.body().legs().iter().map(toe).collect(),
-        });
+        let weights = self.animator().locomotion().weights.clone();
+        self.trail.push_back(Moment { seconds: self.seconds, weights, toes: self.toes() });
         while self.trail.front().is_some_and(|moment| self.seconds - moment.seconds > TRAIL_SECONDS) {
             self.trail.pop_front();
         }
@@ -166,13 +230,16 @@ impl Traveller {
 impl Tunable for Traveller {
     type Setup = Setup;
 
-    fn new(Setup { preset, staged }: &Setup) -> Result<Self, PresetError> {
-        Self::of_body(preset, &body::of_preset(preset, staged), Placing::AsTheModel)
+    fn new(Setup { preset, staged, level }: &Setup) -> Result<Self, PresetError> {
+        let mut traveller = Self::of_body(preset, &body::of_preset(preset, staged), Placing::AsTheModel)?;
+        traveller.walk_on(level.as_ref().map(|level| &*level.asset));
+        Ok(traveller)
     }
 
-    fn retune(&mut self, Setup { preset, staged }: &Setup) -> Result<(), PresetError> {
+    fn retune(&mut self, Setup { preset, staged, level }: &Setup) -> Result<(), PresetError> {
         let outputs = self.controller.outputs();
         self.controller.retune(preset, &body::of_preset(preset, staged))?;
+        self.walk_on(level.as_ref().map(|level| &*level.asset));
         if outputs != self.controller.outputs() {
             self.trail.clear();
         }
@@ -185,9 +252,9 @@ impl Performer for Traveller {
         &self.controller
     }
 
-    /// A long frame is cut up, so that the footprints do not depend on the frame rate. An empty yaw is filled in.
+    /// A long frame is cut up, so that no step is missing from the footprints. An empty yaw is filled in.
     fn advance(&mut self, cells: &mut [Option<f32>], dt: f32) {
-        let pieces = (dt / TRAIL_STEP_SECONDS - 1e-3).ceil().max(1.0);
+        let pieces = (dt / LONGEST_FRAME - 1e-3).ceil().max(1.0);
         for piece in 1..=pieces as usize {
             let is_last = piece == pieces as usize;
             let input = if is_last { cells.to_vec() } else { self.on_the_way(cells, piece as f32 / pieces) };
@@ -199,7 +266,7 @@ impl Performer for Traveller {
             self.remember();
         }
         self.cells = cells.to_vec();
-        cells[CharacterController::YAW] = Some(self.controller.yaw());
+        cells[YAW] = Some(self.controller.yaw());
     }
 
     fn pose(&self, asset: &Asset) -> Pose {

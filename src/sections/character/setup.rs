@@ -1,12 +1,12 @@
 //! Sets a character up with no questions.
 
-use super::course::course;
+use super::course::{course, is_course};
 use crate::{
     assets::{Asset, ModelRef},
-    preset::{Character, Locomotion, LocomotionKind, Preset, Section},
+    preset::{Character, CharacterAuthoring, Locomotion, LocomotionKind, Preset, Section},
     sections::locomotion::{
         edits,
-        gaits::{self, GaitSetError},
+        gaits::{self, GaitSetError, Ways},
         left_out::{self, LeftOut},
     },
 };
@@ -22,7 +22,7 @@ pub fn start(preset: &mut Preset, reference: &ModelRef, asset: &Asset) {
     let mut character = Character::default();
     character.set_model(reference);
     character.authoring.staging = locomotion.authoring.staging.clone();
-    character.authoring.take = course(locomotion).into();
+    character.authoring.take = course(locomotion, "").into();
     preset.character = Some(character);
     leave_out_other_characters(preset);
 }
@@ -41,12 +41,26 @@ pub fn leave_out_other_characters(preset: &mut Preset) {
 /// Replaces the locomotion section. Until the user records a take, the character's follows that section's speeds.
 pub fn adopt_locomotion(preset: &mut Preset, locomotion: Locomotion) {
     if let Some(character) = &mut preset.character {
-        let take = &mut character.authoring.take;
-        if take.rows.is_empty() || preset.locomotion.as_ref().is_some_and(|old| **take == course(old)) {
-            *take = course(&locomotion).into();
+        let CharacterAuthoring { take, level, .. } = &mut character.authoring;
+        let old = preset.locomotion.as_ref().unwrap_or(&locomotion);
+        if take.rows.is_empty() || (is_course(take, old, level) && !is_course(take, &locomotion, level)) {
+            *take = course(&locomotion, level).into();
         }
     }
     preset.locomotion = Some(locomotion);
+}
+
+/// Puts the character on a level, or with an empty path on level ground. Until the user records a take, it gets the one for
+/// that ground.
+pub fn choose_level(preset: &mut Preset, path: &str) {
+    let Some(Character { authoring, .. }) = &mut preset.character else { return };
+    if let Some(locomotion) = &preset.locomotion
+        && is_course(&authoring.take, locomotion, &authoring.level)
+        && course(locomotion, path) != course(locomotion, &authoring.level)
+    {
+        authoring.take = course(locomotion, path).into();
+    }
+    path.clone_into(&mut authoring.level);
 }
 
 /// Makes the section a set of the clips that the user has named.
@@ -63,7 +77,7 @@ pub fn measure_named(
     Ok(left_out::of_asked(section, asset, &names))
 }
 
-/// Makes the section a set of `kept`, or else of the model's likely gaits, and of the attached clips that add to those.
+/// Makes the section a set of `kept`, or else of the model's likely gaits every way, and of the attached clips that add to those.
 /// Where no set can be made, it becomes the measured line of the model's walk.
 pub fn measure_likely(
     section: &mut Locomotion,
@@ -74,9 +88,10 @@ pub fn measure_likely(
     clips.retain(|name| asset.model.clip_index(name).is_some());
     if clips.is_empty() {
         clips = gaits::likely_clips(section, asset);
+        gaits::add_worth_blending(section, asset, &mut clips, asset.named_as_other_ways(), Ways::Any);
     }
     let attached = asset.own_clips..asset.model.clips.len();
-    gaits::add_worth_blending(section, asset, &mut clips, attached.clone());
+    gaits::add_worth_blending(section, asset, &mut clips, attached.clone(), Ways::Any);
 
     // An idle that was found by its name is kept, and else an attached clip may be one.
     if section.idle_clip.is_empty() {

@@ -31,8 +31,8 @@ pub fn attach_model(section: &mut Locomotion, reference: &ModelRef, character: &
 }
 
 pub fn named_clips(section: &Locomotion) -> impl Iterator<Item = &String> {
-    let moving =
-        section.segments.iter().map(|segment| &segment.clip).chain(section.gaits.iter().map(|gait| &gait.clip));
+    let gaits = section.gaits.iter().chain(&section.other_ways).map(|gait| &gait.clip);
+    let moving = section.segments.iter().map(|segment| &segment.clip).chain(gaits);
     [&section.idle_clip, &section.clip].into_iter().chain(moving)
 }
 
@@ -171,7 +171,7 @@ pub fn convert_units(section: &mut Locomotion, speed_unit: SpeedUnit, rate_unit:
         scale(&mut segment.slope, rate / speed);
         scale(&mut segment.intercept, rate);
     }
-    for gait in &mut section.gaits {
+    for gait in section.gaits.iter_mut().chain(&mut section.other_ways) {
         scale(&mut gait.speed, speed);
     }
     for row in &mut section.table {

@@ -6,15 +6,12 @@ use super::{
 };
 use crate::{
     analysis::gait::{Gait, Leg, NoSpeed},
-    assets::{Asset, GAIT_WORDS},
+    assets::{Asset, GAIT_WORDS, SAME_WAY_RADIANS},
     math::rounding::{rounded, to_places},
     preset::{GaitClip, Locomotion, LocomotionKind},
 };
 use glam::Vec2;
 use std::{collections::BTreeSet, f32::consts::TAU, sync::Arc};
-
-/// Clips whose directions are further apart than this go different ways.
-const SAME_WAY_RADIANS: f32 = 0.5;
 
 /// Clips are worth blending if the logarithm of their speeds' ratio is above this, which is about 10%.
 const DISTINCT_SPEEDS: f32 = 0.1;
@@ -34,7 +31,9 @@ pub enum GaitSetError {
     NoCycle(String),
     #[error("clip {0:?} does not stand on the same feet as the others")]
     OtherFeet(String),
-    #[error("clips {slowest:?} and {other:?} go different ways; make a set for each way")]
+    #[error(
+        "clips {slowest:?} and {other:?} go different ways, and the set needs one way to be forward; add a forward walk, or make a set for each"
+    )]
     DifferentWays { slowest: String, other: String },
 }
 
@@ -138,32 +137,51 @@ fn measure_all<'a>(
     Ok(measured)
 }
 
-/// Makes the section a set of these clips, over its idle clip. On an error it stays as it was.
+impl Measured<'_> {
+    /// In radians from the way that the model faces.
+    fn direction(&self, section: &Locomotion, asset: &Asset) -> f32 {
+        self.gait.velocity.map_or(0.0, |velocity| asset.direction_of(self.clip, velocity, &section.authoring.staging))
+    }
+
+    fn goes_the_way_of(&self, other: &Self) -> bool {
+        let velocities = self.gait.velocity.zip(other.gait.velocity);
+        velocities.is_none_or(|(own, other)| own.angle_to(other).abs() <= SAME_WAY_RADIANS)
+    }
+}
+
+/// Makes the section a set of these clips, over its idle clip. Those that go backward or sideways are its other ways. On an
+/// error it stays as it was.
 pub fn build(section: &mut Locomotion, asset: &Asset, clips: &[String]) -> Result<(), GaitSetError> {
     let measured = measure_all(section, asset, clips)?;
-    let slowest = measured.first().ok_or(GaitSetError::NoGait)?;
+    let slowest_forward = measured.iter().find(|own| own.direction(section, asset) == 0.0);
+    let slowest = slowest_forward.or(measured.first()).ok_or(GaitSetError::NoGait)?;
     let feet: Vec<usize> = slowest.gait.legs.iter().map(|leg| leg.foot).collect();
     let feet_names = asset.feet_of(&slowest.gait);
     let mut gaits = Vec::new();
-    for &Measured { name, clip, ref gait } in &measured {
-        if gait.velocity.zip(slowest.gait.velocity).is_some_and(|(own, way)| own.angle_to(way).abs() > SAME_WAY_RADIANS)
-        {
-            return Err(GaitSetError::DifferentWays { slowest: slowest.name.to_owned(), other: name.to_owned() });
-        }
+    let mut other_ways = Vec::new();
+    for own in &measured {
         // Another clip may stand on another joint of the same foot.
-        let has_other_feet = !feet.is_empty() && asset.feet_of(gait) != feet_names;
+        let has_other_feet = !feet.is_empty() && asset.feet_of(&own.gait) != feet_names;
         let on_same_feet = has_other_feet
-            .then(|| asset.measure_on_feet(&asset.model.clips[clip], &section.authoring.staging, &feet_names));
-        gaits.push(unaligned(name, on_same_feet.as_ref().unwrap_or(gait), &feet)?);
+            .then(|| asset.measure_on_feet(&asset.model.clips[own.clip], &section.authoring.staging, &feet_names));
+        let mut gait = unaligned(own.name, on_same_feet.as_ref().unwrap_or(&own.gait), &feet)?;
+        gait.gait.speed = rounded(gait.gait.speed / section.metres_per_second(), 6);
+        if own.goes_the_way_of(slowest) {
+            gaits.push(gait);
+            continue;
+        }
+        let direction = own.direction(section, asset);
+        if direction == 0.0 || slowest_forward.is_none() {
+            return Err(GaitSetError::DifferentWays { slowest: slowest.name.to_owned(), other: own.name.to_owned() });
+        }
+        gait.gait.direction = to_places(direction.to_degrees(), 1);
+        other_ways.push(gait);
     }
     let sweeps = has_sweep_for_take(section);
     section.kind = LocomotionKind::Gaits;
     section.feet = feet_names;
     section.gaits = gaits.iter().map(|own| aligned(own, &gaits[0])).collect();
-    let metres_per_second = section.metres_per_second();
-    for gait in &mut section.gaits {
-        gait.speed = rounded(gait.speed / metres_per_second, 6);
-    }
+    section.other_ways = other_ways.iter().map(|own| aligned(own, &gaits[0])).collect();
     if clips.contains(&section.idle_clip) {
         section.idle_clip.clear();
     }
@@ -175,9 +193,17 @@ pub fn build(section: &mut Locomotion, asset: &Asset, clips: &[String]) -> Resul
     Ok(())
 }
 
-fn is_worth_blending(velocity: Vec2, other: Vec2) -> bool {
+fn goes_the_same_way(velocity: Vec2, other: Vec2) -> bool {
     velocity.angle_to(other).abs() < SAME_WAY_RADIANS
-        && (velocity.length() / other.length()).ln().abs() > DISTINCT_SPEEDS
+}
+
+fn is_the_same_gait(velocity: Vec2, other: Vec2) -> bool {
+    goes_the_same_way(velocity, other) && (velocity.length() / other.length()).ln().abs() <= DISTINCT_SPEEDS
+}
+
+/// The set's moving clips, the forward ones first.
+pub fn clip_names(section: &Locomotion) -> Vec<String> {
+    section.gaits.iter().chain(&section.other_ways).map(|gait| gait.clip.clone()).collect()
 }
 
 /// The plainest walk, the plainest run and so on, by their names.
@@ -192,16 +218,25 @@ pub fn likely_clips(section: &Locomotion, asset: &Asset) -> Vec<String> {
         candidates = (0..asset.model.clips.len()).collect();
     }
     let mut names = Vec::new();
-    add_worth_blending(section, asset, &mut names, candidates);
+    add_worth_blending(section, asset, &mut names, candidates, Ways::Forward);
     names
 }
 
-/// Adds each of `candidates` that has a speed, goes the way of the others, and differs enough from them in speed.
+/// Which ways a clip may go, to be added to a set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ways {
+    /// That of the set's first clip.
+    Forward,
+    Any,
+}
+
+/// Adds each of `candidates` that has a speed, and differs enough from the others in its speed or its way.
 pub fn add_worth_blending(
     section: &Locomotion,
     asset: &Asset,
     names: &mut Vec<String>,
     candidates: impl IntoIterator<Item = usize>,
+    ways: Ways,
 ) {
     let velocity_of =
         |name: &str| measure(section, asset, name).filter(|gait| gait.cycle_seconds.is_some())?.feet_velocity;
@@ -209,7 +244,8 @@ pub fn add_worth_blending(
     for clip in candidates {
         let name = asset.model.clips[clip].name();
         if let Some(velocity) = velocity_of(name)
-            && velocities.iter().all(|&other| is_worth_blending(velocity, other))
+            && (ways == Ways::Any || velocities.first().is_none_or(|&first| goes_the_same_way(velocity, first)))
+            && !velocities.iter().any(|&other| is_the_same_gait(velocity, other))
         {
             names.push(name.to_owned());
             velocities.push(velocity);
@@ -240,5 +276,18 @@ pub fn take_idle(section: &mut Locomotion, asset: &Asset, names: &[String], were
 pub fn summary(section: &Locomotion) -> String {
     let each: Vec<String> = section.gaits.iter().map(|gait| format!("{} at {:.3}", gait.clip, gait.speed)).collect();
     let idle = if section.idle_clip.is_empty() { "no idle" } else { &section.idle_clip };
-    format!("{idle}, and by their feet {} {}", each.join(", "), section.speed_unit)
+    let mut summary = format!("{idle}, and by their feet {} {}", each.join(", "), section.speed_unit);
+    for gait in &section.other_ways {
+        summary += &format!("; {} at {:.3}, going {}", gait.clip, gait.speed, way_in_words(gait.direction));
+    }
+    summary
+}
+
+/// `90° left`, or `backward`.
+pub fn way_in_words(degrees: f64) -> String {
+    match degrees.round() {
+        back if back.abs() >= 175.0 => "backward".to_owned(),
+        left if left > 0.0 => format!("{left}° left"),
+        right => format!("{}° right", right.abs()),
+    }
 }

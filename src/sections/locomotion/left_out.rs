@@ -13,7 +13,7 @@ pub enum LeftOut {
     #[error("clip {0:?} is left out, since its feet do not carry it through a whole cycle; export a longer part of it")]
     NoCycle(String),
     #[error(
-        "clip {0:?} is left out, since it goes another way than the others, at the speed of one of them, or on other feet"
+        "clip {0:?} is left out, since it goes at the speed of one of the others, faces another way, or stands on other feet"
     )]
     Unlike(String),
     #[error("other clips have a speed too, and are left out until they are asked for: {}", listed(.0))]
@@ -59,7 +59,9 @@ pub fn of_all(section: &Locomotion, asset: &Asset) -> Vec<LeftOut> {
 }
 
 fn plays(section: &Locomotion, name: &str) -> bool {
-    section.idle_clip == name || section.moving_clips().contains(&name)
+    section.idle_clip == name
+        || section.moving_clips().contains(&name)
+        || section.other_ways.iter().any(|gait| gait.clip == name)
 }
 
 fn cause(section: &Locomotion, asset: &Asset, name: &str) -> Option<LeftOut> {

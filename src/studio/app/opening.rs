@@ -39,7 +39,7 @@ pub(super) enum Opened {
     },
     Model(ModelRef, Loaded),
     /// With why it could not stand alone as a section's samples, if it could not.
-    Log(Arrival, Option<String>),
+    Log(Box<Arrival>, Option<String>),
     Question(Source, LogOptions, LogError),
     Failed(String),
 }
@@ -85,12 +85,12 @@ impl Request {
                 (Ok(log), Source::File(_)) => {
                     let model = if model == FitModel::Proportional { model } else { FitModel::Linear };
                     let objection = fit_log(&log, model, "").err().map(|error| format!("{}: {error}", source.name()));
-                    Opened::Log(Arrival { source, options, log }, objection)
+                    Opened::Log(Box::new(Arrival { source, options, log }), objection)
                 }
-                (Ok(log), _) => Opened::Log(Arrival { source, options, log }, None),
+                (Ok(log), _) => Opened::Log(Box::new(Arrival { source, options, log }), None),
                 // A game may not have logged its first sample yet.
                 (Err(LogError::Unreadable(_)), Source::Growing(path)) if could_become_a_log(path) => {
-                    Opened::Log(Arrival { source, options, log: Log::default() }, None)
+                    Opened::Log(Box::new(Arrival { source, options, log: Log::default() }), None)
                 }
                 (Err(error @ (LogError::AmbiguousColumns(_) | LogError::AmbiguousDecimal(_))), _) => {
                     Opened::Question(source, options, error)
@@ -152,6 +152,7 @@ impl App {
             }
             Opened::Model(reference, loaded) => self.take_model(reference, loaded),
             Opened::Log(arrival, objection) => {
+                let arrival = *arrival;
                 let own_samples =
                     self.document.preset.locomotion.as_ref().map(|section| &section.authoring.samples).filter(
                         |samples| {

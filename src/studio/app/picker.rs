@@ -33,6 +33,7 @@ impl Purpose {
             Self::Clips => ("Choose a file of clips", "Attach", &ALL[..6]),
             Self::Lock => ("Save the model with the locked clip", "Save", &ALL[..1]),
             Self::Board => ("Choose a board", "Open", &ALL[..6]),
+            Self::Level => ("Choose a level to walk on", "Open", &ALL[..3]),
             Self::Log => ("Load samples", "Open", &ALL[6..16]),
             Self::Follow => ("Follow a game's log", "Follow", &ALL[6..13]),
             Self::SaveAs => ("Save the preset", "Save", &["json"]),
@@ -136,7 +137,7 @@ impl App {
             Purpose::Open => self.actions.push(Action::Open(path)),
             Purpose::Model => self.requests.push_back(Request::Model(model_reference(&path))),
             Purpose::Clips => self.attach_clips(model_file(&path)),
-            Purpose::Lock | Purpose::Board => {
+            Purpose::Lock | Purpose::Board | Purpose::Level => {
                 self.with_editor(|editor, shell| editor.file_chosen(shell, &path, has_asked))
             }
             Purpose::Log => self.request_log(Source::File(path), LogOptions::default()),

@@ -154,11 +154,7 @@ pub trait Editor {
     /// Takes in a log that was opened or pasted.
     fn receive_log(&mut self, _shell: &mut Shell<'_>, _arrival: Arrival, _replace: bool) {}
 
-    /// Takes the file that it asked for with [`Purpose::Lock`] or [`Purpose::Board`]. One that is there may be replaced only
-    /// if `may_replace`.
-    ///
-    /// [`Purpose::Lock`]: super::actions::Purpose::Lock
-    /// [`Purpose::Board`]: super::actions::Purpose::Board
+    /// Takes a file that it asked for, such as a board or a level. One that is there may be replaced only if `may_replace`.
     fn file_chosen(&mut self, _shell: &mut Shell<'_>, _path: &Path, _may_replace: bool) {}
 
     /// Draws over the viewport, and takes its clicks.

@@ -1,4 +1,4 @@
-//! Draws a scene: a shadow map, then the ground, its marks and the figures into a multisampled target, then a copy of
+//! Draws a scene: a shadow map, then the ground, the figures and the marks into a multisampled target, then a copy of
 //! that into the window.
 
 use super::{
@@ -127,8 +127,10 @@ impl Renderer {
         let Ok(_) = samples.clear(ClearState::depth(1.0)).write(infallible(|| {
             pass.backdrop(palette);
             pass.terrain(palette);
+            let shadow_texel = 2.0 * reach / SHADOW_SIDE as f32;
+            pass.figures(false, RenderStates::default(), shadow_texel);
             pass.marks();
-            pass.figures(2.0 * reach / SHADOW_SIDE as f32);
+            pass.ghosts(shadow_texel);
         }));
         samples.resolve_color_to(&picture.as_color_target(None));
 
@@ -286,35 +288,41 @@ impl Pass<'_> {
         flat.draw_arrays(states, self.area, positions.len() as u32);
     }
 
-    fn figures(&self, shadow_texel: f32) {
-        let program = &self.renderer.figure;
+    /// A ghost's depth goes first, so that only its nearest surface is blended.
+    fn ghosts(&self, shadow_texel: f32) {
         let solid = RenderStates::default();
-        // A ghost's depth goes first, so that only its nearest surface is blended.
-        let depth = RenderStates { write_mask: WriteMask::DEPTH, ..solid };
+        self.figures(true, RenderStates { write_mask: WriteMask::DEPTH, ..solid }, shadow_texel);
         let blended = RenderStates { depth_test: DepthTest::LessOrEqual, blend: Blend::TRANSPARENCY, ..solid };
-        for (ghosts, states) in [(false, solid), (true, depth), (true, blended)] {
-            for (batch, ghost) in self.batches(ghosts) {
-                self.light(program);
-                program.use_uniform("clip_from_world", matrix(self.view.clip_from_world));
-                program.use_uniform("to_sun", vector(TO_SUN.normalize()));
-                program.use_uniform("shadow_texel", shadow_texel);
-                program.use_uniform(
-                    "ghost",
-                    three_d::Vec4::from(ghost.map_or([0.0; 4], |colour| rgba(colour.gamma_multiply(0.6)))),
-                );
-                batch.draw(program, &self.renderer.white, states, self.area);
-            }
+        self.figures(true, blended, shadow_texel);
+    }
+
+    fn figures(&self, ghosts: bool, states: RenderStates, shadow_texel: f32) {
+        let program = &self.renderer.figure;
+        for (batch, ghost) in self.batches(ghosts) {
+            self.light(program);
+            program.use_uniform("clip_from_world", matrix(self.view.clip_from_world));
+            program.use_uniform("to_sun", vector(TO_SUN.normalize()));
+            program.use_uniform("shadow_texel", shadow_texel);
+            program.use_uniform(
+                "ghost",
+                three_d::Vec4::from(ghost.map_or([0.0; 4], |colour| rgba(colour.gamma_multiply(0.6)))),
+            );
+            batch.draw(program, &self.renderer.white, states, self.area);
         }
     }
 }
 
 /// A mark's triangles. It is widened across the track, since the ground is seen at a slant.
-fn capsule(&Mark { ends, radius, .. }: &Mark) -> Vec<Vec3> {
+fn capsule(&Mark { ends, normal, radius, .. }: &Mark) -> Vec<Vec3> {
     const STEPS: u8 = 6;
-    let side = (ends[1] - ends[0]).normalize_or(Vec3::Z).cross(Vec3::Y) * radius;
+    /// As a share of its radius: it lies this far off the ground, to be in front of it.
+    const LIFT: f32 = 0.08;
+    let side = (ends[1] - ends[0]).with_y(0.0).normalize_or(Vec3::Z).cross(Vec3::Y) * radius;
+    let tilt = Quat::from_rotation_arc(Vec3::Y, normal.normalize_or(Vec3::Y));
     let rim = |end: u8, step: u8| {
         let angle = PI * (f32::from(end) + f32::from(step) / f32::from(STEPS));
-        ends[usize::from(end)] + Quat::from_rotation_y(-angle) * side * Vec3::new(2.2, 1.0, 1.0)
+        let spoke = Quat::from_rotation_y(-angle) * side * Vec3::new(2.2, 1.0, 1.0);
+        ends[usize::from(end)] + tilt * spoke.with_y(LIFT * radius)
     };
     let outline: Vec<Vec3> = (0..2).flat_map(|end| (0..=STEPS).map(move |step| rim(end, step))).collect();
     outline.windows(2).skip(1).flat_map(|edge| [outline[0], edge[0], edge[1]]).collect()

@@ -86,6 +86,8 @@ pub struct Dot {
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub ends: [Vec3; 2],
+    /// The ground's.
+    pub normal: Vec3,
     pub radius: f32,
     pub colour: Color32,
 }

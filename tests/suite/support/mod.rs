@@ -1,3 +1,4 @@
+pub mod courses;
 pub mod fbx;
 pub mod gltf;
 pub mod presets;

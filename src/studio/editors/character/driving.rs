@@ -24,6 +24,9 @@ const SETTLED_SPEED: f32 = 0.005;
 /// One press of 1 or 2 changes the speed by this share of the slowest gait's.
 const SPEED_STEP: f64 = 0.1;
 
+/// How fast Z and X turn the body, in degrees a second.
+const TURN_RATE: f32 = 120.0;
+
 /// The target is this far ahead, in metres, from a person's eye level.
 const TARGET_METRES: f32 = 20.0;
 const EYE_METRES: f32 = 1.6;
@@ -36,6 +39,11 @@ pub struct Driver {
     pub screen_stick: Option<Vec2>,
     /// What the keys or a gamepad push, for the on-screen stick to show.
     pub push: Vec2,
+    /// Whether the body keeps its facing as it moves, in place of turning the way that it goes.
+    pub holds_facing: bool,
+    /// −1, 0 or 1 while a key turns it, and how many degrees that adds in the next frame.
+    turning: f32,
+    turn_degrees: f32,
     pub is_aiming: bool,
     /// Above the horizon.
     pub aim_degrees: f64,
@@ -77,10 +85,12 @@ impl Driver {
         let right = self.right.normalize_or(Vec2::NEG_X);
         let direction = (right * self.push.x - right.perp() * self.push.y).normalize_or_zero();
         self.wanted = direction * speed as f32;
-        self.wanted != Vec2::ZERO
+        self.turning = keys.axis(Key::X, Key::Z);
+        self.wanted != Vec2::ZERO || self.turning != 0.0
     }
 
     pub fn accelerate(&mut self, seconds: f32) {
+        self.turn_degrees = self.turning * TURN_RATE * seconds;
         let eased = |velocity: f32, wanted: f32| decay(velocity, wanted, ACCELERATION_HALF_LIFE, seconds);
         self.velocity = Vec2::new(eased(self.velocity.x, self.wanted.x), eased(self.velocity.y, self.wanted.y));
         if self.velocity.distance(self.wanted) < SETTLED_SPEED {
@@ -99,6 +109,9 @@ impl Driver {
         let mut cells = vec![None; channels.len()];
         cells[preview::VELOCITY_X] = Some(self.velocity.x);
         cells[preview::VELOCITY_Z] = Some(self.velocity.y);
+        if self.holds_facing || self.turning != 0.0 {
+            cells[preview::YAW] = Some(controller.yaw() + self.turn_degrees);
+        }
         cells[preview::AIMING] = Some(self.is_aiming.into());
         if self.is_aiming {
             let turn = Quat::from_rotation_y(controller.yaw().to_radians())

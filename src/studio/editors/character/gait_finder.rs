@@ -6,7 +6,10 @@ use crate::{
     runtime::{Controller, LocomotionController},
     sections::{
         character::{body, setup},
-        locomotion::{gaits::GaitSetError, left_out::LeftOut},
+        locomotion::{
+            gaits::{self, GaitSetError},
+            left_out::LeftOut,
+        },
     },
     studio::{
         editors::{Cause, Shell},
@@ -83,15 +86,15 @@ impl GaitFinder {
         // It waits for the end of a drag.
         if self.is_due && self.job.is_none() && !shell.ctx.input(|input| input.pointer.any_down()) {
             self.is_due = false;
-            let (before, asset) = (locomotion.clone(), staged.asset.clone());
+            let (before, staged) = (locomotion.clone(), staged.clone());
             let mut preset = shell.preset.only(&[Section::Character]);
             self.job = Some(Job::spawn(shell.ctx, "Measuring the gaits", move || {
                 let mut after = before.clone();
-                let kept = before.gaits.iter().map(|gait| gait.clip.clone()).collect();
-                let skipped = setup::measure_likely(&mut after, &asset, kept);
-                // The asset keeps the locks, so the window does not wait for them.
+                let kept = gaits::clip_names(&before);
+                let skipped = setup::measure_likely(&mut after, &staged.asset, kept);
+                // The asset keeps what is measured for the body, so the window does not wait for them.
                 preset.locomotion = Some(after.clone());
-                body::refused_locks(&preset, &asset);
+                body::of_preset(&preset, &staged);
                 Found { before, after, skipped }
             }));
         }

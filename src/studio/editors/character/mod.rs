@@ -1,20 +1,24 @@
 //! The Character tab: drives the whole character over the ground, as a game would.
 
 mod driving;
+mod feet_panel;
 mod gait_finder;
 mod panels;
 mod plots;
+mod slide_map;
 mod stage;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts};
 use crate::{
     analysis::slide::Touch,
-    assets::{Asset, StagedModel},
+    assets::{Asset, ModelRef, StagedModel},
+    document::file::model_file,
     playback::{deck::Deck, script::Cells},
     preset::Preset,
     sections::character::{
         course::Paces,
         preview::{Setup, Traveller},
+        setup,
     },
     studio::{
         timeline::AnyDeck,
@@ -24,6 +28,8 @@ use crate::{
 use driving::Driver;
 use eframe::egui::{Key, Response, Ui};
 use gait_finder::GaitFinder;
+use slide_map::MapPlot;
+use std::path::Path;
 
 /// A step that slides more than this is marked, in centimetres. Captured people slide up to about this much.
 const HOLDING_CM: f32 = 3.0;
@@ -35,6 +41,7 @@ pub struct CharacterEditor {
     paces: Option<Paces>,
     driver: Driver,
     gait_finder: GaitFinder,
+    map: MapPlot,
     /// Each foot's steps in the last few seconds.
     touches: Vec<Vec<Touch>>,
 }
@@ -76,7 +83,9 @@ impl Editor for CharacterEditor {
         self.gait_finder.follow(shell, staged, cause);
         self.paces = shell.preset.locomotion.as_ref().and_then(Paces::of);
         if let Some(section) = &shell.preset.character {
-            Deck::follow(&mut self.deck, &Setup::new(shell.preset, staged.clone()), &section.authoring.take);
+            let level = shell.models.get(&ModelRef::new(&section.authoring.level));
+            let level = level.map(|asset| StagedModel { asset, staging: Default::default() });
+            Deck::follow(&mut self.deck, &Setup::new(shell.preset, staged.clone(), level), &section.authoring.take);
         }
     }
 
@@ -85,6 +94,9 @@ impl Editor for CharacterEditor {
         if keys.was_pressed(Key::E) || keys.pad.fire {
             self.driver.is_aiming = !self.driver.is_aiming && shell.preset.played_aim().is_some();
             deck.go_live();
+        }
+        if keys.was_pressed(Key::Q) {
+            self.driver.holds_facing = !self.driver.holds_facing;
         }
         for (key, presses) in [(Key::Num1, -1.0), (Key::Num2, 1.0)] {
             if keys.was_pressed(key) {
@@ -118,7 +130,11 @@ impl Editor for CharacterEditor {
     }
 
     fn is_calculating(&self) -> bool {
-        self.gait_finder.is_busy()
+        self.gait_finder.is_busy() || self.map.is_busy()
+    }
+
+    fn file_chosen(&mut self, shell: &mut Shell<'_>, path: &Path, _: bool) {
+        setup::choose_level(shell.preset, &model_file(path));
     }
 
     fn show_progress(&mut self, ui: &mut Ui) {
@@ -133,8 +149,8 @@ impl Editor for CharacterEditor {
         self.show_inspector(ui, shell);
     }
 
-    fn plot(&mut self, ui: &mut Ui, _: &mut Shell<'_>) {
-        self.show_plots(ui);
+    fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        self.show_plots(ui, shell.preset);
     }
 
     fn scene(&mut self, ui: &Ui, _: &mut Shell<'_>) -> Scene {
@@ -151,7 +167,15 @@ impl Editor for CharacterEditor {
     }
 
     fn shortcuts(&self) -> Shortcuts {
-        &[("W A S D", "move"), ("Shift", "run"), ("1 / 2", "slower, faster"), ("E", "aim"), ("Drag", "look around")]
+        &[
+            ("W A S D", "move"),
+            ("Shift", "run"),
+            ("Q", "strafe"),
+            ("Z / X", "turn"),
+            ("1 / 2", "slower, faster"),
+            ("E", "aim"),
+            ("Drag", "look around"),
+        ]
     }
 
     fn hints(&self) -> Shortcuts {

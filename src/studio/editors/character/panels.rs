@@ -7,7 +7,7 @@ use crate::{
         Character, LocomotionKind, Preset, Section,
         record::{Setting, Unit},
     },
-    sections::character::body,
+    sections::locomotion::gaits::way_in_words,
     studio::{
         actions::Action,
         editors::{Shell, model_panel},
@@ -60,6 +60,7 @@ impl CharacterEditor {
 
     pub(super) fn show_inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         widgets::group(ui, "Drive", true, false, |ui| self.drive_panel(ui));
+        widgets::group(ui, "Feet stage", true, false, |ui| self.feet_panel(ui, shell.preset, shell.actions));
         widgets::group(ui, "Locomotion stage", true, false, |ui| {
             self.locomotion_panel(ui, shell.preset, shell.actions)
         });
@@ -94,6 +95,8 @@ impl CharacterEditor {
         if widgets::setting(ui, &setting, &mut speed) {
             self.driver.speed = Some(speed).filter(|&speed| speed != paces.slowest);
         }
+        let tooltip = "Keep facing one way while moving, to strafe and back up. Z and X turn it";
+        widgets::switch(ui, "Hold the facing (Q)", tooltip, &mut self.driver.holds_facing);
     }
 
     fn locomotion_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
@@ -105,7 +108,12 @@ impl CharacterEditor {
             LocomotionKind::Line => "It plays the lab's line.".to_owned(),
             LocomotionKind::Gaits => {
                 let speeds: Vec<String> = locomotion.gaits.iter().map(|gait| figure(gait.speed, 3)).collect();
-                format!("It blends gaits at {} {}.", speeds.join(", "), locomotion.speed_unit)
+                let mut ways: Vec<String> =
+                    locomotion.other_ways.iter().map(|gait| way_in_words(gait.direction)).collect();
+                ways.sort();
+                ways.dedup();
+                let others = if ways.is_empty() { String::new() } else { format!(" Others go {}.", ways.join(", ")) };
+                format!("It blends gaits at {} {}.{others}", speeds.join(", "), locomotion.speed_unit)
             }
         };
         widgets::note(ui, None, plays);
@@ -117,15 +125,18 @@ impl CharacterEditor {
             }
         });
         widgets::setting(ui, &Character::TURN_HALF_LIFE, &mut section.turn_half_life);
-        widgets::switch(
+        widgets::setting(ui, &Character::RATE_SHARE, &mut section.rate_share);
+        widgets::setting(ui, &Character::LONGEST_STRIDE, &mut section.longest_stride);
+        widgets::setting(ui, &Character::MOST_LEG_TURN, &mut section.most_leg_turn);
+        let tooltip = "Where no clip goes backward at a speed, play a forward clip from its end";
+        widgets::switch(ui, "Play forward clips backward", tooltip, &mut section.plays_backward);
+        let [slowest, fastest] =
+            [locomotion.min_playback_rate, locomotion.max_playback_rate].map(|rate| figure(rate, 3));
+        widgets::note(
             ui,
-            "Lock the feet in the clips",
-            "Hold each foot still through its contacts",
-            &mut section.locks_feet,
+            None,
+            format!("The rate stays from {slowest}× to {fastest}×, which the Locomotion tab sets."),
         );
-        for refusal in self.staged.iter().flat_map(|staged| body::refused_locks(preset, &staged.asset)) {
-            widgets::note(ui, Some(Palette::of(ui).warning), format!("⚠ {}", widgets::sentence(refusal)));
-        }
     }
 
     fn blendspace_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {

@@ -1,8 +1,9 @@
-//! The Character tab's plots of the last few seconds: the clips' weights, and each step's slide.
+//! The Character tab's plots: the last few seconds of the clips' weights and of each step's slide, and the slide map.
 
 use super::{CharacterEditor, HOLDING_CM};
 use crate::{
     analysis::slide::Touch,
+    preset::Preset,
     sections::character::preview::{TRAIL_SECONDS, Traveller},
     studio::{theme::Palette, widgets},
 };
@@ -10,18 +11,29 @@ use eframe::egui::{Color32, Ui};
 use egui_plot::{HLine, LineStyle, PlotBounds};
 
 impl CharacterEditor {
-    pub(super) fn show_plots(&self, ui: &mut Ui) {
-        let Some(traveller) = self.traveller() else { return };
-        ui.columns_const(|[left, right]: &mut [Ui; 2]| {
+    pub(super) fn show_plots(&mut self, ui: &mut Ui, preset: &Preset) {
+        let Some((deck, locomotion)) = self.deck.as_ref().zip(preset.locomotion.as_ref()) else { return };
+        let traveller = deck.performer();
+        ui.columns_const(|[left, middle, right]: &mut [Ui; 3]| {
             weights(left, traveller);
-            slides(right, traveller, &self.touches);
+            slides(middle, traveller, &self.touches);
+            self.map.show(right, deck.setup(), locomotion, traveller);
         });
     }
 }
 
 fn weights(ui: &mut Ui, traveller: &Traveller) {
     let palette = Palette::of(ui);
-    let colours = [palette.ghost, palette.accent, palette.warning, palette.ink, palette.error];
+    let colours = [
+        palette.ghost,
+        palette.accent,
+        palette.warning,
+        palette.ink,
+        palette.error,
+        palette.ice,
+        palette.sand,
+        palette.grid,
+    ];
     let mut key: Vec<(String, Color32)> = Vec::new();
     let shown = widgets::plot(ui, "Clip weights", Some("s"), "%").show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max([-TRAIL_SECONDS, -5.0], [0.0, 125.0]));

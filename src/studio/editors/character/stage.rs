@@ -11,10 +11,10 @@ use crate::{
         actions::{Action, Purpose},
         editors::{Shell, corner, model_panel},
         theme::Palette,
-        viewport::{Focus, Mark, Scene, View},
+        viewport::{Figure, Focus, Mark, Scene, View},
     },
 };
-use eframe::egui::{Align2, Color32, RichText, Ui};
+use eframe::egui::{Align2, RichText, Ui};
 use glam::{Affine3A, Vec3};
 
 /// A footprint's radius, as a share of the character's height.
@@ -25,6 +25,41 @@ const FADE_SECONDS: f64 = 2.0;
 
 /// The read-out is the mean slide of the steps that ended within this many seconds.
 const RECENT_SECONDS: f64 = 2.5;
+
+/// A level with its platforms where they are after `seconds`.
+fn level_figure(level: &StagedModel, seconds: f64, scene_from_world: Affine3A) -> Figure {
+    let model = &level.asset.model;
+    let mut pose = Pose::rest(&model.skeleton);
+    for clip in &model.clips {
+        clip.sample_looped(seconds, &mut pose);
+    }
+    model_panel::figure_of(&level.asset, &level.staging, &pose, scene_from_world, None)
+}
+
+/// A stroke as long as the toe slid.
+fn footprint(touch: &Touch, traveller: &Traveller, scene_from_world: Affine3A, radius: f32, palette: &Palette) -> Mark {
+    let freshness = (TRAIL_SECONDS - (traveller.seconds - touch.from_seconds)) / FADE_SECONDS;
+    let colour = match touch.slide_cm() {
+        // A sprint's touch may be too short to judge.
+        _ if !touch.is_step() => palette.grid,
+        ..=HOLDING_CM => palette.zone,
+        _ => palette.slide,
+    };
+    let scene_from_touch = scene_from_world * traveller.world_from_touch(touch);
+    Mark {
+        ends: touch.ends.map(|end| scene_from_touch.transform_point3(end)),
+        normal: scene_from_touch.transform_vector3(touch.normal),
+        radius,
+        colour: colour.gamma_multiply(freshness.clamp(0.0, 0.95) as f32),
+    }
+}
+
+/// The mean over the last few steps that are over, if there are any.
+fn recent_slide_cm(touches: &[Vec<Touch>], now: f64) -> Option<f32> {
+    let is_recent = |touch: &&Touch| touch.is_step() && (now - RECENT_SECONDS..now - 0.05).contains(&touch.to_seconds);
+    let slides: Vec<f32> = touches.iter().flatten().filter(is_recent).map(Touch::slide_cm).collect();
+    (!slides.is_empty()).then(|| slides.iter().sum::<f32>() / slides.len() as f32)
+}
 
 impl CharacterEditor {
     /// The scene's origin is under the character, so the camera follows it.
@@ -41,41 +76,34 @@ impl CharacterEditor {
             scene.figures.push(model_panel::figure_of(asset, staging, &rest, asset.standing(staging), None));
             return Some(scene);
         };
-        let position = traveller.controller().position();
-        scene.travelled = [position.x.into(), position.z.into()];
-        let mut add_figure = |traveller: &Traveller, staged: &StagedModel, offset: Vec3, ghost: Option<Color32>| {
-            let animator = traveller.animator();
-            let placed =
-                Affine3A::from_translation(offset - traveller.controller().position()) * animator.world_from_model();
-            scene.figures.push(model_panel::figure_of(&staged.asset, &staged.staging, animator.pose(), placed, ghost));
-        };
-        add_figure(traveller, &deck.setup().staged, Vec3::ZERO, None);
-        if let Some((setup, pinned)) = deck.pinned() {
-            add_figure(pinned, &setup.staged, Vec3::X * 0.7 * extent, Some(palette.ghost));
+        let origin = traveller.controller().position().with_y(traveller.animator().ride_height());
+        scene.travelled = [origin.x.into(), origin.z.into()];
+        let scene_from_world = Affine3A::from_translation(-origin);
+        if let Some(level) = &deck.setup().level {
+            scene.floor = level.asset.walkable().floor - origin.y;
+            scene.figures.push(level_figure(level, traveller.seconds, scene_from_world));
         }
-        for touch in self.touches.iter().flatten() {
-            let freshness = (TRAIL_SECONDS - (traveller.seconds - touch.from_seconds)) / FADE_SECONDS;
-            let colour = match touch.slide_cm() {
-                // A sprint's touch may be too short to judge.
-                _ if !touch.is_step() => palette.grid,
-                ..=HOLDING_CM => palette.zone,
-                _ => palette.slide,
-            };
-            scene.marks.push(Mark {
-                ends: touch.ends.map(|end| (end - position).with_y(0.0)),
-                radius: PRINT_RADIUS * size.y,
-                colour: colour.gamma_multiply(freshness.clamp(0.0, 0.95) as f32),
-            });
+        let mut add = |traveller: &Traveller, staged: &StagedModel, touches: &[Vec<Touch>], placed: Affine3A, ghost| {
+            let animator = traveller.animator();
+            let scene_from_model = placed * animator.world_from_model();
+            scene.figures.push(model_panel::figure_of(
+                &staged.asset,
+                &staged.staging,
+                animator.pose(),
+                scene_from_model,
+                ghost,
+            ));
+            for touch in touches.iter().flatten() {
+                scene.marks.push(footprint(touch, traveller, placed, PRINT_RADIUS * size.y, &palette));
+            }
+        };
+        add(traveller, &deck.setup().staged, &self.touches, scene_from_world, None);
+        if let Some((setup, pinned)) = deck.pinned() {
+            let gap = (traveller.controller().position() - pinned.controller().position()).with_y(0.0);
+            let beside = Affine3A::from_translation(gap + Vec3::X * 0.6 * extent) * scene_from_world;
+            add(pinned, &setup.staged, &pinned.touches(), beside, Some(palette.ghost));
         }
         Some(scene)
-    }
-
-    /// The mean over the last few steps that are over, if there are any.
-    fn recent_slide_cm(&self, now: f64) -> Option<f32> {
-        let is_recent =
-            |touch: &&Touch| touch.is_step() && (now - RECENT_SECONDS..now - 0.05).contains(&touch.to_seconds);
-        let slides: Vec<f32> = self.touches.iter().flatten().filter(is_recent).map(Touch::slide_cm).collect();
-        (!slides.is_empty()).then(|| slides.iter().sum::<f32>() / slides.len() as f32)
     }
 
     /// Whether the toes have lately touched the ground, but never for long enough to make a step.
@@ -104,15 +132,18 @@ impl CharacterEditor {
                 "at x {x:.1} m, z {z:.1} m, facing {:.0}°",
                 controller.yaw().round().rem_euclid(360.0) + 0.0
             ));
-            if let Some(slide) = self.recent_slide_cm(traveller.seconds) {
+            if let Some(slide) = recent_slide_cm(&self.touches, traveller.seconds) {
                 let (verb, colour) =
                     if slide <= HOLDING_CM { ("hold", palette.zone) } else { ("slide", palette.slide) };
                 ui.label(RichText::new(format!("the feet {verb}: {slide:.1} cm a step")).color(colour));
             } else if self.only_grazes(traveller.seconds) {
                 ui.label("the toes touch too briefly to measure slide");
             }
-            if self.deck.as_ref().is_some_and(|deck| deck.pinned().is_some()) {
-                ui.label(RichText::new("the ghost plays the pinned settings").small().color(palette.ghost));
+            if let Some((_, pinned)) = self.deck.as_ref().and_then(|deck| deck.pinned()) {
+                let plays = if self.shows_plain_blend() { "the plain blend" } else { "the pinned settings" };
+                let slide = recent_slide_cm(&pinned.touches(), pinned.seconds);
+                let slide = slide.map_or(String::new(), |slide| format!(": {slide:.1} cm a step"));
+                ui.label(RichText::new(format!("the ghost plays {plays}{slide}")).color(palette.ghost));
             }
         });
     }

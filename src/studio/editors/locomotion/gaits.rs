@@ -71,7 +71,7 @@ impl Lab {
         notices: &mut Notices,
     ) {
         let model = character.map(|character| &character.model);
-        let mut clips: Vec<String> = section.gaits.iter().map(|gait| gait.clip.clone()).collect();
+        let mut clips = edits::clip_names(section);
         let mut is_stale = model_panel::clip_row(
             ui,
             "Idle clip",
@@ -80,9 +80,11 @@ impl Lab {
             "none",
             model,
         );
-        for gait in &section.gaits {
-            let label = format!("{} {}", figure(gait.speed, 3), section.speed_unit);
-            let index = clips.iter().position(|clip| *clip == gait.clip).unwrap_or(0);
+        for (index, gait) in section.gaits.iter().chain(&section.other_ways).enumerate() {
+            let mut label = format!("{} {}", figure(gait.speed, 3), section.speed_unit);
+            if index >= section.gaits.len() {
+                label += &format!(", {}", edits::way_in_words(gait.direction));
+            }
             is_stale |= model_panel::clip_row(
                 ui,
                 &label,
@@ -92,15 +94,16 @@ impl Lab {
                 model,
             );
         }
-        clips.push(String::new());
+        let mut added = String::new();
         is_stale |= model_panel::clip_row(
             ui,
             "Add a gait",
-            "It takes its place by its speed.",
-            &mut clips[section.gaits.len()],
+            "It takes its place by its speed and its way. Only a character plays one that goes backward or sideways.",
+            &mut added,
             "none",
             model,
         );
+        clips.push(added);
         is_stale |= widgets::setting(ui, &Locomotion::MIN_PLAYBACK_RATE, &mut section.min_playback_rate);
         is_stale |= widgets::setting(ui, &Locomotion::MAX_PLAYBACK_RATE, &mut section.max_playback_rate);
         let smoothing = crate::preset::record::Setting {

@@ -47,7 +47,12 @@ impl Lab {
                 let colour =
                     ghost.unwrap_or(if from.distance(to) > SLIDE * height { palette.slide } else { palette.zone });
                 let colour = colour.gamma_multiply((2.0 * streak.freshness).clamp(0.0, 0.95));
-                scene.marks.push(Mark { ends: [from + offset, to + offset], radius: 0.016 * height, colour });
+                scene.marks.push(Mark {
+                    ends: [from + offset, to + offset],
+                    normal: Vec3::Y,
+                    radius: 0.016 * height,
+                    colour,
+                });
             }
         };
         let locked = self.feet.locked.as_ref().map(|locked| &locked.1);
