@@ -72,7 +72,7 @@ pub(super) fn split_unit(cell: &str) -> (&str, &str) {
     // Spreadsheets guard a number as `'2.5` or `="2.5"`.
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || "'\"=\u{200b}\u{feff}".contains(c));
     let end = cell.trim_end_matches(|c: char| !narrow(c).is_ascii_digit()).len();
-    (&cell[..end], cell[end..].trim_start_matches('.').trim_start())
+    (&cell[..end], cell[end..].trim_start_matches(['.', ',']).trim_start())
 }
 
 /// An East Asian keyboard's full-width digits and signs as plain ones.
@@ -126,6 +126,7 @@ pub(super) enum NumberError {
 const LONGEST_EXCERPT: usize = 40;
 
 /// A cell's value and its unit.
+#[inline]
 pub(super) fn read(cell: &str, decimal: Decimal) -> Result<(f64, &str), NumberError> {
     // Nearly every cell of a long log is this plain.
     if decimal == Decimal::Point

@@ -37,6 +37,7 @@ pub(super) enum RowFault {
 }
 
 impl Row {
+    #[inline]
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", trimmed)
     }

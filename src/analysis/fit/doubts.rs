@@ -27,6 +27,10 @@ pub(super) fn outliers(points: &[Point]) -> Vec<Outlier> {
         let freedom = 1.0 - 1.0 / all.n - (point.x - all.mean_x).powi(2) / all.xx;
         let miss = (point.y - line.at(point.x)) / freedom;
         let error_without = (all.error() - miss * miss * freedom).max(0.0);
+        // Nearly every point of a long log is within three standard errors, and needs no closer look.
+        if miss * miss * freedom * (all.n - 3.0) < 9.0 * error_without && 5.0 * error_without > all.error() {
+            return None;
+        }
         let total_without = all.yy - (point.y - all.mean_y).powi(2) * all.n / (all.n - 1.0);
         let r_squared = if total_without > 1e-9 * all.yy { 1.0 - error_without / total_without } else { 1.0 };
         let expected = point.y - miss;

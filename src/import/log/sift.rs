@@ -5,7 +5,7 @@ use super::{Reading, trend::Trend};
 /// Under this share of the usual speed, a body that has stopped may still creep or jitter.
 const CREEP_SHARE: f64 = 0.05;
 /// The usual speed is read from no more rows than this, spread evenly.
-const MOST_ROWS_FOR_MEDIAN: usize = 1000;
+const MOST_ROWS_FOR_MEDIAN: usize = 20_000;
 /// Fewer rows than this are samples that someone chose, not frames that a game logged.
 const FEWEST_ROWS: usize = 3;
 /// With no change of speed to go by, it takes this many rows to show that.
@@ -29,8 +29,11 @@ impl Sieve {
         let mut trends = vec![Trend::default(); clips.len()];
         let mut moving = Trend::default();
         for reading in readings.iter().filter(|reading| !standstill.holds(reading)) {
-            trends[reading.clip as usize].add(reading.velocity, reading.rate);
             moving.add(reading.velocity, reading.rate);
+            // A clip is left out only in favour of another.
+            if clips.len() > 1 {
+                trends[reading.clip as usize].add(reading.velocity, reading.rate);
+            }
         }
         let standstill = moving.has_slope().then_some(standstill);
         let mut notes = Vec::new();
@@ -64,9 +67,9 @@ impl Standstill {
     fn of(readings: &[Reading]) -> Self {
         let idle_rate = readings.iter().min_by(|a, b| a.velocity.total_cmp(&b.velocity)).map(|reading| reading.rate);
         // The usual speed is the median of the rows that do not idle, however long the character stood.
-        let moving = || readings.iter().filter(|reading| Some(reading.rate) != idle_rate);
-        let stride = moving().count().div_ceil(MOST_ROWS_FOR_MEDIAN).max(1);
-        let mut speeds: Vec<f64> = moving().step_by(stride).map(|reading| reading.velocity).collect();
+        let some = readings.iter().step_by(readings.len().div_ceil(MOST_ROWS_FOR_MEDIAN).max(1));
+        let moving = some.filter(|reading| Some(reading.rate) != idle_rate);
+        let mut speeds: Vec<f64> = moving.map(|reading| reading.velocity).collect();
         speeds.sort_by(f64::total_cmp);
         let usual_speed = speeds.get(speeds.len() / 2).copied().unwrap_or_default();
         let found = Self { idle_rate, creep_speed: CREEP_SHARE * usual_speed };
