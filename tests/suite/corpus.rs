@@ -36,8 +36,8 @@ fn every_model_opens_on_the_ground_at_a_likely_size() {
         let staged =
             Extent::of(&character.model, (0..24).map(|step| at(step).into_iter().map(|joint| stage * joint).collect()));
         let size = staged.longest_side();
-        // The longest is a dinosaur, whose file makes it 31 m.
-        assert!((0.05..35.0).contains(&size) && staged.min.y.abs() < 0.07 * size, "{path:?}: {staged:?}");
+        // The longest are a dinosaur of 31 m and a level of 52 m.
+        assert!((0.05..60.0).contains(&size) && staged.min.y.abs() < 0.07 * size, "{path:?}: {staged:?}");
         assert!(staged.centre().with_y(0.0).length() < 0.6 * size, "{path:?}: {staged:?}");
     }
 }

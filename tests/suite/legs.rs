@@ -247,8 +247,16 @@ fn what_does_not_walk_has_no_speed_and_tails_and_fingers_are_no_feet() {
 #[test]
 #[ignore = "needs ANIMTUNE_SHARED"]
 fn a_lock_of_each_stylised_walk_and_run_keeps_the_feet_on_the_legs() {
-    let horse =
-        ["FrontLowerLeg.L", "FF.L", "FrontLowerLeg.R", "FF.R", "BackLowerLeg.L", "FFB.L", "BackLowerLeg.R", "FFB.R"];
+    let horse = [
+        "FrontLowerLeg.L",
+        "IKFrontLeg.L",
+        "FrontLowerLeg.R",
+        "IKFrontLeg.R",
+        "BackLowerLeg.L",
+        "IKBackLeg.L",
+        "BackLowerLeg.R",
+        "IKBackLeg.R",
+    ];
     let knight = ["LowerLeg.L", "Foot.L", "LowerLeg.R", "Foot.R"];
     let trex = ["BackLowLeg.L", "BackFoot.L", "BackLowLeg.R", "BackFoot.R"];
     // The box man's legs end at the shin.

@@ -7,6 +7,8 @@ use crate::{
 
 /// As a share of the whole limb: a foot's joint that is nearer than this to its parent is a toe, and the parent the ankle.
 const LONGEST_FOOT: f32 = 0.4;
+/// The same for two joints: they are a hoof and its pastern, and the joint above them is the ankle.
+const LONGEST_HOOF: f32 = 0.25;
 /// Two joints have one bone between them if their least distance is above this share of their greatest.
 const RIGID_SHARE: f32 = 0.97;
 /// A joint turns if an element of its matrix changes by more than this, which is about half a degree.
@@ -27,7 +29,10 @@ pub fn of_legs(sampled: &SampledClip, ends: &MeshEnds, linked: &Skeleton, gait: 
 /// Of the joints of a limb, from its foot up, the three that make the largest triangle. Those with bones of fixed length
 /// between them come first.
 fn find(sampled: &SampledClip, skeleton: &Skeleton, limb: &[usize]) -> Option<TwoBoneChain> {
-    let from_ankle = if starts_at_a_toe(sampled, limb) { &limb[1..] } else { limb };
+    let mut from_ankle = if is_within(sampled, limb, 1, LONGEST_FOOT) { &limb[1..] } else { limb };
+    if is_within(sampled, limb, 2, LONGEST_HOOF) {
+        from_ankle = &limb[2..];
+    }
     let (&ankle, above) = from_ankle.split_first()?;
     let mut chains = Vec::new();
     for (index, &middle) in above.iter().enumerate() {
@@ -42,10 +47,10 @@ fn find(sampled: &SampledClip, skeleton: &Skeleton, limb: &[usize]) -> Option<Tw
     Some(TwoBoneChain { upper: turning_hip(sampled, skeleton, chain), ..chain })
 }
 
-/// `limb` runs up from its foot, and needs three joints above a toe.
-fn starts_at_a_toe(sampled: &SampledClip, limb: &[usize]) -> bool {
-    let &[foot, parent, _, .., top] = limb else { return false };
-    sampled.gap(foot, parent).most < LONGEST_FOOT * sampled.gap(foot, top).most
+/// Whether a joint of `limb`, which runs up from its foot, is within a share of the limb from there, with two joints above it.
+fn is_within(sampled: &SampledClip, limb: &[usize], index: usize, share: f32) -> bool {
+    let Some(&[joint, _, .., top]) = limb.get(index..) else { return false };
+    sampled.gap(limb[0], joint).most < share * sampled.gap(limb[0], top).most
 }
 
 fn is_bone(sampled: &SampledClip, a: usize, b: usize) -> bool {

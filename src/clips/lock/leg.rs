@@ -27,6 +27,9 @@ const HEEL_PASSES: usize = 3;
 /// A bone that is scaled unevenly changes its length as it turns, so the leg reaches for its goal this many times.
 const REACH_PASSES: usize = 2;
 
+/// In radians: a knee that is within this of straight does not show which way it bends, and takes the way that it mostly does.
+const NEARLY_STRAIGHT: f32 = 0.1;
+
 /// One leg's part in a lock.
 pub struct LockedLeg<'a> {
     sampled: &'a SampledClip,
@@ -36,6 +39,8 @@ pub struct LockedLeg<'a> {
     toe_shifts: Vec<Vec3>,
     /// At each frame, the foot's further turn about its toe, as a rotation vector.
     heel_rises: Vec<Vec3>,
+    /// The axis that the knee mostly bends about, in the thigh's space.
+    hinge: Vec3,
 }
 
 impl<'a> LockedLeg<'a> {
@@ -52,7 +57,9 @@ impl<'a> LockedLeg<'a> {
             chain,
             toe_shifts: toe_shifts.iter().map(|shift| Vec3::new(shift.x, 0.0, shift.y)).collect(),
             heel_rises: vec![Vec3::ZERO; sampled.steps + 1],
+            hinge: Vec3::ZERO,
         };
+        leg.hinge = sampled.scattered().map(|frame| leg.thigh_turn(frame).inverse() * leg.bend(frame)).sum();
         leg.raise_heel(window);
         leg
     }
@@ -86,6 +93,17 @@ impl<'a> LockedLeg<'a> {
 
     fn hip(&self, frame: usize) -> Vec3 {
         self.sampled.place(frame, self.chain.upper)
+    }
+
+    fn thigh_turn(&self, frame: usize) -> Quat {
+        self.sampled.matrix(frame, self.chain.upper).to_scale_rotation_translation().1
+    }
+
+    /// The axis that the clip has the knee bent about, as long as the sine of that bend.
+    fn bend(&self, frame: usize) -> Vec3 {
+        let knee = self.sampled.place(frame, self.chain.middle);
+        let (thigh, shin) = (knee - self.hip(frame), self.sampled.place(frame, self.chain.end) - knee);
+        thigh.normalize_or_zero().cross(shin.normalize_or_zero())
     }
 
     fn heel_rise(&self, frame: usize) -> Quat {
@@ -130,6 +148,12 @@ impl<'a> LockedLeg<'a> {
             matrix3: Mat3A::from_quat(self.heel_rise(frame)) * axes(self.chain.end),
             translation: (self.ankle(frame) / unit).into(),
         };
+        let bend = self.bend(frame);
+        if bend.length() < NEARLY_STRAIGHT && self.source_reach(frame) > 0.5 * self.length(frame) {
+            let usual = (self.thigh_turn(frame) * self.hinge).normalize_or_zero() * NEARLY_STRAIGHT;
+            let turn = Mat3A::from_quat(Quat::from_scaled_axis(usual - bend));
+            pose.orient(skeleton, self.chain.middle, turn * axes(self.chain.middle));
+        }
         for _ in 0..REACH_PASSES {
             self.chain.plant(skeleton, pose, goal);
         }

@@ -4,7 +4,8 @@ use std::{iter::Sum, ops::Div};
 
 /// The frame of a clip that stands for one before its start or after its end: a loop wraps, and any other clip holds.
 pub fn frame_within(frame: isize, steps: isize, loops: bool) -> usize {
-    let within = if loops { frame.rem_euclid(steps) } else { frame.clamp(0, steps) };
+    // A loop's last frame is its own, since it may not quite be its first again.
+    let within = if loops && frame != steps { frame.rem_euclid(steps) } else { frame.clamp(0, steps) };
     within as usize
 }
 
