@@ -93,6 +93,11 @@ impl Probe<'_> {
         self.within(place, self.highest_step)
     }
 
+    /// As [`Self::near`], or else the surface that `place` is buried under, within two steps.
+    pub fn near_or_over(&self, place: Vec3) -> Option<Surface> {
+        self.near(place).or_else(|| self.near(place + Vec3::Y * self.highest_step))
+    }
+
     pub fn within(&self, place: Vec3, metres: f32) -> Option<Surface> {
         let found = self.terrain.surface(place + Vec3::Y * metres, 2.0 * metres)?;
         let normal = found.normal.try_normalize().filter(|normal| normal.y >= STEEPEST).unwrap_or(Vec3::Y);

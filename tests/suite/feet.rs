@@ -124,6 +124,15 @@ fn four_legs_and_feet_that_hang_from_the_root_are_pinned_too() {
             println!("figure: {file}, {kind:?}: {own:.2?}");
             assert!(kind != Kind::Walking || own.mean_cm < 1.5);
         }
+        // Standing on the slope of 25°, its back is as much steeper than on the level.
+        let [level, sloped] = [Kind::Free, Kind::Ramp].map(|kind| {
+            let frames = hero.play(&steady(0.0, 0.0), kind, 10.0, 1.0);
+            let mut hips: Vec<Vec3> = (0..4).map(|leg| hero.bones(&frames[30], leg)[0]).collect();
+            hips.sort_by(|a, b| a.z.total_cmp(&b.z));
+            let back = hips[2] + hips[3] - hips[0] - hips[1];
+            back.y.atan2(back.z).to_degrees()
+        });
+        near(sloped - level, 25.0, 3.0);
     }
 }
 
@@ -248,6 +257,19 @@ fn a_teleport_a_ledge_no_ground_a_pause_and_a_long_frame_give_a_sane_pose_and_al
             assert_eq!(measure(|| _ = animator.step_over(&input, terrain, dt)).count_total, 0);
             assert!(is_sane(&hero, &animator, input.position), "terrain {index}, frame {frame}");
         }
+    }
+}
+
+#[test]
+fn a_body_that_snaps_round_in_a_frame_takes_its_legs_along() {
+    let hero = exported(&[RUNNER]);
+    let (mut animator, mut position) = (hero.animator(), Vec3::ZERO);
+    for frame in 0..120 {
+        let (yaw, way) = if frame < 60 { (0.0, 1.0) } else { (180.0, -1.0) };
+        position.z += way * 5.0 / 60.0;
+        let joints = animator.step(&AnimatorInput::new(position, yaw, Vec3::Z * way * 5.0), 1.0 / 60.0);
+        let [left, right] = ["toe.L", "toe.R"].map(|toe| joints[hero.body.skeleton().find(toe).unwrap()].translation.x);
+        assert!(way * (left - right) > 0.0, "frame {frame}");
     }
 }
 

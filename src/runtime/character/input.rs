@@ -48,6 +48,11 @@ impl AnimatorInput {
     }
 
     pub(super) fn stance(&self) -> Stance {
-        Stance { place: self.position.xz(), velocity: self.velocity.xz(), yaw: (self.yaw % 360.0).to_radians() }
+        Stance { place: self.position.xz(), velocity: self.velocity.xz(), yaw: within_a_turn(self.yaw).to_radians() }
     }
+}
+
+/// A remainder is slow, and seldom needed.
+fn within_a_turn(degrees: f32) -> f32 {
+    if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 }
 }

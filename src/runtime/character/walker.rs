@@ -2,6 +2,7 @@
 
 use super::input::AnimatorInput;
 use crate::{
+    math::plan::wrapped,
     preset::{Character, Locomotion, PresetError},
     runtime::{
         Body,
@@ -14,8 +15,12 @@ use crate::{
 };
 use glam::{Vec3, Vec3Swizzles};
 
-/// Steps are decided this often, whatever the frame rate.
+/// Feet lift and land at ticks that come this often, whatever the frame rate.
 const TICKS_PER_SECOND: f64 = 120.0;
+
+/// In radians, and in radians a second: no step could follow a turn that is larger and faster than these, so the feet turn with it.
+const LEAST_SNAP: f32 = 0.7;
+const FASTEST_TURN: f32 = 50.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Walker {
@@ -100,7 +105,12 @@ impl Walker {
         let seconds = Ticker::seconds(dt) as f32;
         let (mut from, to) = (self.motion.now, input.stance());
         self.gait.pass_time(dt);
-        if input.teleported || self.ride.is_teleport(input.position, from.velocity.midpoint(to.velocity), seconds) {
+        let turn = wrapped(to.yaw - from.yaw).abs();
+        let has_snapped_round = turn > LEAST_SNAP.max(FASTEST_TURN * seconds);
+        if input.teleported
+            || has_snapped_round
+            || self.ride.is_teleport(input.position, from.velocity.midpoint(to.velocity), seconds)
+        {
             return self.place(input, terrain);
         }
         self.weight = self.own_weight * input.feet_weight.clamp(0.0, 1.0);
@@ -120,7 +130,7 @@ impl Walker {
                 self.planner.tick(&mut self.gait, scene(&self.motion, &self.ride, self.weight, terrain, input));
             }
         }
-        self.motion.now = to;
+        self.motion.move_to(to);
         self.planner.write_goals(&self.gait, self.ride.probe(terrain), &mut self.goals);
     }
 

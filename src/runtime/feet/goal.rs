@@ -14,6 +14,8 @@ pub(crate) struct FootGoal {
     pub yaw: f32,
     /// From 0 on the ground to 1 in mid-swing, where the toe may miss its goal for the sake of a smooth knee.
     pub freedom: f32,
+    /// How far below its goal a free toe may be, before it is in the ground.
+    pub room: f32,
 }
 
 /// What one of a body's feet is doing.

@@ -2,6 +2,7 @@
 
 use super::{
     goal::FootGoal,
+    pitch,
     reach::{Reach, Target, arc},
     rig::{LegMoves, LegRig},
 };
@@ -29,6 +30,9 @@ const DEEPEST_FOR_GROUND: f32 = 0.18;
 const DEEPEST_FOR_GROUND_SHARE: f32 = 0.2;
 /// As a share of a leg's length: the hips are this much lower for small steps, which a straight knee would snap in.
 const UNLOCKING_DROP: f32 = 0.02;
+
+/// In seconds: how fast a body on more than two legs pitches with the ground.
+const PITCH_HALF_LIFE: f32 = 0.08;
 
 /// How the character stands this frame.
 #[derive(Clone, Copy)]
@@ -64,12 +68,13 @@ pub(crate) struct Legs {
     moves: Vec<LegMoves>,
 }
 
-/// How far the hips are lowered, in metres.
+/// How far the hips are lowered, in metres, and the body pitched, in radians.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Drop {
     /// The deepest that has lately been needed. None before the first frame.
     lately: Option<f32>,
     shown: Spring<f32>,
+    pitch: Spring<f32>,
 }
 
 impl Legs {
@@ -112,15 +117,18 @@ impl Legs {
         let Carriage { position, yaw, weight, .. } = carriage;
         let ride_height = position.y + carriage.ride;
         let character_from_world = Quat::from_rotation_y(-yaw);
+        let unpitched = self.pitch_body(goals, carriage, seconds, pose).inverse();
         let mut needed = UNLOCKING_DROP * self.length * carriage.unlocking;
         let mut lowest_ground = ride_height;
         for (leg, goal) in goals.iter().enumerate() {
             self.reaches[leg] = self.rig.leg(leg, &self.matrices).map(|posed| {
                 let toe = goal.sole + Vec3::Y * self.planted_heights[leg] - position.with_y(ride_height);
                 let mut target = self.target(goal, (character_from_world * toe).into(), character_from_world, carriage);
+                let up = target.turn * Vec3A::Y;
+                target.turn *= unpitched;
                 let reach = Reach::of(posed, goal.freedom, carriage.striding, weight);
                 let least = self.ankle_heights[leg] - HEEL_DIP * self.length - (goal.sole.y - goal.ground_height);
-                target.turn = reach.flattening(target.turn, target.turn * Vec3A::Y, least) * target.turn;
+                target.turn = reach.flattening(target.turn, up, least) * target.turn;
                 (reach, target)
             });
             if let Some((reach, target)) = &self.reaches[leg] {
@@ -135,12 +143,26 @@ impl Legs {
             let Some((reach, target)) = reach else { continue };
             let toe = reach.leg.toe.lerp(target.toe + Vec3A::Y * drop, weight);
             let turn = if weight < 1.0 { Quat::IDENTITY.lerp(target.turn, weight) } else { target.turn };
-            *moves = reach.solve(&Target { toe, turn, yaw: weight * target.yaw }, weight);
+            *moves = reach.solve(&Target { toe, turn, yaw: weight * target.yaw, ..*target }, weight);
         }
         self.rig.write(&self.moves, &self.matrices, pose);
         let parts = &self.body.parts;
         let raised = weight * (carriage.ride - drop) / parts.standing.metres_per_unit;
         pose.move_roots(&parts.roots, Quat::IDENTITY, Vec3::Y * raised);
+    }
+
+    /// Gives the turn that the pose has been given.
+    fn pitch_body(&mut self, goals: &[FootGoal], carriage: Carriage, seconds: f32, pose: &mut Pose) -> Quat {
+        if goals.len() <= 2 {
+            return Quat::IDENTITY;
+        }
+        let slope = pitch::under_feet(goals, carriage.yaw + carriage.leg_turn, self.length);
+        let half_life = if self.drop.lately.is_some() { PITCH_HALF_LIFE } else { 0.0 };
+        self.drop.pitch.follow(slope.clamp(-self.most_tilt, self.most_tilt), half_life, seconds);
+        let turn =
+            pitch::apply(carriage.weight * self.drop.pitch.value, carriage.leg_turn, self.length, &self.body, pose);
+        self.read(pose);
+        turn
     }
 
     fn target(&self, goal: &FootGoal, toe: Vec3A, character_from_world: Quat, carriage: Carriage) -> Target {
@@ -152,7 +174,7 @@ impl Legs {
             let share = (self.most_tilt / normal.y.min(1.0).acos()).min(1.0);
             turn = Quat::IDENTITY.lerp(arc(Vec3A::Y, normal), share) * turn;
         }
-        Target { toe, turn, yaw }
+        Target { toe, turn, yaw, room: goal.room }
     }
 }
 

@@ -6,6 +6,7 @@ mod goal;
 mod legs;
 mod motion;
 mod pins;
+mod pitch;
 mod planner;
 mod reach;
 mod ride;

@@ -44,7 +44,11 @@ impl Stance {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Motion {
+    /// Change it with [`Self::move_to`].
     pub now: Stance,
+    /// The length and the direction of its velocity, which are asked for many times a tick.
+    speed: f32,
+    way: Vec2,
     acceleration: Vec2,
     /// In radians a second.
     pub yaw_rate: f32,
@@ -60,7 +64,15 @@ pub(crate) struct Forecast {
 
 impl Motion {
     pub fn at(now: Stance) -> Self {
-        Self { now, ..Self::default() }
+        let mut motion = Self::default();
+        motion.move_to(now);
+        motion
+    }
+
+    pub fn move_to(&mut self, now: Stance) {
+        self.now = now;
+        self.speed = now.velocity.length();
+        self.way = now.velocity.normalize_or_zero();
     }
 
     /// Goes to `next` in `seconds`, during which the input changes as `trend` does.
@@ -68,16 +80,21 @@ impl Motion {
         let left = remaining(TREND_HALF_LIFE, seconds);
         self.acceleration = trend.acceleration.lerp(self.acceleration, left);
         self.yaw_rate = trend.yaw_rate + (self.yaw_rate - trend.yaw_rate) * left;
-        self.now = next;
+        self.move_to(next);
     }
 
     pub fn speed(&self) -> f32 {
-        self.now.velocity.length()
+        self.speed
+    }
+
+    /// The unit vector along its velocity, or zero.
+    pub fn way(&self) -> Vec2 {
+        self.way
     }
 
     /// The rate at which the speed changes.
     fn surge(&self) -> f32 {
-        self.acceleration.dot(self.now.velocity.normalize_or_zero())
+        self.acceleration.dot(self.way)
     }
 
     /// The speed that is still to be gained.
@@ -90,6 +107,7 @@ impl Motion {
         self.speed() + GAIT_LEAD_SHARE * self.gain()
     }
 
+    #[inline]
     pub fn ahead(&self, seconds: f32) -> Forecast {
         let yaw = self.now.yaw + (self.yaw_rate * seconds).clamp(-MOST_TURN, MOST_TURN);
         let (speed, surge) = (self.speed(), self.surge());
@@ -103,7 +121,7 @@ impl Motion {
         };
         let distance = speed.midpoint(end_speed) * changing + end_speed * (seconds - changing);
         // The chord of a curve lies at half of its turn.
-        let way = self.now.velocity / speed;
+        let way = self.way;
         let turn = (-KEPT_CURVE * way.perp_dot(self.acceleration) / speed * changing.max(distance / speed))
             .clamp(-MOST_TURN, MOST_TURN);
         let chord = distance * (1.0 - turn * turn / 24.0);

@@ -144,6 +144,7 @@ impl Pins {
             normal: ground.normal,
             yaw: frame.yaw + pin.gap.value.y,
             freedom: 0.0,
+            room: 0.0,
         }
     }
 }

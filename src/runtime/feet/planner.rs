@@ -43,7 +43,7 @@ const TURN_PER_STANCE: f32 = 1.1;
 const MOST_HURRY: f32 = 1.6;
 /// A swing is hurried by no more than this factor, once its foot trails by more than this share of the stride.
 const MOST_CATCHING_UP: f32 = 1.25;
-const TRAILING_STRIDE: f32 = 0.25;
+const TRAILING_STRIDE: f32 = 0.33;
 /// The cycle is hurried by this much for a slope of one, which shortens the stride.
 const SLOPE_HURRY: f32 = 1.1;
 /// As multiples of the time that the clips give a swing: the shortest and the longest.
@@ -87,6 +87,8 @@ pub(crate) struct Planner {
     step_threshold: f32,
     /// Whether the cycle has stopped, with every foot in its place.
     is_resting: bool,
+    /// Feet lift and land at every tick. The gait and the landings, which cost far more, are planned at every other.
+    plans_now: bool,
     pub states: Vec<FootState>,
 }
 
@@ -144,12 +146,19 @@ impl Planner {
             cue: StepCue::default(),
         };
         let feet: Vec<Foot> = leg_lengths.enumerate().map(foot).collect();
-        Self { states: vec![FootState::default(); feet.len()], feet, step_threshold, is_resting: true }
+        Self {
+            states: vec![FootState::default(); feet.len()],
+            feet,
+            step_threshold,
+            is_resting: true,
+            plans_now: false,
+        }
     }
 
     /// Goes on from where a planner of the same legs was.
     pub fn resume(&mut self, old: &Self) {
         self.is_resting = old.is_resting;
+        self.plans_now = old.plans_now;
         self.states.clone_from(&old.states);
         for (foot, old) in self.feet.iter_mut().zip(&old.feet) {
             *foot = Foot { leg_length: foot.leg_length, partner: foot.partner, ..*old };
@@ -186,17 +195,15 @@ impl Planner {
         for (leg, foot) in self.feet.iter_mut().enumerate() {
             foot.cue = gait.cue(leg);
         }
-        let demand = self.demand(gait, scene);
-        gait.aim_for(demand);
-        let was_resting = self.is_resting;
-        self.is_resting = demand.least_rate == 0.0 && !gait.is_moving_at(demand.speed);
-        if was_resting && !self.is_resting && gait.moving() < HIDDEN_WEIGHT {
-            self.start(gait, scene);
+        self.plans_now = !self.plans_now;
+        if self.plans_now {
+            self.plan_gait(gait, scene);
         }
         for leg in 0..self.feet.len() {
             match self.feet[leg].doing {
                 Doing::Standing { footing, .. } => self.tick_standing(leg, footing, gait, scene),
                 Doing::Swinging(swing) if swing.share >= 1.0 => self.land(leg, swing.end(), scene),
+                Doing::Swinging(_) if !self.plans_now => {}
                 Doing::Swinging(mut swing) => {
                     let mut landing = self.landing(leg, swing.share, Some(swing.seconds_left()), gait, scene);
                     landing.pace *= self.catching_up(leg, &swing, gait, scene);
@@ -204,6 +211,16 @@ impl Planner {
                     self.feet[leg].doing = Doing::Swinging(swing);
                 }
             }
+        }
+    }
+
+    fn plan_gait(&mut self, gait: &mut GaitPlayer, scene: Scene<'_>) {
+        let demand = self.demand(gait, scene);
+        gait.aim_for(demand);
+        let was_resting = self.is_resting;
+        self.is_resting = demand.least_rate == 0.0 && !gait.is_moving_at(demand.speed);
+        if was_resting && !self.is_resting && gait.moving() < HIDDEN_WEIGHT {
+            self.start(gait, scene);
         }
     }
 
@@ -255,7 +272,7 @@ impl Planner {
         if cycles_left <= 0.0 || !gait.is_moving_at(motion.speed()) {
             return 1.0;
         }
-        let way = motion.now.velocity.normalize_or_zero();
+        let way = motion.way();
         let behind = (self.spot(leg, 0.0, gait, scene).place - footing.ground.point.xz()).dot(way);
         let room = (foot.reach(gait) - behind).max(0.1 * foot.leg_length);
         let seconds_left = cycles_left * gait.cycle_seconds();
@@ -269,13 +286,14 @@ impl Planner {
         }
         let foot = &self.feet[leg];
         let gap = self.spot(leg, 0.0, gait, scene).place - swing.place(gait.swing_at(leg, swing.share));
-        let behind = gap.dot(scene.motion.now.velocity.normalize_or_zero());
+        let behind = gap.dot(scene.motion.way());
         // A run's foot goes on trailing after it lifts.
         let usual = foot.reach(gait).max(TRAILING_STRIDE * gait.stride());
         (behind / usual).clamp(1.0, MOST_CATCHING_UP)
     }
 
     /// The middle of a foot's stance, for the character as it is expected to be in `seconds`.
+    #[inline]
     fn spot(&self, leg: usize, seconds: f32, gait: &GaitPlayer, scene: Scene<'_>) -> Spot {
         let foot = &self.feet[leg];
         let (place, yaw, speed) = if seconds > 0.0 {
@@ -304,7 +322,7 @@ impl Planner {
             let (foot, spot) = (&self.feet[leg], self.spot(leg, STOPPING_SECONDS, gait, scene));
             // The foot on the side that the character goes or turns toward has room to move.
             let outward = turned(Vec2::X * gait.homes()[leg].x.signum(), scene.motion.now.yaw);
-            let opening = outward.dot(scene.motion.now.velocity.normalize_or_zero())
+            let opening = outward.dot(scene.motion.way())
                 + (scene.motion.yaw_rate * gait.homes()[leg].x.signum()).clamp(-1.0, 1.0);
             foot.place().distance(spot.place) + 0.2 * foot.leg_length * opening
         };
@@ -401,7 +419,7 @@ impl Planner {
 
     fn land(&mut self, leg: usize, mut footing: Footing, scene: Scene<'_>) {
         let planned = footing.ground.point;
-        footing.ground = scene.probe.near(planned).unwrap_or(footing.ground);
+        footing.ground = scene.probe.near_or_over(planned).unwrap_or(footing.ground);
         self.feet[leg].doing = Doing::Standing { footing, hover: (planned.y - footing.ground.point.y).max(0.0) };
         if !scene.is_airborne {
             self.states[leg].land(footing.ground.point, footing.ground.normal);
@@ -448,11 +466,15 @@ impl Planner {
                     normal: ground.normal,
                     yaw: *yaw,
                     freedom: 0.0,
+                    room: 0.0,
                 },
                 Doing::Swinging(swing) => {
                     let mut goal = swing.goal(gait.swing_at(leg, swing.share));
                     // What the survey missed still does not get a toe inside it.
-                    goal.sole.y = probe.near(goal.sole).map_or(goal.sole.y, |ground| ground.point.y.max(goal.sole.y));
+                    if let Some(height) = swing.ground_round(goal.sole, foot.leg_length, probe) {
+                        goal.sole.y = goal.sole.y.max(height);
+                        goal.room = goal.sole.y - height;
+                    }
                     goal
                 }
             };

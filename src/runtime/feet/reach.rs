@@ -9,7 +9,7 @@ use glam::{Quat, Vec3A, Vec3Swizzles};
 // These are shares of the leg's length.
 
 /// A leg is softened once it has less slack than this, and less than its pose has.
-const SOFT_SLACK: f32 = 0.04;
+const SOFT_SLACK: f32 = 0.048;
 /// It has at least this much, which bends a knee by 12°, so that no step starts from a locked knee.
 const LEAST_SLACK: f32 = 0.006;
 /// Under way it has this much more, since it straightens faster.
@@ -45,6 +45,8 @@ pub(super) struct Target {
     /// How the foot is turned from its pose, and the part of that which is about Y.
     pub turn: Quat,
     pub yaw: f32,
+    /// How far below it the toe may be.
+    pub room: f32,
 }
 
 /// A leg, with the lengths that do not change as it bends.
@@ -157,9 +159,15 @@ impl Reach {
         let foot_turn = self.heel_rise(target, 1.0) * target.turn;
         let mut new_ankle = self.ankle_for(target.toe, foot_turn);
         let wanted = hip.distance(new_ankle);
-        let distance = self.unfolded(self.softened(wanted)).max(1.001 * (self.thigh - self.shin).abs());
+        let distance =
+            self.unfolded(self.softened(wanted)).min(wanted + target.room).max(1.001 * (self.thigh - self.shin).abs());
         if distance < wanted {
             new_ankle.y += (1.0 - self.freedom) * self.rise_to(new_ankle, distance).max(0.0);
+        } else if distance > wanted + target.room {
+            // A leg that can fold no further keeps its toe's height, and has it further out.
+            let to_ankle = new_ankle - hip;
+            let across = (distance * distance - to_ankle.y * to_ankle.y).max(0.0).sqrt();
+            new_ankle = hip + (to_ankle.with_y(0.0).normalize_or(knee_way) * across).with_y(to_ankle.y);
         }
         let (along, new_along) = ((ankle - hip).normalize(), (new_ankle - hip).normalize());
         let new_ankle = hip + new_along * distance;

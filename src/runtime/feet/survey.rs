@@ -31,6 +31,8 @@ const ALL_ROUND_ROOM: f32 = 0.1;
 const NUDGES: u8 = 5;
 /// A swinging toe clears the ground that is within this of it.
 const SWING_ROOM: f32 = 0.08;
+/// A rise of more than this gets no more room to spare, which would lift the knee to the chest.
+const HIGHEST_SPARED: f32 = 0.4;
 
 const MOST_SAMPLES: usize = 96;
 /// As shares of the way: where ground is looked at to see whether it is even.
@@ -198,7 +200,7 @@ impl Step {
             let ground = |offset: Vec3| probe.near(on_line + offset).map_or(on_line.y, |own| own.point.y);
             let highest = ground(-room).max(ground(Vec3::ZERO)).max(ground(room));
             // A step up rises early and a step down sinks late, with room to spare for a change of plan.
-            let spare = (to.y - from.y).abs() * progress * (1.0 - progress);
+            let spare = (to.y - from.y).abs().min(HIGHEST_SPARED * self.leg_length) * progress * (1.0 - progress);
             let needed = (highest + clearance + spare - on_line.y) * smoothstep(share.min(1.0 - share) / END_SHARE);
             let shape = humps(share);
             heights += shape * (needed - lift - heights.dot(shape)).max(0.0) / shape.length_squared();

@@ -22,7 +22,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 /// The toe is steered to a landing that has moved only in this part, in which it is clear of the ground.
 const STEERED: [f32; 2] = [0.13, 0.87];
 /// The toe is free of the ground from this far in, until as far from the end.
-const FREE_FROM: f32 = 0.3;
+const FREE_FROM: f32 = 0.2;
 /// The ground is surveyed as the foot lifts, and again this often while there is time to act on it.
 const SURVEY_EVERY: f32 = 0.3;
 const LAST_SURVEY: f32 = 0.7;
@@ -31,12 +31,15 @@ const SET_PACE_FROM: f32 = 0.8;
 
 /// Steering accelerates the toe no harder than this many strides for each square of the swing's time. A swing itself
 /// takes about six.
-const STEERING: f32 = 2.2;
+const STEERING: f32 = 3.0;
 /// A landing that has moved counts this many times over, so that a sudden sprint does not leave the foot behind.
 const OFF_PLAN_STEERING: f32 = 3.0;
 /// In seconds: how fast the pace, the foot's turn and the heights follow a new plan.
-const PACE_HALF_LIFE: f32 = 0.04;
+const PACE_HALF_LIFE: f32 = 0.028;
 const REPLAN_HALF_LIFE: f32 = 0.04;
+
+/// As a share of a leg's length: a free toe may be this far to the side of its goal.
+const MISS: f32 = 0.015;
 
 /// Where a foot stands or is to stand.
 #[derive(Clone, Copy, Debug)]
@@ -230,6 +233,15 @@ impl Swing {
             + at_height(self.detour, self.slope().dot(self.detour))
     }
 
+    /// The height of the highest ground that a toe which is sent to `place` may be over.
+    pub fn ground_round(&self, place: Vec3, leg_length: f32, probe: Probe<'_>) -> Option<f32> {
+        let height = |offset: Vec3| probe.near_or_over(place + offset * MISS * leg_length).map(|ground| ground.point.y);
+        if self.relief.is_even {
+            return height(Vec3::ZERO);
+        }
+        [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().filter_map(height).reduce(f32::max)
+    }
+
     pub fn goal(&self, point: SwingPoint) -> FootGoal {
         let eased = smoothstep(self.share);
         let yaw = self.from.yaw + self.turn.value * eased;
@@ -241,6 +253,7 @@ impl Swing {
             normal: self.from.ground.normal.lerp(self.relief.landing.normal, eased),
             yaw,
             freedom: smoothstep(self.share.min(1.0 - self.share) / FREE_FROM),
+            room: f32::INFINITY,
         }
     }
 }
