@@ -3,12 +3,17 @@ extends AnimationTree
 ## Plays a preset's locomotion section. It makes its own blend tree from the animations that the
 ## preset names. Choose the preset and the AnimationPlayer, and set speed each frame.
 
+## A loop that is this near to its clip's length is the whole clip, in seconds.
+const WHOLE_WITHIN := 0.05
+
 ## The .json that animtune exported.
 @export_file("*.json") var preset: String
 ## In metres a second.
 @export var speed: float = 0.0
 ## The character's size against the one that was tuned.
 @export var character_scale: float = 1.0
+## Turns a model whose file faces another way to face +Z, unless you have turned its root yourself.
+@export var turns_model: bool = true
 
 ## How far to raise the character, in metres, so that its blended feet do not sink.
 var lift: float = 0.0
@@ -18,7 +23,10 @@ var _clips: Array[String] = []
 var _lengths: Array[float] = []
 var _weights: Array[float] = []
 var _times: Array[float] = []
+var _shown_times: Array[float] = []
+var _loops_in_part: Array[bool] = []
 var _seeks: Array[StringName] = []
+var _rates: Array[StringName] = []
 var _mixes: Array[StringName] = []
 var _cycles: float = 0.0
 var _smoothed: float = 0.0
@@ -41,6 +49,8 @@ func _ready() -> void:
 		set_process(false)
 		return
 	_build_tree()
+	if turns_model:
+		_turn_model(deg_to_rad(_section.get("model_facing", 0.0)))
 
 
 func _process(delta: float) -> void:
@@ -57,16 +67,39 @@ func _process(delta: float) -> void:
 	var total := 0.0
 	for index in _clips.size():
 		total += _weights[index]
-		set(_seeks[index], _times[index])
+		_play_on_to(index, _times[index], delta)
 		if index > 0:
 			set(_mixes[index], _weights[index] / total if total > 0.0 else 0.0)
+	advance(delta)
+
+
+# A seek fires the method key before it again, so a clip is played to its time wherever it can be.
+func _play_on_to(index: int, time: float, delta: float) -> void:
+	var step := fposmod(time - _shown_times[index], _lengths[index])
+	var has_looped := time < _shown_times[index]
+	if _shown_times[index] < 0.0 or has_looped and _loops_in_part[index]:
+		set(_seeks[index], time)
+		step = 0.0
+	set(_rates[index], step / delta if delta > 0.0 else 0.0)
+	_shown_times[index] = time
+
+
+func _turn_model(facing: float) -> void:
+	var player := get_node_or_null(anim_player) as AnimationPlayer
+	var model := player.get_node_or_null(player.root_node) as Node3D if player else null
+	if facing == 0.0 or model == null or not model.rotation.is_zero_approx():
+		return
+	var turn := model.global_transform.rotated_local(Vector3.UP, -facing)
+	for skeleton: Skeleton3D in model.find_children("*", "Skeleton3D", true, false):
+		var within := model.global_transform.affine_inverse() * skeleton.global_transform
+		skeleton.global_transform = turn * within
 
 
 func _clip_of(entry: Dictionary) -> String:
 	return entry["clip"] if entry["clip"] != "" else _section["clip"]
 
 
-# Each clip is sought to its time, and then mixed into those before it.
+# Each clip is played at its own rate, and then mixed into those before it.
 func _build_tree() -> void:
 	var tree := AnimationNodeBlendTree.new()
 	var mixed := "seek_0"
@@ -76,21 +109,37 @@ func _build_tree() -> void:
 		clip.animation = _find(_clips[index] if _clips[index] != "" else _clips[1])
 		var is_there := has_animation(clip.animation) and _clips[index] != ""
 		_lengths.append(maxf(get_animation(clip.animation).length if is_there else 0.0, 1e-6))
+		if is_there:
+			get_animation(clip.animation).loop_mode = Animation.LOOP_LINEAR
 		_weights.append(0.0 if index > 0 else 1.0)
 		_times.append(0.0)
+		_shown_times.append(-1.0)
+		_loops_in_part.append(_is_looped_in_part(index))
 		_seeks.append(StringName("parameters/seek_%d/seek_request" % index))
+		_rates.append(StringName("parameters/rate_%d/scale" % index))
 		_mixes.append(StringName("parameters/mix_%d/blend_amount" % index))
 		tree.add_node("clip_%d" % index, clip)
+		tree.add_node("rate_%d" % index, AnimationNodeTimeScale.new())
 		tree.add_node("seek_%d" % index, AnimationNodeTimeSeek.new())
-		tree.connect_node("seek_%d" % index, 0, "clip_%d" % index)
+		tree.connect_node("rate_%d" % index, 0, "clip_%d" % index)
+		tree.connect_node("seek_%d" % index, 0, "rate_%d" % index)
 		if index > 0:
-			tree.add_node("mix_%d" % index, AnimationNodeBlend2.new())
+			var mix := AnimationNodeBlend2.new()
+			mix.sync = true
+			tree.add_node("mix_%d" % index, mix)
 			tree.connect_node("mix_%d" % index, 0, mixed)
 			tree.connect_node("mix_%d" % index, 1, "seek_%d" % index)
 			mixed = "mix_%d" % index
 	tree.connect_node("output", 0, mixed)
 	tree_root = tree
+	callback_mode_process = ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
 	active = true
+
+
+func _is_looped_in_part(index: int) -> bool:
+	if index == 0 or _section["kind"] != "gaits":
+		return false
+	return absf(_section["gaits"][index - 1]["loop_seconds"] - _lengths[index]) > WHOLE_WITHIN
 
 
 # Godot's importer drops "loop" and "cycle" from a name, and replaces some punctuation.

@@ -28,6 +28,9 @@ pub(super) struct Args {
     /// A section to export, in place of all; it may be repeated
     #[arg(long, value_name = "NAME", value_parser = choice::<Section>())]
     section: Vec<Section>,
+    /// The Godot addon's library, in place of the one that is found; it may be repeated, for other platforms
+    #[arg(long, value_name = "FILE")]
+    godot_library: Vec<PathBuf>,
     /// List the files, and write none
     #[arg(long)]
     dry_run: bool,
@@ -49,8 +52,14 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     if !sections.is_empty() {
         report(&args.preset, &problems::all(&preset, |reference| Some(cache.find(reference))))?;
     }
-    let request =
-        Request { preset, file_name, origin: Some(args.preset.clone()), target: args.to, folder: args.output.clone() };
+    let request = Request {
+        preset,
+        file_name,
+        origin: Some(args.preset.clone()),
+        target: args.to,
+        folder: args.output.clone(),
+        godot_libraries: args.godot_library.clone(),
+    };
     let plan = plan(&request, &cache).map_err(|cause| FileError::new(&args.preset, cause))?;
     plan.warnings.iter().for_each(|warning| warn(&args.preset, warning));
     let paths: Vec<PathBuf> = plan.files.iter().map(|file| args.output.join(&file.path)).collect();

@@ -23,17 +23,16 @@ const COMPONENTS: Sources = sources!("Unity":
     "AnimtuneLocomotion", "AnimtuneRigBehaviour", "UnityAxes");
 const MENU: Sources = sources!("Editor": "AnimtuneMenu");
 
-const GODOT: Sources = &[
-    ("animtune_locomotion.gd", include_str!("../../engines/godot/animtune_locomotion.gd")),
-    // Godot would import each CSV as a translation.
-    ("vectors/.gdignore", "\n"),
-];
+const GODOT: Sources = &[("animtune_locomotion.gd", include_str!("../../engines/godot/animtune_locomotion.gd"))];
+
+/// Godot would import each CSV as a translation, and any target may be exported into its project.
+const HIDDEN_VECTORS: Sources = &[("vectors/.gdignore", "\n")];
 
 pub(super) fn code(target: Target) -> impl Iterator<Item = OutFile> {
     let sources: &[Sources] = match target {
-        Target::Unity => &[RUNTIME, COMPONENTS, MENU],
-        Target::Godot => &[GODOT, RUNTIME],
-        _ => &[],
+        Target::Unity => &[RUNTIME, COMPONENTS, MENU, HIDDEN_VECTORS],
+        Target::Godot => &[GODOT, HIDDEN_VECTORS, RUNTIME],
+        _ => &[HIDDEN_VECTORS],
     };
     sources.iter().copied().flatten().map(|&(path, text)| OutFile::common(path, text))
 }

@@ -18,6 +18,8 @@ pub enum Fate {
     /// It is left alone, so that an engine does not import or compile it again.
     Same,
     Replaced,
+    /// The user or the engine has made it their own.
+    Kept,
     Blocked(Obstacle),
 }
 
@@ -76,6 +78,15 @@ impl Plan {
     pub fn remarks(&self) -> Vec<FileError> {
         let (ledger, own) = (Ledger::read(&self.folder), self.entry());
         let mut remarks: Vec<FileError> = self.doubt_about_main_file(&ledger, &own).into_iter().collect();
+        for file in self.files.iter().filter(|file| file.path.extension().is_some_and(|end| end == "tscn")) {
+            let is_as_exported = |known: &Vec<String>| known.last() == Some(&fingerprint(&file.bytes));
+            let is_kept = self.fate(file, false, &ledger, Replacing::OwnOnly) == Fate::Kept;
+            if is_kept && !ledger.fingerprints(&key(&file.path)).is_some_and(is_as_exported) {
+                let remark =
+                    "your own scene is kept, though the preset's is not the same; delete it to get the preset's";
+                remarks.push(FileError::new(self.folder.join(&file.path), remark));
+            }
+        }
         for ledger::Stale { file, preset } in ledger.stale_files(&own) {
             let whose = preset.map_or_else(String::new, |gone| format!(" of {gone}, which is no longer there"));
             let remark = format!("left from an earlier export{whose}; delete it unless your game uses it");
@@ -120,6 +131,8 @@ impl Plan {
             return Fate::Blocked(Obstacle::OwnModel);
         } else if known.is_some_and(|known| known.contains(&print)) {
             return Fate::Replaced;
+        } else if file.gives_way {
+            return Fate::Kept;
         }
         let is_lenient = replacing == Replacing::MainFile;
         match (is_main, self.target, file::read_preset(&path)) {
@@ -156,6 +169,7 @@ impl Plan {
                 Fate::Blocked(cause) => {
                     return Err(FileError::new(path, format!("{cause}, so no file was written; {}", cause.remedy())));
                 }
+                Fate::Kept => continue,
                 Fate::Same => {}
                 Fate::New | Fate::Replaced => changed.push((path, &file.bytes)),
             }

@@ -6,7 +6,7 @@ mod engines;
 pub mod equation;
 pub mod folder;
 pub mod glb;
-mod godot;
+pub mod godot;
 mod ledger;
 mod models;
 pub mod names;

@@ -2,6 +2,7 @@
 
 use super::{
     glb::{self, Line},
+    godot::import_settings,
     target::OutFile,
 };
 use crate::{
@@ -12,6 +13,7 @@ use crate::{
     runtime::pose::{Clip, Joint, Transform},
     sections::{
         authored::{FRAMES_PER_SECOND, LeftOut, Made},
+        blendspace::board,
         editing::unused_name,
         kind_of,
     },
@@ -24,6 +26,8 @@ struct ModelFile {
     staged: StagedModel,
     sections: Vec<Section>,
     clips: Vec<Clip>,
+    /// Those that every one of its sections hides.
+    hidden_parts: Vec<String>,
 }
 
 impl ModelFile {
@@ -36,8 +40,20 @@ impl ModelFile {
         self.clips.push(clip.named(&name));
     }
 
-    fn bytes(&self, preset: &Preset) -> Vec<u8> {
-        let mut model = self.staged.asset.for_writing(&self.staged.staging);
+    /// The clips that were made to be played round and round.
+    fn looping_clips(&self) -> Vec<&str> {
+        self.clips
+            .iter()
+            .map(Clip::name)
+            .filter(|name| name.ends_with(".stride") || name.ends_with(".locked"))
+            .collect()
+    }
+
+    fn bytes(&self, preset: &Preset, cache: &ModelCache) -> Vec<u8> {
+        let mut model = self.staged.asset.for_writing(&self.staged.staging).without_meshes_named(&self.hidden_parts);
+        if let (Some(section), [Section::Blendspace]) = (&preset.blendspace, self.sections.as_slice()) {
+            model = board::added_to(&model, section, &self.staged, cache);
+        }
         let air = preset.air.as_ref().filter(|_| self.sections.contains(&Section::Air));
         let lines = air.map(|air| add_paths(air, &mut model)).unwrap_or_default();
         glb::write_with_lines(&model, &self.clips, &lines)
@@ -88,8 +104,14 @@ pub(super) fn files(
         let index = files.iter().position(|file| file.holds(&staged)).unwrap_or(files.len());
         if index == files.len() {
             warnings.extend(glb::lost_textures(&staged.asset.model));
-            files.push(ModelFile { clips: own_clips(&staged.asset.model, preset), staged, sections: Vec::new() });
+            files.push(ModelFile {
+                clips: own_clips(&staged.asset.model, preset),
+                hidden_parts: staged.staging.hidden_parts.clone(),
+                staged: staged.clone(),
+                sections: Vec::new(),
+            });
         }
+        files[index].hidden_parts.retain(|part| staged.staging.hidden_parts.contains(part));
         files[index].sections.push(section);
         for clip in made {
             match clip {
@@ -98,11 +120,13 @@ pub(super) fn files(
             }
         }
     }
-    let out_file = |(index, file): (usize, &ModelFile)| {
+    let mut out_files = Vec::new();
+    for (index, file) in files.iter().enumerate() {
         let name = if index == 0 { format!("{stem}.glb") } else { format!("{stem}_{}.glb", file.sections[0]) };
-        OutFile::new(name, file.bytes(preset))
-    };
-    Ok(files.iter().enumerate().map(out_file).collect())
+        out_files.push(OutFile::new(&name, file.bytes(preset, cache)));
+        out_files.extend(import_settings::for_model(&name, &file.looping_clips()));
+    }
+    Ok(out_files)
 }
 
 /// Gives the model a node for each current, and gives the lines that go on them.

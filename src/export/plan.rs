@@ -8,6 +8,7 @@ use super::{
 use crate::{
     assets::{ModelCache, is_remote},
     document::file,
+    import::FileError,
     preset::{Preset, PresetError, Section},
     sections::{kind::Companion, kind_of, problems},
 };
@@ -26,6 +27,8 @@ pub struct Request {
     pub origin: Option<PathBuf>,
     pub target: Target,
     pub folder: PathBuf,
+    /// The Godot addon's libraries, in place of those that are found.
+    pub godot_libraries: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +57,8 @@ pub enum ExportError {
     Preset(#[from] PresetError),
     #[error(transparent)]
     Xml(#[from] xml::XmlError),
+    #[error(transparent)]
+    File(#[from] FileError),
     /// With why each section has none.
     #[error("{}", .0.join("; "))]
     NoModel(Vec<String>),
@@ -84,7 +89,11 @@ pub fn plan(request: &Request, cache: &ModelCache) -> Result<Plan, ExportError> 
             }
             files.extend(models);
         }
-        Target::Godot => files.extend(godot::files(preset, stem)?),
+        Target::Godot => {
+            files.extend(godot::files(preset, &request.file_name, stem, cache, &mut warnings)?);
+            let folders = godot::addon::usual_folders();
+            files.extend(godot::addon::files(&request.godot_libraries, &folders, &request.folder, &mut warnings)?);
+        }
         Target::Unreal => files.extend(unreal::files(preset, stem)?),
         Target::Json | Target::Unity | Target::Xml => {}
     }

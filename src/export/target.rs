@@ -10,7 +10,7 @@ choice! {
         Json = "json",
         /// The preset, a C# runtime, components and a menu that builds the blend tree
         Unity = "unity",
-        /// The preset, Curve resources, an AnimationTree script and the C# runtime
+        /// The preset, a scene that plays it, the addon, and Curve resources
         Godot = "godot",
         /// The preset, CurveTable CSVs, and a DataTable CSV for each current
         Unreal = "unreal",
@@ -28,11 +28,17 @@ pub struct OutFile {
     pub bytes: Vec<u8>,
     /// Whether every preset's export has this same file, as it has the code and the guide.
     pub(super) is_common: bool,
+    /// Whether the user or the engine is meant to change it. It is then kept, and does not stop the export.
+    pub(super) gives_way: bool,
 }
 
 impl OutFile {
     pub(super) fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), bytes: bytes.into(), is_common: false }
+        Self { path: path.into(), bytes: bytes.into(), is_common: false, gives_way: false }
+    }
+
+    pub(super) fn to_start_from(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { gives_way: true, ..Self::new(path, bytes) }
     }
 
     pub(super) fn common(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {

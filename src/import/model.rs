@@ -276,6 +276,23 @@ impl Model {
         Some(Self { skeleton: Skeleton::new(joints).ok()?, ..self })
     }
 
+    /// A copy in which the nodes of these names have no meshes.
+    pub fn without_meshes_named(&self, names: &[String]) -> Self {
+        let nodes: Vec<usize> = names.iter().filter_map(|name| self.skeleton.find(name)).collect();
+        let mut model = self.clone();
+        model.parts.retain(|part| !nodes.contains(&part.node));
+        if let Some(source) = model.source.as_mut().filter(|_| !nodes.is_empty()).map(Arc::make_mut) {
+            source.morphs.retain(|track| !nodes.contains(&track.node));
+            for node in nodes {
+                let fields = source.json.pointer_mut(&format!("/nodes/{node}")).and_then(|own| own.as_object_mut());
+                if let Some(fields) = fields {
+                    fields.retain(|key, _| !["mesh", "skin", "weights"].contains(&key.as_str()));
+                }
+            }
+        }
+        model
+    }
+
     /// Calls `each` with the position and the normal (not of unit length) of every vertex of `part`, in the space that
     /// the joints' matrices lead to.
     pub fn deform(&self, part: &Part, from_joint: &[Affine3A], mut each: impl FnMut(Vec3, Vec3)) {

@@ -208,6 +208,17 @@ impl Current {
         path
     }
 
+    /// The corners of the straight segments that a rider follows, for drawing it. `tolerance` is the section's.
+    pub fn centre_line(&self, tolerance: f64) -> Vec<CurrentPoint> {
+        let point = |node: Node| CurrentPoint {
+            position: node.position.into(),
+            radius: node.radius.into(),
+            speed: node.speed.into(),
+            ..CurrentPoint::default()
+        };
+        self.path(tolerance).into_iter().map(point).collect()
+    }
+
     /// How many segments each span of a smooth current is cut into.
     fn count_pieces(&self, tolerance: f64) -> impl Iterator<Item = usize> {
         self.spans(&self.drawn()).into_iter().map(move |span| {

@@ -210,6 +210,9 @@ record! {
         /// A gait set's clips that go backward or sideways. Only a character plays them.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         other_ways: Vec<GaitClip> = Vec::new(),
+        /// In an export: the way that the model faces in its file, about Y from +Z.
+        #[serde(skip_serializing_if = "is_default")]
+        model_facing: f64 = 0.0 => MODEL_FACING("Model's facing", Degrees, -180.0, 180.0),
         /// The joints whose footfalls a gait set reports.
         feet: Vec<String> = Vec::new(),
         /// How a gait set plays at each speed, slowest first.

@@ -144,6 +144,17 @@ impl Preset {
         Section::all().filter(|&section| self.has(section)).collect()
     }
 
+    /// The preset as an [`Animator`](crate::runtime::Animator) takes it. A locomotion with no character gets one with the
+    /// default settings, which plays the locomotion alone.
+    #[must_use]
+    pub fn as_a_character(&self) -> Self {
+        let mut preset = self.clone();
+        if preset.character.is_none() && preset.locomotion.is_some() {
+            preset.character = Some(Character { plays_aim: false, plays_blendspace: false, ..Character::default() });
+        }
+        preset
+    }
+
     /// The aim section, if the character plays it.
     pub(crate) fn played_aim(&self) -> Option<&Aim> {
         self.aim.as_ref().filter(|_| self.character.as_ref().is_some_and(|character| character.plays_aim))

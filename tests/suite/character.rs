@@ -35,21 +35,21 @@ pub fn baked(folder: &Folder, more: &[&str]) -> Model {
 }
 
 /// A joint's place at 60 frames a second.
-fn path_of(model: &Model, joint: &str) -> Vec<Vec3> {
+pub fn path_of(model: &Model, joint: &str) -> Vec<Vec3> {
     let (clip, joint) = (&model.clips[0], model.skeleton.find(joint).unwrap());
     let place = |frame: u32| posed(&model.skeleton, Some(clip), frame as f32 / 60.0)[joint].translation.into();
     (0..=(60.0 * clip.duration()).round() as u32).map(place).collect()
 }
 
 /// Each step's slide, in centimetres: the widest span of a stay of 50 ms or more within 1.5 cm of the planted height.
-fn slides_cm(toe: &[Vec3]) -> Vec<f32> {
+pub fn slides_cm_at(toe: &[Vec3], fps: f32) -> Vec<f32> {
     let mut heights: Vec<f32> = toe.iter().map(|place| place.y).collect();
     heights.sort_by(f32::total_cmp);
     let planted = heights[heights.len() / 10];
     let span =
         |stay: &[Vec3]| stay.iter().flat_map(|a| stay.iter().map(|b| a.xz().distance(b.xz()))).fold(0.0, f32::max);
     toe.split(|place| (place.y - planted).abs() > 0.015)
-        .filter(|stay| stay.len() > 3)
+        .filter(|stay| stay.len() as f32 / fps >= 0.05)
         .map(|stay| 100.0 * span(stay))
         .collect()
 }
@@ -153,7 +153,7 @@ fn the_example_plays_alike_at_any_frame_rate() {
 }
 
 /// The model under a node that turns it about Y, so that it faces another way in its file.
-fn turned(model: &str, degrees: f32) -> Vec<u8> {
+pub fn turned(model: &str, degrees: f32) -> Vec<u8> {
     let model = read_model(model).unwrap();
     let count = model.skeleton.joints().len();
     let turn = Transform { rotation: Quat::from_rotation_y(degrees.to_radians()), ..Transform::IDENTITY };
@@ -174,7 +174,7 @@ fn goes_forward(model: &str) {
         let toes: Vec<Vec<Vec3>> =
             section["feet"].as_array().unwrap().iter().map(|foot| path_of(&baked, foot.as_str().unwrap())).collect();
         assert!(toes[0][480].xz().distance(Vec3::new(8.0 * x as f32, 0.0, 8.0 * z as f32).xz()) < 1.0);
-        let slides: Vec<f32> = toes.iter().flat_map(|toe| slides_cm(toe)).collect();
+        let slides: Vec<f32> = toes.iter().flat_map(|toe| slides_cm_at(toe, 60.0)).collect();
         let mean = slides.iter().sum::<f32>() / slides.len() as f32;
         println!("figure: {model} turned {degrees}° slides {mean:.2} cm in the mean of {} steps", slides.len());
         assert!(slides.len() >= 10 && mean < 6.0, "{slides:?}");

@@ -287,7 +287,10 @@ fn sections_can_be_picked_and_files_listed_first() {
     folder.write("both.json", preset.to_string());
     let args = ["export", "both.json", "--to", "unreal", "-o", "out", "--section"];
     let listed = folder.run(&[&args[..], &["aim", "--dry-run"]].concat()).ok().out;
-    assert_eq!(listed, "out/both.json\nout/CT_both_aim.csv\nout/README-animtune-unreal.md\nout/vectors/both.aim.csv\n");
+    assert_eq!(
+        listed,
+        "out/both.json\nout/CT_both_aim.csv\nout/README-animtune-unreal.md\nout/vectors/both.aim.csv\nout/vectors/.gdignore\n"
+    );
     assert!(!folder.path("out").exists());
     assert_eq!(folder.run(&[&args[..], &["aim"]].concat()).ok().out, listed);
     assert_eq!(folder.json("out/both.json")["sections"], json!(["aim"]));

@@ -34,6 +34,8 @@ mod formats;
 mod gaits;
 mod game_logs;
 mod gltf_forms;
+mod godot;
+mod godot_export;
 mod hierarchy;
 mod hierarchy_editor;
 mod lab;

@@ -129,6 +129,7 @@ fn check_and_play(preset: &Preset) {
             assert_eq!(played, Ok(()), "{}", preset.to_json().chars().take(6000).collect::<String>());
         }
         let request = Request {
+            godot_libraries: Vec::new(),
             preset: preset.exported(),
             file_name: "a.json".into(),
             origin: None,

@@ -48,15 +48,16 @@ pub fn write_with_lines(model: &Model, clips: &[Clip], lines: &[Line]) -> Vec<u8
         || Builder { json: json!({ "asset": { "version": "2.0", "generator": "animtune" } }), data: Vec::new() };
     let mut out = model.source.as_deref().map_or_else(fresh, copy::without_clips);
     out.extend(model);
-    for skin in model.skins.iter().filter(|_| model.source.is_none()) {
+    let copied_skins = out.json.get("skins").and_then(Value::as_array).map_or(0, Vec::len);
+    for (index, skin) in model.skins.iter().enumerate().take(copied_skins) {
+        // Attached clips may have put other nodes in it.
+        out.json["skins"][index]["joints"] = json!(skin.joints);
+    }
+    for skin in model.skins.iter().skip(copied_skins) {
         let columns: Vec<f32> =
             skin.joint_from_mesh.iter().flat_map(|&matrix| Mat4::from(matrix).to_cols_array()).collect();
         let matrices = out.floats(&columns, 16, None);
         out.push("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
-    }
-    for (index, skin) in model.skins.iter().enumerate().filter(|_| model.source.is_some()) {
-        // Attached clips may have put other nodes in it.
-        out.json["skins"][index]["joints"] = json!(skin.joints);
     }
     for joint in clips.iter().flat_map(|clip| clip.tracks.iter()).map(|track| track.joint) {
         // An animated node may not have a matrix.

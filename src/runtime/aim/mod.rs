@@ -162,7 +162,8 @@ impl AimController {
         (below.frame + (above.frame - below.frame) * share).clamp(*first_frame, *last_frame) as f32
     }
 
-    pub(crate) fn onto_plane(&self, point: Vec3) -> Vec3 {
+    /// The nearest point of the play plane.
+    pub fn onto_plane(&self, point: Vec3) -> Vec3 {
         self.normal() * self.settings.plane_offset as f32 + self.forward * point.dot(self.forward) + Vec3::Y * point.y
     }
 

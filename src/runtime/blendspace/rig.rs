@@ -20,8 +20,12 @@ pub struct BlendspaceRig {
 impl BlendspaceRig {
     /// Finds the joints and the clips that `settings` names. The clips should have no root motion.
     pub fn new(settings: &Blendspace, skeleton: &Skeleton, clips: &[Clip]) -> Result<Self, PresetError> {
-        let body = Body::new(skeleton, clips);
-        let mut binder = Binder::of_body(&body, "the model");
+        Self::of_body(settings, &Body::new(skeleton, clips))
+    }
+
+    /// As [`new`](Self::new), with a body's skeleton and clips.
+    pub fn of_body(settings: &Blendspace, body: &Body) -> Result<Self, PresetError> {
+        let mut binder = Binder::of_body(body, "the model");
         let rig = Self::bind(settings, &mut binder)?;
         binder.finish().map(|()| rig)
     }

@@ -1,5 +1,6 @@
 //! The `blendspace` section: poses in a space of up to six axes.
 
+pub mod board;
 mod clips;
 pub mod edits;
 pub mod preview;

@@ -4,9 +4,9 @@ use crate::{
     analysis::gait::Gait,
     assets::StagedModel,
     clips::stance,
-    preset::{Correction, Locomotion, LocomotionKind, Preset},
+    preset::{Aim, Blendspace, Correction, Locomotion, LocomotionKind, Preset},
     runtime::{
-        AimStage, BlendspaceStage, Body, Controller, LocomotionController,
+        AimRig, AimStage, BlendspaceStage, Body, Controller, LocomotionController,
         body::{BodyClip, BodyParts, Contact},
         pose::LazyClip,
     },
@@ -36,6 +36,20 @@ pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
         }
     }
     Body::of_parts(parts)
+}
+
+/// A body for the aim section alone, with its base clips.
+pub fn of_aim(section: &Aim, staged: &StagedModel) -> Body {
+    let mut binder = staged.asset.binder("");
+    AimRig::bind(section, &mut binder);
+    Body::of_parts(staged.asset.body_parts(&staged.staging, &binder.used_clips))
+}
+
+/// A body for the blendspace section alone.
+pub fn of_blendspace(section: &Blendspace, staged: &StagedModel) -> Body {
+    let mut binder = staged.asset.binder("");
+    BlendspaceStage::bind(section, &mut binder).ok();
+    Body::of_parts(staged.asset.body_parts(&staged.staging, &binder.used_clips))
 }
 
 /// Only a biped twists at the waist.

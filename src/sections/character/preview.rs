@@ -119,7 +119,7 @@ fn transform_of(matrix: Affine3A) -> Transform {
 }
 
 /// The model under one more node, which stands it at the origin, in metres, facing +Z.
-pub(super) fn with_root(model: &Model, body: &Body) -> Option<Model> {
+pub fn with_root(model: &Model, body: &Body) -> Option<Model> {
     let count = model.skeleton.joints().len();
     let root = Joint::new(ROOT, None, transform_of(body.character_from_model()));
     model.with_nodes(vec![root])?.with_roots_under(count, count)

@@ -152,3 +152,23 @@ pub fn assemble(section: &Easing, piece: Option<&Asset>) -> Option<Model> {
     }
     Some(model)
 }
+
+/// What one motion is shown on, about its own origin. The camera has nothing.
+pub fn of_motion(section: &Easing, motion: &str, piece: Option<&Asset>) -> Option<Model> {
+    let thing = match (motion, piece) {
+        ("camera", _) => return None,
+        ("hop", Some(piece)) => {
+            let (scale, rotation, translation) =
+                piece_from_model(piece, &section.authoring).to_scale_rotation_translation();
+            let (fitted, count) = (Transform { translation, rotation, scale }, piece.model.skeleton.joints().len());
+            return piece.model.with_nodes(vec![Joint::new("piece", None, fitted)])?.with_roots_under(count, count);
+        }
+        ("hop", None) => Thing::piece(0),
+        ("cursor", _) => Thing::cursor(),
+        ("highlight", _) => Thing::highlight(),
+        _ => Thing::prop(section.prop_of(motion)),
+    };
+    let mut model = Model::empty().with_nodes(vec![Joint::new("prop", None, Transform::IDENTITY)])?;
+    thing.add_to(&mut model, 0);
+    Some(model)
+}

@@ -10,7 +10,7 @@ mod problems;
 
 use super::{
     authored::Made,
-    kind::{Findings, Preview, SectionKind, example},
+    kind::{Companion, Findings, Preview, SectionKind, example},
 };
 use crate::{
     assets::{Asset, ModelCache, ModelRef},
@@ -58,6 +58,17 @@ impl SectionKind for Kind {
     fn preview<'a>(&self, preset: &'a Preset, cache: &'a ModelCache) -> Result<Preview<'a>, PresetError> {
         let section = Locomotion::of(preset)?;
         Ok(Preview::new(Walker::new(section)?, || cache.staged(&section.model(), &section.authoring.staging)))
+    }
+
+    /// It has no files, but notes which way the model faces, which is otherwise known only to the editor.
+    fn companion_files(&self, preset: &mut Preset, cache: &ModelCache) -> Result<Vec<Companion>, PresetError> {
+        if let Some(section) = &mut preset.locomotion
+            && let Some(staged) = cache.staged(&section.model(), &section.authoring.staging)
+        {
+            let degrees = staged.asset.facing(&staged.staging).to_degrees();
+            section.model_facing = crate::math::rounding::to_places(degrees, 2);
+        }
+        Ok(Vec::new())
     }
 
     fn staging<'a>(&self, preset: &'a mut Preset) -> Option<&'a mut Staging> {

@@ -163,6 +163,7 @@ fn show_listing(ui: &mut Ui, listing: &Result<Listing, Failure>) {
             let (word, colour) = match fate {
                 Fate::New => ("new", palette.zone),
                 Fate::Same => ("unchanged", ui.visuals().weak_text_color()),
+                Fate::Kept => ("yours is kept", ui.visuals().weak_text_color()),
                 Fate::Replaced => ("replaced", palette.warning),
                 Fate::Blocked(_) => ("in the way", palette.error),
             };

@@ -164,6 +164,7 @@ impl App {
         sections.retain(|section| choices.target == Target::Xml || !choices.left_out.contains(section));
         let folder = file::absolute(&super::picker::typed_path(&choices.folder));
         Request {
+            godot_libraries: Vec::new(),
             preset: self.document.preset.only(&sections),
             file_name: self.file_name(),
             origin: self.document.path().map(Path::to_owned),

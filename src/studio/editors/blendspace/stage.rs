@@ -16,7 +16,7 @@ use crate::{
     },
 };
 use eframe::egui::{Align2, Color32, FontId, Response, RichText, Ui};
-use glam::{Affine2, Affine3A, DVec2, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine2, Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
 use std::sync::Arc;
 
 /// In the character's heights: how high the board floats, and how far apart riders are.
@@ -37,12 +37,7 @@ impl Rider<'_> {
         let mut figures =
             vec![model_panel::figure_of(character, staging, pose, scene_from_stage * stage_from_model, ghost)];
         if let Some((board, settings)) = self.board.as_ref().filter(|_| surfer.rig.is_some()) {
-            let scale = Vec3::splat(settings.scale as f32 * board.extent.likely_unit());
-            let placed = Affine3A::from_scale_rotation_translation(
-                scale,
-                Quat::from_rotation_y(settings.yaw.to_radians() as f32),
-                settings.offset.to_vec3(),
-            );
+            let placed = crate::sections::blendspace::board::stage_from_board(settings, board);
             let carried = scene_from_stage
                 * stage_from_model
                 * surfer.board_motion(&self.staged.asset.model.skeleton, pose)

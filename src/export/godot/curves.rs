@@ -1,6 +1,7 @@
 //! `Curve` and `Curve3D` resources for Godot 4.
 
-use super::{
+use super::text::{float, quoted};
+use crate::export::{
     curves::{self, Graph, Joining, Table},
     names::Unique,
     target::OutFile,
@@ -21,22 +22,8 @@ pub(super) fn files(preset: &Preset, stem: &str) -> Result<Vec<OutFile>, PresetE
     Ok(files)
 }
 
-/// Always with a point or an exponent, since Godot refuses a slope that reads as an integer.
-fn float(value: f64) -> String {
-    format!("{:?}", (value as f32).clamp(-f32::MAX, f32::MAX) + 0.0)
-}
-
 fn floats(values: impl Iterator<Item = f32>) -> String {
     values.map(|value| float(value.into())).collect::<Vec<_>>().join(", ")
-}
-
-fn quoted(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() => " ".to_owned(),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
 
 fn resource(kind: &str, name: &str, properties: &[(&str, String)]) -> String {

@@ -1,0 +1,263 @@
+use super::{
+    AFTER_THE_GAME,
+    axes::AxisValues,
+    emit_soon,
+    gait::{Frame, Gait, Velocity},
+    node_link::NodeLink,
+};
+use crate::{
+    bones::mask::{self, BoneMask},
+    playing::{Playing, is_editor},
+    space::{affine, vec3, vector3},
+    tracker::Tracker,
+};
+use animtune::runtime::AnimatorInput;
+use godot::{
+    classes::{Engine, ISkeletonModifier3D, ProjectSettings, SkeletonModifier3D, notify::Node3DNotification},
+    prelude::*,
+    register::info::PropertyInfo,
+};
+
+const THREADED_PHYSICS: &str = "physics/3d/run_on_separate_thread";
+
+/// Walks, runs, starts, stops and turns a character, and holds its feet on the ground.
+///
+/// Make it a child of the model's Skeleton3D, and move the model with any node above it. It reads that motion by itself, and
+/// finds the ground by ray casts. It never moves the character. Lower `influence` to let your own AnimationTree show
+/// through, as for a jump.
+#[derive(GodotClass)]
+#[class(tool, init, base = SkeletonModifier3D)]
+pub struct AnimtuneCharacter {
+    base: Base<SkeletonModifier3D>,
+    /// The .json that animtune exported, with its .body beside it. A relative path starts from this node's scene.
+    #[export(file = "*.json")]
+    preset: GString,
+    /// Keeps the pose of your own animation, and only pins its feet and stands them on the ground.
+    #[export]
+    feet_only: bool,
+    /// How much of each bone is taken over, from 0 to 1, by the bone's name. A weight also holds for the bones below it, and
+    /// is 1 where none is given. `{"Spine": 0}` leaves the upper body to your own animation.
+    #[export]
+    mask: BoneMask,
+    /// Turns the body the way that it goes, for a game that does not turn it.
+    #[export]
+    turns_toward_velocity: bool,
+    /// Fades the feet stage.
+    #[export(range = (0.0, 1.0))]
+    #[init(val = 1.0)]
+    feet_weight: f32,
+    /// The physics layers that the feet stand on.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    ground_layers: u32,
+    /// Whether `velocity` is read from how the skeleton moves. Turn it off to set `velocity` yourself.
+    #[export]
+    #[init(val = true)]
+    reads_motion: bool,
+    /// In the world, in metres a second. If you set it, leave a moving platform's own velocity out.
+    #[var]
+    velocity: Vector3,
+    /// Whether the preset's aim is laid over the gait.
+    #[export]
+    aiming: bool,
+    /// What to aim at.
+    #[export]
+    #[var(get, set)]
+    target: PhantomVar<Option<Gd<Node3D>>>,
+    target_link: NodeLink,
+    /// What to aim at where there is no `target`, in the world.
+    #[export]
+    target_position: Vector3,
+    /// In the editor it walks on the spot at this velocity, in metres a second. Z is its forward, and X its left.
+    #[export]
+    preview_velocity: Vector3,
+    axis_values: AxisValues,
+    playing: Playing<Gait>,
+    tracker: Tracker,
+    is_physics_threaded: bool,
+}
+
+#[godot_api]
+impl AnimtuneCharacter {
+    /// A foot has landed. `foot` is its bone's name, and `position` is on the ground under its toe, in the world.
+    #[signal]
+    fn footfall(foot: StringName, position: Vector3, normal: Vector3);
+
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        self.target_link.node()
+    }
+
+    #[func]
+    fn set_target(&mut self, node: Option<Gd<Node3D>>) {
+        self.target_link = NodeLink::to(node);
+    }
+
+    /// Call it when you put the character somewhere else, so that its feet do not walk there. A jump of over a metre is
+    /// noticed without it.
+    #[func]
+    fn teleport(&mut self) {
+        self.tracker.has_teleported = true;
+    }
+
+    /// The names of the bones that it stands on.
+    #[func]
+    fn get_feet(&self) -> Array<StringName> {
+        let Some(gait) = &self.playing.player else { return Array::new() };
+        gait.animator.body().legs().iter().map(|leg| gait.bound.name_of(leg.foot)).collect()
+    }
+
+    /// Whether a foot stands on the ground.
+    #[func]
+    fn is_planted(&self, foot: StringName) -> bool {
+        let state = self.get_feet().find(&foot, None).zip(self.playing.player.as_ref());
+        state.is_some_and(|(leg, gait)| gait.feet()[leg].planted)
+    }
+
+    /// A clip's share of the pose, from 0 to 1. `clip` is its name in animtune.
+    #[func]
+    fn get_clip_weight(&self, clip: String) -> f32 {
+        let Some(Gait { animator, .. }) = &self.playing.player else { return 0.0 };
+        animator.clips().iter().position(|own| *own == clip).map_or(0.0, |slot| animator.locomotion().weights[slot])
+    }
+
+    /// The height of the smooth line that the hips ride over, for a camera to follow on stairs.
+    #[func]
+    fn get_ride_height(&self) -> f32 {
+        self.playing.player.as_ref().map_or(0.0, |gait| gait.animator.ride_height() * gait.state.scale)
+    }
+}
+
+impl AnimtuneCharacter {
+    fn follow_preset(&mut self) {
+        if self.playing.is_current(&self.preset) {
+            return;
+        }
+        let node = self.base().clone();
+        let is_new = self.playing.follow(&self.preset, &node.clone().upcast(), |export, so_far| {
+            Gait::new(export, node.get_skeleton(), so_far)
+        });
+        if is_new {
+            self.base_mut().call_deferred("notify_property_list_changed", &[]);
+        }
+    }
+
+    fn can_cast_rays(&self) -> bool {
+        !is_editor() && (!self.is_physics_threaded || Engine::singleton().is_in_physics_frame())
+    }
+
+    fn emit_footfalls(&mut self) {
+        let Some(gait) = &self.playing.player else { return };
+        let mut landings = Vec::new();
+        for (leg, foot) in gait.animator.body().legs().iter().zip(gait.feet()).filter(|(_, foot)| foot.landed) {
+            landings.push((gait.bound.name_of(leg.foot), vector3(foot.place * gait.state.scale), vector3(foot.normal)));
+        }
+        for (foot, position, normal) in landings {
+            emit_soon(
+                &mut self.base_mut(),
+                "footfall",
+                &[foot.to_variant(), position.to_variant(), normal.to_variant()],
+            );
+        }
+    }
+}
+
+#[godot_api]
+impl ISkeletonModifier3D for AnimtuneCharacter {
+    fn enter_tree(&mut self) {
+        self.tracker = Tracker::default();
+        self.is_physics_threaded = ProjectSettings::singleton().get_setting(THREADED_PHYSICS).booleanize();
+        if !is_editor() && self.base().get_physics_process_priority() == 0 {
+            self.base_mut().set_physics_process_priority(AFTER_THE_GAME);
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        self.playing.start_again();
+    }
+
+    fn ready(&mut self) {
+        if !self.preset.is_empty() {
+            self.follow_preset();
+        }
+    }
+
+    fn physics_process(&mut self, delta: f32) {
+        if let Some(gait) = &self.playing.player {
+            self.tracker.after_tick(gait.bound.world_from_character(), delta);
+        }
+    }
+
+    fn process(&mut self, delta: f32) {
+        self.follow_preset();
+        self.tracker.pass_frame(delta);
+    }
+
+    fn process_modification(&mut self) {
+        let ground_layers = self.can_cast_rays().then_some(self.ground_layers);
+        let Some(gait) = &mut self.playing.player else { return };
+        let mut world_from_character = gait.bound.world_from_character();
+        let is_interpolated = gait.bound.skeleton.is_physics_interpolated_and_enabled();
+        let movement = self.tracker.read(world_from_character, is_interpolated);
+        if is_interpolated {
+            let drawn = affine(gait.bound.skeleton.get_global_transform_interpolated());
+            world_from_character = drawn * gait.bound.skeleton_from_character;
+        }
+        let velocity = if is_editor() {
+            Velocity::OnTheSpot(world_from_character.transform_vector3(vec3(self.preview_velocity).with_y(0.0)))
+        } else if self.reads_motion {
+            self.velocity = vector3(movement.velocity);
+            Velocity::Measured(movement.velocity)
+        } else {
+            Velocity::OverTheGround(vec3(self.velocity))
+        };
+        let mut input = AnimatorInput::default();
+        input.teleported = movement.has_teleported;
+        input.feet_weight = self.feet_weight;
+        input.target =
+            self.aiming.then(|| self.target_link.place_or(self.target_position)).filter(|own| own.is_finite());
+        input.axes = self.axis_values.input(&gait.axes);
+        let has_played = gait.play(Frame {
+            world_from_character,
+            velocity,
+            rise: movement.velocity.y,
+            seconds: movement.seconds,
+            input,
+            ground_layers,
+            is_feet_only: self.feet_only,
+            turns_toward_velocity: self.turns_toward_velocity,
+            mask: &self.mask,
+        });
+        if has_played && !is_editor() {
+            self.emit_footfalls();
+        }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::RESET_PHYSICS_INTERPOLATION {
+            self.teleport();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let mut warnings = self.playing.warnings();
+        warnings.extend(mask::warnings(&self.mask, &self.base()));
+        if self.is_physics_threaded {
+            warnings.push("physics runs on its own thread, so the feet find the ground only if the skeleton's Modifier Callback Mode is Physics");
+        }
+        warnings
+    }
+
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        self.playing.player.as_ref().map(|gait| AxisValues::properties(&gait.axes)).unwrap_or_default()
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        self.axis_values.get(&property)
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let mut node = self.base().clone();
+        mask::set(&mut self.mask, &property, &value, &mut node) || self.axis_values.set(&property, &value)
+    }
+}

@@ -1,0 +1,24 @@
+//! The classes that a game uses.
+
+mod aim;
+mod air_rider;
+mod axes;
+mod blendspace;
+mod character;
+mod controller;
+mod current_lines;
+mod gait;
+mod machine_parts;
+mod motion;
+mod node_link;
+mod turret;
+
+use godot::prelude::*;
+
+/// Nodes that read their own motion run after the game's own have moved them.
+const AFTER_THE_GAME: i32 = 1000;
+
+/// Emits a signal once the node's own code has returned, since a handler may free the node.
+fn emit_soon(node: &mut Node, signal: &str, arguments: &[Variant]) {
+    node.call_deferred("emit_signal", &[&[signal.to_variant()], arguments].concat());
+}
