@@ -67,9 +67,9 @@ impl Standstill {
     fn of(readings: &[Reading]) -> Self {
         let idle_rate = readings.iter().min_by(|a, b| a.velocity.total_cmp(&b.velocity)).map(|reading| reading.rate);
         // The usual speed is the median of the rows that do not idle, however long the character stood.
-        let some = readings.iter().step_by(readings.len().div_ceil(MOST_ROWS_FOR_MEDIAN).max(1));
-        let moving = some.filter(|reading| Some(reading.rate) != idle_rate);
-        let mut speeds: Vec<f64> = moving.map(|reading| reading.velocity).collect();
+        let moving = readings.iter().filter(|reading| Some(reading.rate) != idle_rate);
+        let stride = readings.len().div_ceil(MOST_ROWS_FOR_MEDIAN).max(1);
+        let mut speeds: Vec<f64> = moving.step_by(stride).map(|reading| reading.velocity).collect();
         speeds.sort_by(f64::total_cmp);
         let usual_speed = speeds.get(speeds.len() / 2).copied().unwrap_or_default();
         let found = Self { idle_rate, creep_speed: CREEP_SHARE * usual_speed };
