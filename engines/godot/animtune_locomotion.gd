@@ -70,7 +70,10 @@ func _process(delta: float) -> void:
 		_play_on_to(index, _times[index], delta)
 		if index > 0:
 			set(_mixes[index], _weights[index] / total if total > 0.0 else 0.0)
-	advance(delta)
+	if active:
+		advance(delta)
+	else:
+		_shown_times.fill(-1.0)
 
 
 # A seek fires the method key before it again, so a clip is played to its time wherever it can be.

@@ -73,6 +73,13 @@ pub enum Velocity {
     OnTheSpot(Vec3),
 }
 
+/// How the character stands on its ground.
+struct Support {
+    place: Vec3,
+    ground_velocity: Vec3,
+    is_jumping: bool,
+}
+
 impl Gait {
     pub fn new(export: &Export, skeleton: Option<Gd<Skeleton3D>>, so_far: Option<&Self>) -> Result<Self, Problem> {
         let mut animator = export.animator()?;
@@ -99,6 +106,19 @@ impl Gait {
         if self.state.is_feet_only { self.feet_stage.feet() } else { self.animator.feet() }
     }
 
+    fn find_support(&mut self, node_place: Vec3, scale: f32, frame: &Frame<'_>) -> Support {
+        let none = Support { place: node_place, ground_velocity: Vec3::ZERO, is_jumping: false };
+        let (Some(ground), Some(layers)) = (&mut self.ground, frame.ground_layers) else { return none };
+        let now =
+            Whereabouts { place: node_place, velocity: self.state.velocity, scale, layers, seconds: frame.seconds };
+        let Some(under) = ground.follow(now) else { return none };
+        self.state.has_met_ground = true;
+        // A capsule's lowest point hovers over a slope or a stair.
+        let place = if ground.is_on_floor() { under.point } else { node_place };
+        let is_jumping = place.y - under.point.y > JUMP_GAP && frame.rise / scale - under.velocity.y > JUMP_SPEED;
+        Support { place, ground_velocity: under.velocity, is_jumping }
+    }
+
     /// The runtime is given a world in which the character is at its own size. Gives whether the frame's numbers could be played.
     pub fn play(&mut self, frame: Frame<'_>) -> bool {
         let scale = scale_of(frame.world_from_character);
@@ -106,25 +126,14 @@ impl Gait {
         if !(scale.is_normal() && frame.world_from_character.is_finite() && given.is_finite()) {
             return false;
         }
+        let node_place = Vec3::from(frame.world_from_character.translation) / scale;
+        let Support { place, ground_velocity, is_jumping } = self.find_support(node_place, scale, &frame);
+        let ground = self.ground.as_ref().filter(|_| frame.ground_layers.is_some());
         let state = &mut self.state;
         state.scale = scale;
         state.is_feet_only = frame.is_feet_only;
-        let node_place = Vec3::from(frame.world_from_character.translation) / scale;
-        let mut under = None;
-        if let (Some(ground), Some(layers)) = (&mut self.ground, frame.ground_layers) {
-            let velocity = state.velocity;
-            under = ground.follow(Whereabouts { place: node_place, velocity, scale, layers, seconds: frame.seconds });
-        }
-        let ground = self.ground.as_ref().filter(|_| frame.ground_layers.is_some());
-        state.has_met_ground |= under.is_some();
-        // A capsule's lowest point hovers over a slope or a stair.
-        let is_on_floor = ground.is_some_and(Ground::is_on_floor);
-        let place = under.filter(|_| is_on_floor).map_or(node_place, |under| under.point);
-        let leaves =
-            |under: Surface| place.y - under.point.y > JUMP_GAP && frame.rise / scale - under.velocity.y > JUMP_SPEED;
-        let is_jumping = !is_on_floor && under.is_some_and(leaves);
         let velocity = match frame.velocity {
-            Velocity::Measured(own) => own / scale - under.map_or(Vec3::ZERO, |under| under.velocity),
+            Velocity::Measured(own) => own / scale - ground_velocity,
             Velocity::OverTheGround(own) => own / scale,
             Velocity::OnTheSpot(own) => {
                 state.preview_travel += own / scale * frame.seconds;
