@@ -61,9 +61,9 @@ func reload() -> Array:
 	for text: String in [good, good.left(300), given.changed]:
 		if text != good:
 			FileAccess.open("res://out/hero.json", FileAccess.WRITE).store_string(text)
-		var start := Time.get_ticks_msec()
-		while Time.get_ticks_msec() < start + 1000:
-			await _walk(hero, 1.4, 10)
+		for look in 5:
+			OS.delay_msec(250)
+			await _walk(hero, 1.1, 10)
 		seen.append(_path_of("toe.L", await _walk(hero, 1.1, 300)))
 	return seen + [character.get_clip_weight("walk")]
 

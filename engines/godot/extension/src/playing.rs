@@ -49,13 +49,15 @@ fn full_path(chosen: &GString, node: &Gd<Node>) -> String {
     if chosen.is_absolute_path() {
         return chosen.to_string();
     }
+    let beside = |own: Gd<Node>| {
+        let scene = Some(own.get_scene_file_path()).filter(|scene| !scene.is_empty())?;
+        Some(scene.get_base_dir().path_join(chosen).simplify_path())
+    };
+    let in_own_scene = [Some(node.clone()), node.get_owner()].into_iter().flatten().find_map(beside);
     // A node that a script has made or copied has no owner, and takes the nearest scene above it that has the file.
     let above = std::iter::successors(node.get_parent(), |own| own.get_parent());
-    let scenes = [Some(node.clone()), node.get_owner()].into_iter().flatten().chain(above);
-    let scenes = scenes.map(|own| own.get_scene_file_path()).filter(|scene| !scene.is_empty());
-    let folders = scenes.map(|scene| scene.get_base_dir()).chain(["res://".into()]);
-    let paths: Vec<GString> = folders.map(|folder| folder.path_join(chosen).simplify_path()).collect();
-    paths.iter().find(|path| FileAccess::file_exists(*path)).unwrap_or(&paths[0]).to_string()
+    let found = in_own_scene.or_else(|| above.filter_map(beside).find(|path| FileAccess::file_exists(path)));
+    found.map_or_else(|| format!("res://{chosen}"), |path| path.to_string())
 }
 
 impl<Player> Playing<Player> {
