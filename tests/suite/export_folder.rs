@@ -73,8 +73,12 @@ fn files_that_an_export_no_longer_writes_are_named_until_they_are_deleted() {
     folder.export("sky", &changed("air", &[("/currents/0/name", json!("lift"))]), "godot");
     folder.write("sky.json", changed("air", &[("/currents/0/name", json!("gale"))]).to_string());
     let stale = "out/curves/sky_current_lift.tres";
-    let dry_run = folder.run(&["export", "sky.json", "--to", "godot", "-o", "out", "--dry-run"]);
-    for ran in [dry_run, export(&folder, "sky.json", "godot"), export(&folder, "sky.json", "godot")] {
+    // With a library named, there is no warning of one where the addon has not been built.
+    folder.write("any.so", "library");
+    let for_godot = |more: &[&str]| {
+        folder.run(&[&["export", "sky.json", "--to", "godot", "-o", "out", "--godot-library", "any.so"], more].concat())
+    };
+    for ran in [for_godot(&["--dry-run"]), for_godot(&[]), for_godot(&[])] {
         mentions(&ran.err, &[stale, "earlier export"]);
         assert_eq!(ran.ok().err.lines().count(), 1);
     }
@@ -84,7 +88,7 @@ fn files_that_an_export_no_longer_writes_are_named_until_they_are_deleted() {
     ui.set("Export folder", folder.path("out").to_str().unwrap());
     ui.shows("curves/sky_current_lift.tres: left from an earlier export");
     std::fs::remove_file(folder.path(stale)).unwrap();
-    assert_eq!(export(&folder, "sky.json", "godot").ok().err, "");
+    assert_eq!(for_godot(&[]).ok().err, "");
 
     std::fs::rename(folder.path("other.json"), folder.path("renamed.json")).unwrap();
     mentions(
