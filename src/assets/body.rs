@@ -20,8 +20,7 @@ impl Asset {
     /// animated.
     pub fn roots(&self) -> Vec<usize> {
         let skeleton = &self.model.skeleton;
-        let has_skin = |node: usize| self.model.parts.iter().any(|part| part.node == node && part.skin.is_some());
-        let is_moved = |&node: &usize| skeleton.parent(node).is_none() && !(has_skin(node) && skeleton.is_tip(node));
+        let is_moved = |&node: &usize| skeleton.parent(node).is_none() && !self.model.only_holds_a_skin(node);
         (0..skeleton.joints().len()).filter(is_moved).collect()
     }
 

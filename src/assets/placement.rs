@@ -119,9 +119,9 @@ impl Asset {
 
     /// The model as a GLB must have it. One whose file states no unit, or a wrong one, gets a root that brings it to metres.
     pub fn for_writing(&self, staging: &Staging) -> Model {
-        let (unit, count) = (self.unit(staging), self.model.skeleton.joints().len());
+        let unit = self.unit(staging);
         let root = Joint::new("metres", None, Transform { scale: Vec3::splat(unit), ..Transform::IDENTITY });
-        let scaled = || self.model.with_nodes(vec![root])?.with_roots_under(count, count);
+        let scaled = || self.model.with_root(root);
         (self.model.unit != FileUnit::Metres && unit != 1.0)
             .then(scaled)
             .flatten()

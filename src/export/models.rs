@@ -19,7 +19,7 @@ use crate::{
     },
 };
 use serde_json::json;
-use std::sync::Arc;
+use std::{cell::LazyCell, sync::Arc};
 
 /// One GLB. Sections that pose the same character share it.
 struct ModelFile {
@@ -63,8 +63,9 @@ impl ModelFile {
 /// The model's clips. One that the preset knows by its former name has that, since the game looks for it.
 fn own_clips(model: &Model, preset: &Preset) -> Vec<Clip> {
     let mut clips = model.clips.clone();
+    let exported = LazyCell::new(|| preset.exported().to_json());
     for (&index, former) in &model.former_names {
-        if preset.exported().to_json().contains(&json!(former).to_string()) {
+        if exported.contains(&json!(former).to_string()) {
             clips[index] = clips[index].named(former);
         }
     }

@@ -276,6 +276,17 @@ impl Model {
         Some(Self { skeleton: Skeleton::new(joints).ok()?, ..self })
     }
 
+    /// A copy that hangs from one more node, which is the last.
+    pub fn with_root(&self, root: Joint) -> Option<Self> {
+        let count = self.skeleton.joints().len();
+        self.with_nodes(vec![root])?.with_roots_under(count, count)
+    }
+
+    /// Whether a node only holds a skinned mesh, which follows its joints and not that node.
+    pub fn only_holds_a_skin(&self, node: usize) -> bool {
+        self.parts.iter().any(|part| part.node == node && part.skin.is_some()) && self.skeleton.is_tip(node)
+    }
+
     /// A copy in which the nodes of these names have no meshes.
     pub fn without_meshes_named(&self, names: &[String]) -> Self {
         let nodes: Vec<usize> = names.iter().filter_map(|name| self.skeleton.find(name)).collect();

@@ -81,9 +81,8 @@ pub fn files(
 /// A skin that lists every node makes each one a bone of one Skeleton3D, right under the model's root. Otherwise the
 /// importer decides which are bones, and where that node goes.
 fn with_every_node_a_bone(mut model: Model) -> Model {
-    let is_skinned_mesh = |node: usize| model.parts.iter().any(|part| part.node == node && part.skin.is_some());
     let all = 0..model.skeleton.joints().len();
-    let joints: Vec<usize> = all.filter(|&node| !(is_skinned_mesh(node) && model.skeleton.is_tip(node))).collect();
+    let joints: Vec<usize> = all.filter(|&node| !model.only_holds_a_skin(node)).collect();
     model.skins.push(Skin { joint_from_mesh: vec![Affine3A::IDENTITY; joints.len()], joints });
     model
 }
@@ -223,9 +222,9 @@ impl Scene<'_> {
 
     /// Each motion gets what the editor shows it on, for the game to replace.
     fn add_motions(&mut self, section: &Easing) {
+        let piece = self.cache.find(&section.model()).ok();
         for motion in BOARD_MOTIONS.into_iter().chain(section.motions.iter().map(|own| own.name.as_str())) {
             let node = self.add_node(motion, "AnimtuneMotion", ".", &format!("motion = {}\n", quoted(motion)));
-            let piece = self.cache.find(&section.model()).ok();
             if let Some(model) = props::of_motion(section, motion, piece.as_deref()) {
                 self.add_model(&model, motion, "Model", &node, "");
             }

@@ -64,6 +64,13 @@ impl Transform {
         Self { translation, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
 
+    /// The parts of a matrix that has no shear.
+    #[cfg(feature = "tools")]
+    pub(crate) fn of_matrix(matrix: Affine3A) -> Self {
+        let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+        Self { translation, rotation, scale }
+    }
+
     /// The matrix from the joint's space to its parent's.
     pub fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)

@@ -29,10 +29,9 @@ pub fn added_to(model: &Model, section: &Blendspace, staged: &StagedModel, cache
         carrier.map_or(Affine3A::IDENTITY, |joint| Pose::rest(skeleton).model_matrix(skeleton, joint));
     let stage_from_carrier = staged.asset.standing(&staged.staging) * model_from_carrier;
     let carrier_from_board = stage_from_carrier.inverse() * stage_from_board(settings, &board);
-    let (scale, rotation, translation) = carrier_from_board.to_scale_rotation_translation();
     // With no carrier it stands beside the model's roots.
     let parent = carrier.or_else(|| staged.asset.roots().first().and_then(|&root| model.skeleton.parent(root)));
-    let node = Joint::new("board", parent, Transform { translation, rotation, scale });
+    let node = Joint::new("board", parent, Transform::of_matrix(carrier_from_board));
     let Some(mut whole) = model.with_nodes(vec![node]) else { return model.clone() };
 
     let mut at_rest = Vec::new();

@@ -113,16 +113,9 @@ pub struct Traveller {
     pub trail: VecDeque<Moment>,
 }
 
-fn transform_of(matrix: Affine3A) -> Transform {
-    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-    Transform { translation, rotation, scale }
-}
-
 /// The model under one more node, which stands it at the origin, in metres, facing +Z.
 pub fn with_root(model: &Model, body: &Body) -> Option<Model> {
-    let count = model.skeleton.joints().len();
-    let root = Joint::new(ROOT, None, transform_of(body.character_from_model()));
-    model.with_nodes(vec![root])?.with_roots_under(count, count)
+    model.with_root(Joint::new(ROOT, None, Transform::of_matrix(body.character_from_model())))
 }
 
 impl Traveller {
@@ -277,7 +270,7 @@ impl Performer for Traveller {
             let root = animator.body().skeleton().joints().len();
             pose.set_local(
                 root,
-                Transform { scale: pose.local(root).scale, ..transform_of(animator.world_from_model()) },
+                Transform { scale: pose.local(root).scale, ..Transform::of_matrix(animator.world_from_model()) },
             );
         }
         pose

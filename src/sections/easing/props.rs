@@ -133,9 +133,8 @@ pub fn assemble(section: &Easing, piece: Option<&Asset>) -> Option<Model> {
     let (first, root) = (own.skeleton.joints().len(), |name: &str| Joint::new(name, None, Transform::IDENTITY));
     let (fitted, board, [cursor, highlight, hop, camera]) = (first, first + 1, [2, 3, 4, 5].map(|index| first + index));
     let fit = piece.map(|piece| piece_from_model(piece, &section.authoring)).unwrap_or_default();
-    let (scale, rotation, translation) = fit.to_scale_rotation_translation();
     let motions = BOARD_MOTIONS.into_iter().chain(section.motions.iter().map(|motion| motion.name.as_str()));
-    let fixed = [Joint::new("piece", Some(hop), Transform { translation, rotation, scale }), root("board")];
+    let fixed = [Joint::new("piece", Some(hop), Transform::of_matrix(fit)), root("board")];
     let mut model =
         own.with_nodes(fixed.into_iter().chain(motions.map(root)).collect())?.with_roots_under(first, fitted)?;
     if piece.is_none() {
@@ -158,10 +157,8 @@ pub fn of_motion(section: &Easing, motion: &str, piece: Option<&Asset>) -> Optio
     let thing = match (motion, piece) {
         ("camera", _) => return None,
         ("hop", Some(piece)) => {
-            let (scale, rotation, translation) =
-                piece_from_model(piece, &section.authoring).to_scale_rotation_translation();
-            let (fitted, count) = (Transform { translation, rotation, scale }, piece.model.skeleton.joints().len());
-            return piece.model.with_nodes(vec![Joint::new("piece", None, fitted)])?.with_roots_under(count, count);
+            let fitted = Transform::of_matrix(piece_from_model(piece, &section.authoring));
+            return piece.model.with_root(Joint::new("piece", None, fitted));
         }
         ("hop", None) => Thing::piece(0),
         ("cursor", _) => Thing::cursor(),

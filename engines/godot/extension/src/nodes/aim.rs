@@ -1,11 +1,11 @@
-use super::{AFTER_THE_GAME, emit_soon, node_link::NodeLink};
+use super::{emit_soon, node_link::NodeLink, tick_after_the_game};
 use crate::{
     bones::{
         BoundSkeleton,
         mask::{self, BoneMask},
     },
     export_files::Export,
-    playing::{Playing, is_editor, retuned},
+    playing::{Playing, retuned},
     problem::Problem,
     space::{vec3, vector3},
     tracker::Tracker,
@@ -155,9 +155,7 @@ impl ISkeletonModifier3D for AnimtuneAim {
 
     fn enter_tree(&mut self) {
         self.tracker = Tracker::default();
-        if !is_editor() && self.base().get_physics_process_priority() == 0 {
-            self.base_mut().set_physics_process_priority(AFTER_THE_GAME);
-        }
+        tick_after_the_game(&mut self.base_mut());
     }
 
     fn physics_process(&mut self, delta: f32) {

@@ -1,9 +1,9 @@
 use super::{
-    AFTER_THE_GAME,
     axes::AxisValues,
     emit_soon,
     gait::{Frame, Gait, Velocity},
     node_link::NodeLink,
+    tick_after_the_game,
 };
 use crate::{
     bones::mask::{self, BoneMask},
@@ -167,9 +167,7 @@ impl ISkeletonModifier3D for AnimtuneCharacter {
     fn enter_tree(&mut self) {
         self.tracker = Tracker::default();
         self.is_physics_threaded = ProjectSettings::singleton().get_setting(THREADED_PHYSICS).booleanize();
-        if !is_editor() && self.base().get_physics_process_priority() == 0 {
-            self.base_mut().set_physics_process_priority(AFTER_THE_GAME);
-        }
+        tick_after_the_game(&mut self.base_mut());
     }
 
     fn exit_tree(&mut self) {

@@ -3,7 +3,7 @@
 use crate::space::vector3;
 use animtune::{
     glam::{Quat, Vec3},
-    preset::{Air, CurrentPoint},
+    preset::Air,
 };
 use godot::builtin::math::FloatExt;
 use godot::{
@@ -18,10 +18,6 @@ const RING_SPACING: f32 = 1.0;
 /// A segment has no more rings than this, however long it is.
 const MOST_RINGS: usize = 200;
 const RING_SIDES: u8 = 16;
-
-fn place(point: &CurrentPoint) -> Vec3 {
-    Vec3::new(point.position.x as f32, point.position.y as f32, point.position.z as f32)
-}
 
 fn add_ring(centre: Vec3, way: Vec3, radius: f32, lines: &mut Vec<[Vec3; 2]>) {
     let spoke = |side: u8| {
@@ -39,12 +35,12 @@ pub fn mesh_of(air: &Air) -> Gd<ImmediateMesh> {
     for current in &air.currents {
         let mut to_next_ring = 0.0;
         for [from, to] in current.centre_line(air.tolerance).array_windows() {
-            let (way, length) = (place(to) - place(from)).normalize_and_length();
-            lines.push([place(from), place(to)]);
+            let (way, length) = (to.position.to_vec3() - from.position.to_vec3()).normalize_and_length();
+            lines.push([from.position.to_vec3(), to.position.to_vec3()]);
             let mut rings = 0;
             while to_next_ring <= length && rings < MOST_RINGS {
                 let radius = (from.radius as f32).lerp(to.radius as f32, to_next_ring / length);
-                add_ring(place(from) + way * to_next_ring, way, radius, &mut lines);
+                add_ring(from.position.to_vec3() + way * to_next_ring, way, radius, &mut lines);
                 to_next_ring += RING_SPACING;
                 rings += 1;
             }
