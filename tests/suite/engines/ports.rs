@@ -1,21 +1,17 @@
-//! Exports in other people's programs: Mono, three.js, Khronos's validator, gdtoolkit, and a crate of its own.
+//! The C# under Mono, and the GDScript under gdtoolkit.
 
-use crate::{
-    character,
-    measure::corpus,
-    support::{
-        Folder, Ran, in_repository, mentions, near,
-        presets::{self, EXAMPLES, changed, example, section_of},
-        shared,
-    },
+use super::{everything, numbers, run};
+use crate::support::{
+    Folder, in_repository, mentions, near,
+    presets::{self, EXAMPLES, changed, example, section_of},
+    shared,
 };
 use animtune::{
-    analysis::posed,
     assets::{Asset, ModelCache, ModelRef},
     clips::sequence::PoseSequence,
     export::vectors,
-    glam::{Affine3A, Mat4, Vec3},
-    import::{model::Model, read_model},
+    glam::{Affine3A, Vec3},
+    import::model::Model,
     playback::script::Step,
     preset::{Preset, SectionSettings},
     runtime::{
@@ -26,17 +22,6 @@ use animtune::{
     sections::hierarchy::model::assemble,
 };
 use serde_json::{Value, json};
-use std::process::Command;
-
-fn run(folder: &Folder, program: &str, args: &[&str]) -> Ran {
-    let output = Command::new(program).args(args).current_dir(folder.path("")).output().expect(program);
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Ran { status: output.status.code().unwrap(), err: if output.status.success() { err } else { err + &out }, out }
-}
-
-fn everything() -> Vec<(&'static str, Value)> {
-    EXAMPLES.map(|name| (name, example(name))).into_iter().chain(presets::variety()).collect()
-}
 
 const STRICT: [&str; 4] = ["-langversion:6", "-warn:4", "-warnaserror", "-recurse:out/Animtune/*.cs"];
 
@@ -96,10 +81,6 @@ fn harness() -> Folder {
     let editor = ["-r:System.Numerics", "-define:UNITY_5_3_OR_NEWER;UNITY_EDITOR", "-out:harness.exe", &fake, &harness];
     run(&folder, "mcs", &[&STRICT[..], &editor].concat()).ok();
     folder
-}
-
-fn numbers(text: &str) -> Vec<Vec<f32>> {
-    text.lines().map(|line| line.split(' ').map(|word| word.parse().unwrap()).collect()).collect()
 }
 
 fn scene(model: &Model, clips: &[Clip]) -> Value {
@@ -373,173 +354,4 @@ fn the_gdscript_passes_gdtoolkit_and_the_godot_export_has_a_runtime_that_compile
     run(&folder, "gdlint", &["out/animtune_locomotion.gd"]).ok();
     run(&folder, "gdformat", &["--check", "out/animtune_locomotion.gd"]).ok();
     run(&folder, "mcs", &[&STRICT[..], &["-define:GODOT", "-target:library", "-out:godot.dll"]].concat()).ok();
-}
-
-/// Checks a GLB with the validator, and gives how far three.js's poses are from ours, as a share of the model's size.
-fn gap_in_three(folder: &Folder, file: &str) -> f32 {
-    let script = in_repository("tests/engines/glb.mjs");
-    let report = run(folder, "node", &[script.to_str().unwrap(), file, "0", "0.37", "0.81"]).ok().json();
-    assert_eq!(report["errors"], json!([]), "{file}");
-    let (model, mut worst) = (read_model(&folder.path(file)).unwrap(), 0.0_f32);
-    assert_eq!(report["poses"].as_array().unwrap().len(), 3 * model.clips.len(), "{file}");
-    for pose in report["poses"].as_array().unwrap() {
-        let clip = &model.clips[model.clip_index(pose["clip"].as_str().unwrap()).unwrap()];
-        let ours = posed(&model.skeleton, Some(clip), pose["time"].as_f64().unwrap() as f32);
-        let size = ours.iter().map(|matrix| matrix.translation.length()).fold(1e-3, f32::max);
-        let theirs: Vec<(usize, [f32; 16])> = serde_json::from_value(pose["worlds"].clone()).unwrap();
-        assert!(!theirs.is_empty());
-        for (node, columns) in theirs {
-            let (theirs, ours) = (Mat4::from_cols_array(&columns), Mat4::from(ours[node]));
-            let turn = (0..3).map(|axis| theirs.col(axis).distance(ours.col(axis)) / ours.col(axis).length().max(1e-3));
-            worst = turn.fold(worst.max(theirs.w_axis.distance(ours.w_axis) / size), f32::max);
-        }
-    }
-    assert!(worst < 1e-3, "{file}: {worst}");
-    worst
-}
-
-#[test]
-#[ignore = "needs Node, and the corpus"]
-fn every_glb_is_valid_and_three_js_poses_it_as_we_do() {
-    let folder = Folder::new();
-    let mut files: Vec<String> =
-        everything().iter().flat_map(|(name, preset)| folder.export(name, preset, "gltf")).collect();
-    let corpus = |path: &str| shared(&format!("corpus/{path}")).display().to_string();
-    for (index, path) in [
-        "gltf/knight.glb",
-        "gltf/fox_meshopt.glb",
-        "gltf/cesium_man_draco.glb",
-        "fbx/pab_walk.fbx",
-        "bvh/cmu_16_35.bvh",
-    ]
-    .iter()
-    .enumerate()
-    {
-        let [preset, locked, take] = ["json", "locked.glb", "take.glb"].map(|end| format!("set{index}.{end}"));
-        let clip = folder.run(&["measure", &corpus(path), "-o", &preset]).ok();
-        let clip = folder.json(&preset)["locomotion"]["gaits"][0]["clip"].as_str().unwrap_or(&clip.err).to_owned();
-        folder.run(&["lock", &corpus(path), "--clip", &clip, "-o", &locked]).ok();
-        folder.run(&["simulate", &preset, "-o", &take]).ok();
-        files.extend(
-            folder
-                .run(&["export", &preset, "--to", "gltf", "-o", "out"])
-                .ok()
-                .out
-                .lines()
-                .map(String::from)
-                .chain([locked, take]),
-        );
-    }
-    // Any model can be a level, or a piece on the board.
-    for kind in ["gltf", "fbx"] {
-        for path in std::fs::read_dir(corpus(kind)).unwrap().map(|entry| entry.unwrap().path()) {
-            let name = path.file_stem().unwrap().to_str().unwrap();
-            if path.extension().unwrap() != "bin" {
-                files.extend(folder.export(name, &changed("air", &[("/authoring/model", json!(path))]), "gltf"));
-            }
-        }
-    }
-    files.extend(folder.export(
-        "piece",
-        &changed("easing", &[("/authoring/model", json!(corpus("gltf/fox.glb")))]),
-        "gltf",
-    ));
-    files.extend(
-        ["runner", "board", "pendulum"].map(|name| in_repository(&format!("assets/{name}.glb")).display().to_string()),
-    );
-    files.retain(|file| file.ends_with(".glb"));
-    let worst = files.iter().map(|file| gap_in_three(&folder, file)).fold(0.0, f32::max);
-    println!("figure: {} GLBs have no errors, and three.js differs by at most {worst:e}", files.len());
-    let morphs = gltf::Gltf::open(folder.path("out/morph_cube.glb")).unwrap();
-    assert!(
-        morphs
-            .animations()
-            .next()
-            .unwrap()
-            .channels()
-            .any(|channel| channel.target().property() == gltf::animation::Property::MorphTargetWeights)
-    );
-}
-
-const GAME_TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/game");
-
-/// A crate outside the checkout, which has animtune by a git URL with only these features.
-fn game_crate(source: &str, features: &str) -> Folder {
-    let folder = Folder::new();
-    let root = in_repository("");
-    // A repository of the files as they stand, committed or not.
-    let listed =
-        run(&folder, "git", &["-C", root.to_str().unwrap(), "ls-files", "--cached", "--others", "--exclude-standard"])
-            .ok()
-            .out;
-    for file in listed.lines().filter(|file| root.join(file).is_file()) {
-        folder.write(&format!("animtune/{file}"), std::fs::read(root.join(file)).unwrap());
-    }
-    let author = [
-        "-C",
-        "animtune",
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.invalid",
-        "-c",
-        "commit.gpgsign=false",
-    ];
-    for command in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "All"]] {
-        run(&folder, "git", &[&author[..], command].concat()).ok();
-    }
-    let url = format!("file://{}", folder.path("animtune").display());
-    let dependency = format!("animtune = {{ git = {url:?}, default-features = false, features = [{features}] }}");
-    folder.write(
-        "Cargo.toml",
-        format!("[package]\nname = \"game\"\nedition = \"2024\"\n\n[dependencies]\nallocation-counter = \"0.8\"\n{dependency}\n"),
-    );
-    folder.write("src/main.rs", source);
-    folder
-}
-
-#[test]
-#[ignore = "needs ANIMTUNE_SHARED and git, and builds a crate"]
-fn a_crate_of_its_own_poses_exported_characters_as_simulate_does() {
-    let game = game_crate(include_str!("../engines/character_game.rs"), "");
-    // It starts, curves up past its fastest gait and down again, and stops.
-    let mut take = "time,velocity_x,velocity_z,yaw\n".to_owned();
-    for frame in 0..=720 {
-        let time = f64::from(frame) / 60.0;
-        let (speed, yaw) = (6.5 * (time * std::f64::consts::PI / 11.0).sin().max(0.0).powi(2), 40.0 * time);
-        take += &format!("{time},{},{},{yaw}\n", speed * yaw.to_radians().sin(), speed * yaw.to_radians().cos());
-    }
-    for files in [vec![corpus("gltf/mannequin.glb")], character::pab_files().to_vec()] {
-        let folder = character::hero(&files.iter().map(String::as_str).collect::<Vec<_>>());
-        folder.run(&["export", "hero.json", "--to", "json", "-o", "data"]).ok();
-        folder.write("data/take.csv", &take);
-        let model = character::baked(&folder, &["--input", "data/take.csv", "--travel"]);
-        let data = folder.path("data");
-        let frames = numbers(
-            &run(&game, env!("CARGO"), &["run", "-q", "--target-dir", GAME_TARGET, data.to_str().unwrap()]).ok().out,
-        );
-        assert_eq!((frames.len(), frames[0].len()), (721, 3 * (model.skeleton.joints().len() - 1)));
-        let mut worst = 0.0_f32;
-        for (frame, joints) in frames.iter().enumerate() {
-            let wanted = animtune::analysis::posed(&model.skeleton, model.clips.first(), (frame as f64 / 60.0) as f32);
-            for (place, matrix) in joints.chunks(3).zip(wanted) {
-                worst = worst.max(Vec3::from_slice(place).distance(matrix.translation.into()));
-            }
-        }
-        println!("figure: {} is within {:.4} mm of simulate's", files[0], 1e3 * worst);
-        assert!(worst < 1e-4);
-    }
-}
-
-#[test]
-#[ignore = "needs git, and builds a crate"]
-fn a_crate_of_its_own_plays_an_export_through_a_git_url_with_no_gui_crate() {
-    let folder = game_crate(include_str!("../engines/game.rs"), "\"watch\"");
-    let preset = in_repository("presets/locomotion.json");
-    folder.run(&["export", preset.to_str().unwrap(), "--to", "json", "-o", "data"]).ok();
-    mentions(run(&folder, env!("CARGO"), &["run", "-q", "--target-dir", GAME_TARGET]).ok().out, &["played"]);
-    let tree = run(&folder, env!("CARGO"), &["tree", "--prefix", "none"]).ok().out;
-    for gui in ["eframe", "egui", "epaint", "three-d", "rfd", "winit", "glow", "glutin", "wgpu", "x11", "wayland"] {
-        assert!(tree.contains("glam") && !tree.contains(gui), "{tree}");
-    }
 }
