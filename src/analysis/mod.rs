@@ -1,6 +1,7 @@
 //! Measurements: of samples, and of models and their clips.
 
 pub mod anatomy;
+pub mod body_plan;
 pub mod calibration;
 pub mod characters;
 pub mod currents;
@@ -21,6 +22,11 @@ use glam::Affine3A;
 pub fn posed(skeleton: &Skeleton, clip: Option<&Clip>, time: f32) -> Vec<Affine3A> {
     let mut pose = Pose::rest(skeleton);
     clip.inspect(|clip| clip.sample(time, &mut pose));
+    matrices(skeleton, &pose)
+}
+
+/// Every joint's matrix to model space.
+pub fn matrices(skeleton: &Skeleton, pose: &Pose) -> Vec<Affine3A> {
     let mut model_from_joint = Vec::new();
     pose.model_matrices(skeleton, &mut model_from_joint);
     model_from_joint

@@ -77,7 +77,15 @@ impl Touch {
 
 /// How high a toe is when it is planted. `path` is at even steps of time.
 pub fn planted_height(path: &[ToeAt]) -> Option<f32> {
-    let mut heights: Vec<f32> = path.iter().map(|toe| toe.height).collect();
+    planted_among(path.iter().map(|toe| toe.height).collect())
+}
+
+/// The height up to which a toe touches, given its heights at even steps of time.
+pub fn highest_touch(heights: Vec<f32>) -> f32 {
+    planted_among(heights).unwrap_or(0.0) + TOUCH_METRES
+}
+
+fn planted_among(mut heights: Vec<f32>) -> Option<f32> {
     heights.sort_by(f32::total_cmp);
     heights.get((PLANTED_SHARE * heights.len() as f32) as usize).copied()
 }

@@ -2,10 +2,12 @@
 
 use super::{Asset, ModelRef, StagedModel};
 use crate::{import::FileError, preset::Staging};
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{cell::RefCell, sync::Arc};
+
+type Read = Result<Arc<Asset>, FileError>;
 
 #[derive(Default)]
-pub struct ModelCache(RefCell<HashMap<ModelRef, Result<Arc<Asset>, FileError>>>);
+pub struct ModelCache(RefCell<Vec<(ModelRef, Read)>>);
 
 impl FromIterator<(ModelRef, Arc<Asset>)> for ModelCache {
     fn from_iter<I: IntoIterator<Item = (ModelRef, Arc<Asset>)>>(models: I) -> Self {
@@ -15,8 +17,12 @@ impl FromIterator<(ModelRef, Arc<Asset>)> for ModelCache {
 
 impl ModelCache {
     pub fn find(&self, reference: &ModelRef) -> Result<Arc<Asset>, FileError> {
-        let read = || Asset::load(reference).map(Arc::new);
-        self.0.borrow_mut().entry(reference.clone()).or_insert_with(read).clone()
+        if let Some((_, read)) = self.0.borrow().iter().find(|(known, _)| known == reference) {
+            return read.clone();
+        }
+        let read = Asset::load(reference).map(Arc::new);
+        self.0.borrow_mut().push((reference.clone(), read.clone()));
+        read
     }
 
     /// None for an empty reference, or one that cannot be read.

@@ -1,15 +1,15 @@
 //! From a reference to a model: files, built-in models, and attached clips.
 
-use super::{Asset, BUILTIN_PREFIX, ModelRef, short_name};
+use super::{Asset, BUILTIN_PREFIX, ClipSource, Files, ModelRef};
 use crate::{
-    clips::{attach::attach, t_pose, upright},
+    clips::{t_pose, upright},
     import::{
         self, FileError,
         model::{FileUnit, Model},
     },
     preset::{UpAxis, model_ref::SEPARATOR},
 };
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 pub const RUNNER: &str = "builtin:runner";
 pub const BOARD: &str = "builtin:board";
@@ -73,13 +73,13 @@ pub fn stand_upright(model: &mut Model, up_axis: UpAxis) -> Option<String> {
     (is_z_up && up_axis == UpAxis::Auto).then(|| note.to_owned())
 }
 
-/// A model as it is played, and what was changed for that.
-struct Tidied {
-    model: Model,
-    notes: Vec<String>,
+/// A preset must not make us wait on one of these.
+fn is_device_or_pipe(file: &str) -> bool {
+    !is_remote(file) && Path::new(file).metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-fn read_tidied(file: &str, up_axis: UpAxis) -> Result<Tidied, FileError> {
+/// One file as it is played, with no other.
+fn read_alone(file: &str, up_axis: UpAxis) -> Result<(Asset, Vec<String>), FileError> {
     let mut model = read_model(file)?;
     let mut notes = Vec::from_iter(stand_upright(&mut model, up_axis));
     match &t_pose::cut_off(&mut model)[..] {
@@ -87,45 +87,42 @@ fn read_tidied(file: &str, up_axis: UpAxis) -> Result<Tidied, FileError> {
         [clip] => notes.push(format!("the first frame of clip {clip:?} is a T-pose, and is left out")),
         clips => notes.push(format!("the first frame of {} clips is a T-pose, and is left out", clips.len())),
     }
-    Ok(Tidied { model, notes })
-}
-
-/// A preset must not make us wait on one of these.
-fn is_device_or_pipe(file: &str) -> bool {
-    !is_remote(file) && Path::new(file).metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    Ok((Asset::new(model), notes))
 }
 
 impl Asset {
-    /// Reads a model, with the clips of the files that are attached to it. One of those that cannot be read is a warning.
+    /// Reads a model, with the clips of the files that are attached to it and those that its recipes make. A file of clips
+    /// that cannot be read is a warning.
     pub fn load(reference: &ModelRef) -> Result<Self, FileError> {
         if let Some(special) = reference.files().find(|file| is_device_or_pipe(file)) {
             return Err(FileError::new(special, "this is a device or a pipe; choose a file"));
         }
-        let Tidied { mut model, notes } = read_tidied(&reference.file, reference.up_axis)?;
-        model.warnings.extend(notes);
-        let alone = Self::new(model).with_whole_cycles();
-        if reference.clip_files.is_empty() {
-            return Ok(alone);
+        let (mut alone, notes) = read_alone(&reference.file, reference.up_axis)?;
+        alone.model.warnings.extend(notes);
+        let mut asset = alone.with_whole_cycles();
+        if !reference.clip_files.is_empty() {
+            let read = |file: &String| {
+                let (source, notes) = read_alone(file, reference.up_axis)?;
+                Ok(ClipSource { asset: Arc::new(source), notes })
+            };
+            let files = Files { own: Arc::new(asset), sources: reference.clip_files.iter().map(read).collect() };
+            asset = Self::with_attached(Arc::new(files), reference);
         }
-        let unit = alone.likely_unit();
-        let own_clips = alone.own_clips;
-        let mut model = alone.model;
-        let mut attached = Vec::new();
-        for file in &reference.clip_files {
-            let first = model.clips.len();
-            if !is_remote(file) {
-                model.side_files.push(file.into());
-            }
-            match read_tidied(file, reference.up_axis) {
-                Ok(Tidied { model: source, notes }) => {
-                    let (source, name) = (Self::new(source), short_name(file));
-                    model.warnings.extend(notes.iter().map(|note| format!("{name}: {note}")));
-                    attach(&mut model, &source.model, &name, source.likely_unit() / unit);
-                }
-                Err(error) => model.warnings.push(format!("a file of clips is not attached: {error}")),
-            }
-            attached.push(first..model.clips.len());
+        if !reference.workshop.clips.is_empty() {
+            asset = Self::with_recipes(Arc::new(asset), &reference.workshop.clips);
         }
-        Ok(Self { own_clips, attached, ..Self::new(model) })
+        Ok(asset)
+    }
+
+    /// As [`Self::load`], for a reference that has this model's files. They are not read again.
+    pub fn reworked(self: &Arc<Self>, reference: &ModelRef) -> Arc<Self> {
+        let mut asset = self.unedited().clone();
+        if let Some(files) = asset.files.as_ref().filter(|_| !asset.is_attached_as(reference)) {
+            asset = Arc::new(Self::with_attached(files.clone(), reference));
+        }
+        if !reference.workshop.clips.is_empty() {
+            asset = Arc::new(Self::with_recipes(asset, &reference.workshop.clips));
+        }
+        asset
     }
 }

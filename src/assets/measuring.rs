@@ -41,6 +41,9 @@ pub(super) struct Question {
 impl Asset {
     /// As [`Self::measure`], for one of the model's clips. Asking again costs nothing.
     pub fn measured(&self, clip: usize, staging: &Staging, correction: Option<&Correction>) -> Arc<Gait> {
+        let by_recipe =
+            self.made.iter().flatten().find(|made| made.clip == clip).and_then(|made| made.correction.as_ref());
+        let correction = correction.or(by_recipe);
         let question = Question { clip, unit: self.unit(staging), correction: correction.cloned() };
         self.measurements.answer(question, || Arc::new(self.measure(&self.model.clips[clip], staging, correction)))
     }
@@ -137,13 +140,13 @@ impl Asset {
         gait.legs.iter().map(|leg| self.model.skeleton.joints()[leg.foot].name.clone()).collect()
     }
 
-    pub fn locked(
+    /// A clip of this model's with its feet locked, and the measurement of that.
+    pub fn lock(
         &self,
-        clip: usize,
+        source: &Clip,
         staging: &Staging,
         correction: Option<&Correction>,
-    ) -> Result<Locked, LockRefused> {
-        let source = &self.model.clips[clip];
+    ) -> Result<(Clip, Gait), LockRefused> {
         let before = self.measure(source, staging, correction);
         let rig = Rig { ends: self.mesh_ends(), body: &self.body_joints, unit: self.unit(staging) };
         let locked = lock(rig, source, &before)
@@ -157,8 +160,18 @@ impl Asset {
         for warning in &mut after.warnings {
             *warning = warning.replace("lock them", "their legs cannot reach far enough to hold them");
         }
+        Ok((locked, after))
+    }
+
+    pub fn locked(
+        &self,
+        clip: usize,
+        staging: &Staging,
+        correction: Option<&Correction>,
+    ) -> Result<Locked, LockRefused> {
+        let (locked, gait) = self.lock(&self.model.clips[clip], staging, correction)?;
         let mut model = self.model.clone();
         model.clips[clip] = locked;
-        Ok(Locked { asset: Self::new(model), gait: after })
+        Ok(Locked { asset: Self::new(model), gait })
     }
 }

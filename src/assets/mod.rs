@@ -1,5 +1,6 @@
 //! A loaded model, with its clips in place and what is guessed about it.
 
+mod attaching;
 mod body;
 mod cache;
 mod guesses;
@@ -8,13 +9,16 @@ mod loading;
 mod measuring;
 mod memo;
 mod placement;
+mod recipes;
 
 pub use crate::preset::model_ref::{BUILTIN_PREFIX, ModelRef, short_name};
+pub use attaching::{AttachedFile, ClipSource, Files};
 pub use cache::ModelCache;
 pub use guesses::GAIT_WORDS;
 pub use loading::{BOARD, COURSE, RUNNER, is_remote, parse_reference, read_model, stand_upright};
 pub use measuring::{LockRefused, Locked};
 pub use placement::SAME_WAY_RADIANS;
+pub use recipes::{MadeClip, RecipeError};
 
 use crate::{
     analysis::{
@@ -26,7 +30,7 @@ use crate::{
         posed,
         walkable::Walkable,
     },
-    clips::{poser::Poser, root_motion},
+    clips::{poser::Poser, retarget::Rig, root_motion},
     import::model::{FileUnit, Model},
     preset::Staging,
     runtime::{
@@ -39,7 +43,6 @@ use measuring::Question;
 use memo::Memo;
 use std::{
     f32::consts::FRAC_PI_4,
-    ops::Range,
     sync::{Arc, OnceLock},
 };
 
@@ -54,8 +57,15 @@ pub struct Asset {
     characters: Vec<Vec<usize>>,
     /// How many of the clips are from the model's own file. The attached ones come after them.
     pub own_clips: usize,
-    /// For each attached file, the clips that it gave.
-    pub attached: Vec<Range<usize>>,
+    /// One for each attached file.
+    pub attached: Vec<AttachedFile>,
+    /// What was read, where any file is attached.
+    pub files: Option<Arc<Files>>,
+    /// What came of each recipe.
+    pub made: Vec<Result<MadeClip, RecipeError>>,
+    /// The model before its recipes, where it has any.
+    unedited: Option<Arc<Asset>>,
+    rig: OnceLock<Rig>,
     motions: Vec<OnceLock<Motion>>,
     measurements: Memo<Question, Arc<Gait>>,
     legs: Memo<Question, Vec<BodyLeg>>,
@@ -92,6 +102,10 @@ impl Asset {
             body_joints,
             own_clips: model.clips.len(),
             attached: Vec::new(),
+            files: None,
+            made: Vec::new(),
+            unedited: None,
+            rig: OnceLock::new(),
             motions,
             measurements: Memo::new(),
             legs: Memo::new(),
@@ -158,6 +172,11 @@ impl Asset {
     /// The box around it at rest, with its props. [`Self::extent`] is the body's, as it moves.
     pub(crate) fn rest_extent(&self) -> Extent {
         *self.rest_extent.get_or_init(|| Extent::at_rest(&self.model).unwrap_or(self.extent))
+    }
+
+    /// A clip's motion, if it has been measured already.
+    pub fn known_motion(&self, clip: usize) -> Option<&Motion> {
+        self.motions.get(clip)?.get()
     }
 
     pub fn motion_named(&self, name: &str) -> Option<&Motion> {

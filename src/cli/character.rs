@@ -10,7 +10,7 @@ use crate::{
     document::file,
     import::{FileError, stem},
     preset::{Preset, Section, problem::closest_hint},
-    sections::{character::setup, kind_of, sharing},
+    sections::{character::setup, kind_of, sharing, workshop},
 };
 use std::{io::Write, path::PathBuf};
 
@@ -34,15 +34,15 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     for model in &args.models {
         keep_input(model, path)?;
     }
-    let reference = args.flags.whole_reference(&args.models);
+    let mut preset =
+        if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
+    let reference = workshop::kept_for(&preset, args.flags.whole_reference(&args.models));
     let asset = Asset::load(&reference)?;
     let names = || asset.model.clips.iter().map(|clip| clip.name());
     if let Some(missing) = args.clips.iter().find(|wanted| asset.model.clip_index(wanted).is_none()) {
         let cause = format!("there is no clip {missing:?}{}", closest_hint(missing, names()));
         return Err(FileError::new(&args.models[0], cause).into());
     }
-    let mut preset =
-        if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
     super::warn_of_text(path);
 
     // A locomotion section's samples and units stay, and so do the settings of a character on the same model.

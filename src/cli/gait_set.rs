@@ -5,10 +5,10 @@ use crate::{
     assets::{Asset, ModelRef},
     document::file,
     import::{FileError, stem},
-    preset::{Locomotion, Preset, Section},
+    preset::{Locomotion, Preset, Section, Workshop},
     sections::{
         locomotion::{edits, gaits, left_out},
-        sharing,
+        sharing, workshop,
     },
 };
 use std::path::Path;
@@ -24,6 +24,10 @@ pub(super) fn write(
     let mut preset =
         if path.exists() { file::read_preset(path)? } else { Preset { name: stem(path), ..Preset::default() } };
     warn_of_text(path);
+    // The preset's recipes for this model stay, and it is their clips that the set plays.
+    let reference = &workshop::kept_for(&preset, reference.clone());
+    let reworked = (reference.workshop != Workshop::default()).then(|| Asset::load(reference)).transpose()?;
+    let character = reworked.as_ref().unwrap_or(character);
     // A preset's character follows its locomotion.
     let sections = sharing::changing_together(&mut preset, Section::Locomotion, reference);
     if sections.contains(&Section::Character) {

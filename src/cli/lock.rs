@@ -39,6 +39,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
             name: locked.model.clips[clip].name(),
             gait: gait.into(),
         }],
+        &staging,
         &args.common,
         out,
     )

@@ -26,7 +26,7 @@ pub(super) struct Args {
     common: Common,
 }
 
-/// The flags that `lock` shares.
+/// The flags that `lock` and `clip` share.
 #[derive(clap::Args)]
 pub(super) struct Common {
     #[command(flatten)]
@@ -104,12 +104,17 @@ impl Measured<'_> {
     }
 }
 
-pub(super) fn print(measured: &[Measured<'_>], common: &Common, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn print(
+    measured: &[Measured<'_>],
+    staging: &Staging,
+    common: &Common,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     for Measured { file, name, gait, .. } in measured {
         gait.warnings.iter().for_each(|warning| warn(file, format_args!("clip {name:?}: {warning}")));
     }
     if common.json {
-        let clips: Value = measured.iter().map(|clip| clip.json(&common.model.staging())).collect();
+        let clips: Value = measured.iter().map(|clip| clip.json(staging)).collect();
         return Ok(writeln!(out, "{:#}", json!({ "clips": clips }))?);
     }
     measured.iter().try_for_each(|clip| Ok(writeln!(out, "{}", clip.line())?))
@@ -166,12 +171,12 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         let asked = Some(asked).filter(|_| !args.clips.is_empty());
         gait_set::write(path, &reference, character, asked, flags.unit_scale)?;
     }
-    print(&measured, &args.common, out)
+    print(&measured, &staging, &args.common, out)
 }
 
 /// The clips that a character has from some of its files, of which its own is the first.
 fn clips_of_files(character: &Asset, files: Range<usize>) -> Range<usize> {
     let ends: Vec<usize> =
-        [0, character.own_clips].into_iter().chain(character.attached.iter().map(|clips| clips.end)).collect();
+        [0, character.own_clips].into_iter().chain(character.attached.iter().map(|file| file.clips.end)).collect();
     ends.get(files.start).zip(ends.get(files.end)).map_or(0..0, |(&start, &end)| start..end)
 }

@@ -2,6 +2,7 @@
 
 mod character;
 mod check;
+mod clip;
 mod export;
 mod fit;
 mod gait_set;
@@ -56,6 +57,8 @@ enum Command {
     Measure(measure::Args),
     /// Bake the slide out of a clip, into a copy of its model
     Lock(lock::Args),
+    /// Make a clip: retarget, trim, loop, mirror or lock one, into a copy of the model
+    Clip(clip::Args),
     /// Set a character up: pick and measure its clips, and write a preset that plays it
     Character(character::Args),
     /// Validate presets and bodies, and exit with 1 on an error
@@ -107,6 +110,7 @@ pub fn run(open_window: Option<OpenWindow>) -> ExitCode {
         Some(Command::Pose(args)) => pose::run(&args, out),
         Some(Command::Measure(args)) => measure::run(&args, out),
         Some(Command::Lock(args)) => lock::run(&args, out),
+        Some(Command::Clip(args)) => clip::run(&args, out),
         Some(Command::Character(args)) => character::run(&args, out),
         Some(Command::Check(args)) => check::run(&args, out),
         Some(Command::Simulate(args)) => simulate::run(&args, out),

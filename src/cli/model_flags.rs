@@ -1,8 +1,8 @@
 //! The flags that correct what is guessed about a model, and the loading of models that a command line names.
 
-use super::{choice, number_in, warn};
+use super::{choice, number_in, say, warn};
 use crate::{
-    assets::{Asset, ModelRef, parse_reference},
+    assets::{Asset, ModelRef, parse_reference, short_name},
     document::file,
     import::FileError,
     preset::{Staging, UpAxis},
@@ -54,6 +54,9 @@ impl ModelFlags {
 pub(super) fn tell_about(path: &Path, asset: &Asset, staging: &Staging) {
     for warning in &asset.model.warnings {
         warn(path, warning);
+    }
+    for file in asset.attached.iter().filter(|file| file.is_retargeted && !file.clips.is_empty()) {
+        say("note", format_args!("{}: {} is retargeted", path.display(), short_name(&file.corrections.file)));
     }
     if staging.unit_scale == 0.0 && asset.unit(staging) != 1.0 {
         let (unit, height) = (asset.file_unit(staging), asset.size_in_metres(staging).y);

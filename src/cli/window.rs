@@ -48,7 +48,7 @@ fn size(text: &str) -> Result<[f32; 2], BadValue> {
     Ok([number_in(640.0..=8192.0)(width)? as f32, number_in(480.0..=8192.0)(height)? as f32])
 }
 
-const COMMANDS: &str = "these commands need no window: fit, inspect, pose, measure, lock, character, check, simulate, export (see animtune --help)";
+const COMMANDS: &str = "these commands need no window: fit, inspect, pose, measure, lock, clip, character, check, simulate, slide, export (see animtune --help)";
 
 pub(super) fn run(args: WindowArgs, open: Option<OpenWindow>) -> Result<(), Failure> {
     let is_word = |file: &&PathBuf| !file.exists() && file.to_string_lossy().chars().all(char::is_alphabetic);

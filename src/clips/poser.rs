@@ -33,12 +33,7 @@ impl Poser<'_> {
     }
 
     pub fn shift(&mut self, joint: usize, by: Vec3) {
-        let by =
-            (self.stage_from_model * self.pose.parent_matrix(self.skeleton, joint)).inverse().transform_vector3(by);
-        let local = self.pose.local(joint);
-        if by.is_finite() {
-            self.pose.set_local(joint, Transform { translation: local.translation + by, ..local });
-        }
+        self.pose.shift(self.skeleton, joint, self.stage_from_model.inverse().transform_vector3(by));
     }
 
     /// As [`TwoBoneChain::reach`].
@@ -96,7 +91,7 @@ impl Poser<'_> {
 }
 
 /// Each joint's opposite number, by its place at rest: itself in the middle, and none where nothing mirrors it.
-fn twins(skeleton: &Skeleton, rest: &[Affine3A]) -> Vec<Option<usize>> {
+pub(super) fn twins(skeleton: &Skeleton, rest: &[Affine3A]) -> Vec<Option<usize>> {
     // A joint is known by the middle of all that hangs from it, since two collar bones may start at one point.
     let mut sums: Vec<glam::Vec4> = rest.iter().map(|joint| Vec3::from(joint.translation).extend(1.0)).collect();
     for &joint in skeleton.parents_first().iter().rev() {

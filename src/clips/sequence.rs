@@ -45,6 +45,15 @@ pub fn check_length(what: &'static str, frames: f64, skeleton: &Skeleton) -> Res
     if frames * joints as f64 <= MOST_KEYS { Ok(()) } else { Err(BakeError::TooLong { what, joints }) }
 }
 
+/// Into how many even spans a clip is cut to be worked on: at each of its own keys, and between them where they are few.
+pub fn spans_of(clip: &Clip) -> usize {
+    const FEWEST_A_SECOND: f32 = 59.0;
+    const MOST_A_SECOND: f32 = 241.0;
+    let own = clip.tracks.iter().map(|track| track.times.len() - 1).max().unwrap_or(0).max(1);
+    let cuts = (FEWEST_A_SECOND * clip.duration() / own as f32).ceil().max(1.0);
+    (own as f32 * cuts).min((MOST_A_SECOND * clip.duration()).ceil()).max(1.0) as usize
+}
+
 impl PoseSequence {
     /// Asks `pose_at` for `spans` + 1 even shares of `seconds`, from 0 to 1.
     pub fn sample(

@@ -1,7 +1,7 @@
 //! A pose to stand in, made from a walk: the walk's mean pose, with each foot flat on the ground.
 
 use super::{
-    lock::linkage::Linkage,
+    linkage::Linkage,
     sequence::{BakeError, PoseSequence},
 };
 use crate::runtime::{

@@ -1,7 +1,7 @@
 //! Cuts off the T-pose that many captures and exports have for a first frame.
 
 use crate::{
-    import::model::{Model, MorphTrack},
+    import::model::Model,
     runtime::pose::{Clip, Interpolation, Pose, Skeleton, Track},
 };
 use glam::Vec4;
@@ -29,7 +29,7 @@ pub fn cut_off(model: &mut Model) -> Vec<String> {
         *clip = cut;
         if let Some(source) = &mut model.source {
             for morph in Arc::make_mut(source).morphs.iter_mut().filter(|morph| morph.clip == clip.name()) {
-                start_morph_at(morph, start);
+                morph.trim(start, f32::INFINITY);
             }
         }
         names.push(clip.name().to_owned());
@@ -77,12 +77,4 @@ fn track_from(track: &Track, start: f32) -> Track {
         values.splice(..0, key);
     }
     Track { times, values, ..*track }
-}
-
-/// Moves the keys as [`track_from`] does. The last one that is not after `start` becomes the first.
-fn start_morph_at(morph: &mut MorphTrack, start: f32) {
-    let first = morph.times.partition_point(|&time| time <= start).saturating_sub(1);
-    let weights_per_key = morph.weights.len() / morph.times.len().max(1);
-    morph.weights.drain(..first * weights_per_key);
-    morph.times = morph.times[first..].iter().map(|time| (time - start).max(0.0)).collect();
 }

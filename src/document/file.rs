@@ -74,7 +74,8 @@ pub(super) fn split_one_line_models(preset: &mut Preset, folder: &Path) {
     for section in preset.present_sections() {
         let model = preset.model(section);
         if model.clip_files.is_empty() {
-            preset.set_model(section, &ModelRef { up_axis: model.up_axis, ..parse_reference(&model.file, folder) });
+            let ModelRef { file, clip_files, .. } = parse_reference(&model.file, folder);
+            preset.set_model(section, &ModelRef { file, clip_files, ..model });
         }
     }
 }

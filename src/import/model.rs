@@ -69,6 +69,17 @@ pub struct MorphTrack {
     pub weights: Vec<f32>,
 }
 
+impl MorphTrack {
+    /// Keeps the keys between two times, moved to begin at zero. The last one that is not after `from` becomes the first.
+    pub fn trim(&mut self, from: f32, to: f32) {
+        let first = self.times.partition_point(|&time| time <= from).saturating_sub(1);
+        let end = self.times.partition_point(|&time| time <= to).max(first + 1).min(self.times.len());
+        let weights_per_key = self.weights.len() / self.times.len().max(1);
+        self.weights = self.weights[first * weights_per_key..end * weights_per_key].to_vec();
+        self.times = self.times[first..end].iter().map(|time| (time - from).max(0.0)).collect();
+    }
+}
+
 /// A mesh placed in the model.
 #[derive(Clone, Debug)]
 pub struct Part {

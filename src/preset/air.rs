@@ -1,7 +1,7 @@
 //! The `air` section: currents that carry a character along a path.
 
 use super::{
-    Problem, Shared, Take, UpAxis, Vector, limits,
+    Problem, Shared, Take, UpAxis, Vector, Workshop, limits,
     record::{HUGE, choice, is_default, record},
 };
 use crate::math::spline::{DEEPEST, Span};
@@ -87,12 +87,15 @@ record! {
     pub struct AirAuthoring {
         /// The level: a path relative to the preset. It keeps its own coordinates.
         model: String = String::new(),
-        /// Files whose clips are attached to the model, by joint name.
+        /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
         /// The axis that points up in those of these files that are BVH.
         #[serde(skip_serializing_if = "is_default")]
         up_axis: UpAxis = UpAxis::Auto,
+        /// How the attached clips are fitted to the model, and the clips that are made from others.
+        #[serde(skip_serializing_if = "is_default")]
+        workshop: Workshop = Workshop::default(),
         /// Recorded input.
         take: Shared<Take> = Shared::default(),
     }

@@ -1,7 +1,7 @@
 //! The `blendspace` section: poses at points of a space with up to six axes.
 
 use super::{
-    Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, UpAxis, Vector, limits,
+    Boost, Fidgets, JointOffset, Problem, Rotation, Shared, Staging, Take, UpAxis, Vector, Workshop, limits,
     record::{HUGE, choice, is_default, record},
 };
 use crate::math::weights::{self, MOST_AXES, grid_lines};
@@ -117,12 +117,15 @@ record! {
     pub struct BlendspaceAuthoring {
         /// The character: a path relative to the preset, or a built-in model.
         model: String = String::new(),
-        /// Files whose clips are attached to the model, by joint name.
+        /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
         /// The axis that points up in those of these files that are BVH.
         #[serde(skip_serializing_if = "is_default")]
         up_axis: UpAxis = UpAxis::Auto,
+        /// How the attached clips are fitted to the model, and the clips that are made from others.
+        #[serde(skip_serializing_if = "is_default")]
+        workshop: Workshop = Workshop::default(),
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),

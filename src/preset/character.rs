@@ -1,7 +1,7 @@
 //! The `character` section: one character that plays the preset's locomotion, blendspace and aim together.
 
 use super::{
-    Problem, Shared, Staging, Take, UpAxis,
+    Problem, Shared, Staging, Take, UpAxis, Workshop,
     record::{is_default, record},
 };
 
@@ -11,12 +11,15 @@ record! {
     pub struct CharacterAuthoring {
         /// The character: a path relative to the preset, or "builtin:runner". A section that it plays need not name it.
         model: String = String::new(),
-        /// Files whose clips are attached to the model, by joint name.
+        /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
         /// The axis that points up in those of these files that are BVH.
         #[serde(skip_serializing_if = "is_default")]
         up_axis: UpAxis = UpAxis::Auto,
+        /// How the attached clips are fitted to the model, and the clips that are made from others.
+        #[serde(skip_serializing_if = "is_default")]
+        workshop: Workshop = Workshop::default(),
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),

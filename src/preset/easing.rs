@@ -3,7 +3,7 @@
 //! A tile is one metre wide, and the board's centre is the origin.
 
 use super::{
-    Curve, CurveKind, Facing, Problem, Shared, Take, UpAxis, Vector, limits,
+    Curve, CurveKind, Facing, Problem, Shared, Take, UpAxis, Vector, Workshop, limits,
     record::{choice, is_default, record},
 };
 
@@ -162,12 +162,15 @@ record! {
     pub struct EasingAuthoring {
         /// The piece: a path relative to the preset. With none, a built-in one is shown.
         model: String = String::new(),
-        /// Files whose clips are attached to the model, by joint name.
+        /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
         /// The axis that points up in those of these files that are BVH.
         #[serde(skip_serializing_if = "is_default")]
         up_axis: UpAxis = UpAxis::Auto,
+        /// How the attached clips are fitted to the model, and the clips that are made from others.
+        #[serde(skip_serializing_if = "is_default")]
+        workshop: Workshop = Workshop::default(),
         /// The axis that the model faces in its file.
         facing: Facing = Facing::Auto,
         /// The piece's size, where 1 fits a tile.

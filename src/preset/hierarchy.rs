@@ -4,7 +4,7 @@
 //! stays where it is whatever it is linked to.
 
 use super::{
-    Problem, Shape, Shared, Take, UpAxis, Vector, limits,
+    Problem, Shape, Shared, Take, UpAxis, Vector, Workshop, limits,
     problem::closest_hint,
     record::{choice, is_default, record},
 };
@@ -139,12 +139,15 @@ record! {
     pub struct HierarchyAuthoring {
         /// The model: a path relative to the preset. It keeps its own coordinates.
         model: String = String::new(),
-        /// Files whose clips are attached to the model, by joint name.
+        /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
         /// The axis that points up in those of these files that are BVH.
         #[serde(skip_serializing_if = "is_default")]
         up_axis: UpAxis = UpAxis::Auto,
+        /// How the attached clips are fitted to the model, and the clips that are made from others.
+        #[serde(skip_serializing_if = "is_default")]
+        workshop: Workshop = Workshop::default(),
         /// Boxes, cylinders and spheres that stand in for a model.
         shapes: Vec<Shape> = Vec::new(),
         /// The comments of the XML that it was read from.

@@ -1,7 +1,7 @@
 //! The `locomotion` section: the line from velocity to animation speed.
 
 use super::{
-    GaitClip, GaitRow, Problem, Shared, Staging, Take, UpAxis, limits,
+    GaitClip, GaitRow, Problem, Shared, Staging, Take, UpAxis, Workshop, limits,
     record::{HUGE, choice, is_default, record},
 };
 
@@ -152,12 +152,15 @@ record! {
     pub struct LocomotionAuthoring {
         /// The character: a path relative to the preset, or "builtin:runner".
         model: String = String::new(),
-        /// Files whose clips are attached to the model, by joint name.
+        /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
         /// The axis that points up in those of these files that are BVH.
         #[serde(skip_serializing_if = "is_default")]
         up_axis: UpAxis = UpAxis::Auto,
+        /// How the attached clips are fitted to the model, and the clips that are made from others.
+        #[serde(skip_serializing_if = "is_default")]
+        workshop: Workshop = Workshop::default(),
         /// Corrections to what was guessed about the model.
         #[serde(skip_serializing_if = "is_default")]
         staging: Staging = Staging::default(),

@@ -25,6 +25,7 @@ pub(crate) mod size;
 mod staging;
 mod take;
 mod vector;
+mod workshop;
 
 pub use aim::{Aim, AimAuthoring, AimMapping, AimPoint, Muzzle, SweepKind};
 pub use air::{Air, AirAuthoring, Current, CurrentPoint, CurrentShape, Emitter};
@@ -52,6 +53,7 @@ pub use shape::{Shape, ShapeKind};
 pub use staging::{Facing, Staging, UpAxis};
 pub use take::Take;
 pub use vector::Vector;
+pub use workshop::{Attachment, ClipRecipe, JointPair, RestTurn, Retargeting, RootMotion, Workshop};
 
 use record::{Choice, Field, Place, choice, record};
 use section_list::sections;

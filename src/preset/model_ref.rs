@@ -1,6 +1,6 @@
 //! How a section names its model.
 
-use super::UpAxis;
+use super::{UpAxis, Workshop};
 use std::{fmt, path::Path};
 
 /// What the name of a built-in model starts with.
@@ -10,14 +10,16 @@ pub const BUILTIN_PREFIX: &str = "builtin:";
 pub(crate) const SEPARATOR: &str = " | ";
 
 /// A model's file, and the files whose clips are attached to it. Each is a path, or `builtin:NAME`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelRef {
     /// Empty for no model.
     pub file: String,
-    /// Their clips are attached by joint name.
+    /// Their clips are attached, and retargeted where they need it.
     pub clip_files: Vec<String>,
     /// Of the files that do not state one.
     pub up_axis: UpAxis,
+    /// What is done to the clips.
+    pub workshop: Workshop,
 }
 
 impl ModelRef {
@@ -49,7 +51,16 @@ impl ModelRef {
 
     /// The same model with each file's path changed.
     pub fn map_files(&self, change: impl Fn(&str) -> String) -> Self {
-        Self { up_axis: self.up_axis, ..Self::from_files(self.files().map(change)) }
+        let mut workshop = self.workshop.clone();
+        for attachment in &mut workshop.attachments {
+            attachment.file = change(&attachment.file);
+        }
+        Self { up_axis: self.up_axis, workshop, ..Self::from_files(self.files().map(change)) }
+    }
+
+    /// Whether the two are read from the same files in the same way, whatever is then done to their clips.
+    pub fn has_the_files_of(&self, other: &Self) -> bool {
+        self.files().eq(other.files()) && self.up_axis == other.up_axis
     }
 
     /// The name of the model's own file, for messages.

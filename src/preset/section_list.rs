@@ -1,7 +1,7 @@
 //! Declares `Preset`, `Section` and all that is alike for every section, from one list.
 
-/// A section's type has a `check_rules` method, and an `authoring` record with `model`, `clip_files`, `up_axis`
-/// and `take`.
+/// A section's type has a `check_rules` method, and an `authoring` record with `model`, `clip_files`, `up_axis`,
+/// `workshop` and `take`.
 macro_rules! sections {
     ($(#[doc = $doc:literal] $field:ident: $name:ident = $spelling:literal, $exported:ident;)+) => {
         choice! {
@@ -123,6 +123,7 @@ macro_rules! sections {
                         file: authoring.model.clone(),
                         clip_files: authoring.clip_files.clone(),
                         up_axis: authoring.up_axis,
+                        workshop: authoring.workshop.clone(),
                     }
                 }
 
@@ -130,6 +131,7 @@ macro_rules! sections {
                     self.authoring.model.clone_from(&model.file);
                     self.authoring.clip_files.clone_from(&model.clip_files);
                     self.authoring.up_axis = model.up_axis;
+                    self.authoring.workshop.clone_from(&model.workshop);
                 }
             }
         )+

@@ -12,6 +12,7 @@ pub mod kind;
 pub mod locomotion;
 pub mod problems;
 pub mod sharing;
+pub mod workshop;
 
 use crate::preset::Section;
 use kind::SectionKind;

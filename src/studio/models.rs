@@ -2,7 +2,7 @@
 
 use super::{job::Job, notices::Notices};
 use crate::{
-    assets::{Asset, ModelCache, ModelRef, is_remote},
+    assets::{Asset, BUILTIN_PREFIX, ModelCache, ModelRef, is_remote},
     document::file::Stamp,
     import::FileError,
     sections::kind::Found,
@@ -10,7 +10,6 @@ use crate::{
 use eframe::egui;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::{
-    collections::BTreeMap,
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
@@ -18,6 +17,9 @@ use std::{
 
 /// An exporter writes in several goes, so a change is acted on only this long after its first sign.
 const QUIET: Duration = Duration::from_millis(250);
+
+/// This many workings of one set of files are kept, so that the last few edits are undone at once.
+const MOST_WORKINGS: usize = 6;
 
 /// A read of a model, with the state that its files were in.
 pub struct Loaded {
@@ -43,14 +45,24 @@ impl Loaded {
 
 #[derive(Default)]
 struct Entry {
+    reference: ModelRef,
     character: Found,
+    /// The same files with other recipes, which is shown while these are followed.
+    stand_in: Option<Arc<Asset>>,
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     job: Option<Job<Loaded>>,
 }
 
+impl Entry {
+    fn has_changed(&self) -> bool {
+        self.stamps.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
+    }
+}
+
 pub struct Models {
     ctx: egui::Context,
-    entries: BTreeMap<ModelRef, Entry>,
+    /// The one that was last asked for is the last.
+    entries: Vec<Entry>,
     watcher: Option<RecommendedWatcher>,
     last_event: Arc<Mutex<Option<Instant>>>,
     /// Goes up whenever a model arrives.
@@ -69,7 +81,7 @@ impl Models {
         };
         Self {
             ctx: ctx.clone(),
-            entries: BTreeMap::new(),
+            entries: Vec::new(),
             watcher: notify::recommended_watcher(on_event).ok(),
             last_event,
             revision: 0,
@@ -81,15 +93,51 @@ impl Models {
         if reference.is_empty() {
             return None;
         }
-        if !self.entries.contains_key(reference) {
-            if reference.is_builtin() {
-                self.insert(reference, Loaded::read(reference));
-            } else {
-                self.entries
-                    .insert(reference.clone(), Entry { job: Some(start(&self.ctx, reference)), ..Entry::default() });
-            }
+        let known = self.entries.iter().position(|entry| entry.reference == *reference);
+        let entry = match known {
+            Some(index) => self.entries.remove(index),
+            None => self.start_entry(reference),
+        };
+        let found = entry.character.clone().or(entry.stand_in.clone().map(Ok));
+        self.entries.push(entry);
+        found
+    }
+
+    fn start_entry(&mut self, reference: &ModelRef) -> Entry {
+        let mut entry = Entry { reference: reference.clone(), ..Entry::default() };
+        let is_alike = |other: &Entry| other.reference.has_the_files_of(reference);
+        let last_shown = |other: &Entry| other.character.clone().and_then(Result::ok).or(other.stand_in.clone());
+        let alike = self
+            .entries
+            .iter()
+            .rev()
+            .filter(|other| is_alike(other))
+            .find_map(|other| Some((last_shown(other)?, other.stamps.clone())));
+        if let Some((asset, stamps)) = alike {
+            let reference = reference.clone();
+            entry.stand_in = Some(asset.clone());
+            entry.stamps = stamps.clone();
+            entry.job = Some(Job::spawn(&self.ctx, "Making the clips", move || Loaded {
+                character: Ok(asset.reworked(&reference)),
+                stamps,
+            }));
+        } else if reference.files().all(|file| file.starts_with(BUILTIN_PREFIX)) {
+            entry.character = Some(Loaded::read(reference).character);
+            self.revision += 1;
+        } else {
+            entry.job = Some(start(&self.ctx, reference));
         }
-        self.entries.get(reference)?.character.clone()
+        if self.entries.iter().filter(|other| is_alike(other)).count() >= MOST_WORKINGS
+            && let Some(oldest) = self.entries.iter().position(is_alike)
+        {
+            self.entries.remove(oldest);
+        }
+        entry
+    }
+
+    /// Whether [`Self::find`] gives an earlier working of some model, while its clips are being made.
+    pub fn has_stand_in(&self) -> bool {
+        self.entries.iter().any(|entry| entry.character.is_none() && entry.stand_in.is_some())
     }
 
     pub fn get(&mut self, reference: &ModelRef) -> Option<Arc<Asset>> {
@@ -101,18 +149,24 @@ impl Models {
         for folder in stamps.iter().filter_map(|(path, _)| path.parent()) {
             self.watcher.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
         }
-        self.entries.insert(reference.clone(), Entry { character: Some(character), stamps, job: None });
+        self.entries.retain(|entry| entry.reference != *reference);
+        self.entries.push(Entry {
+            reference: reference.clone(),
+            character: Some(character),
+            stamps,
+            ..Entry::default()
+        });
         self.revision += 1;
     }
 
     /// The models that have been read, for work on another thread.
     pub fn cache(&self) -> ModelCache {
-        let read = |(reference, entry): (&ModelRef, &Entry)| Some((reference.clone(), entry.character.clone()?.ok()?));
+        let read = |entry: &Entry| Some((entry.reference.clone(), entry.character.clone()?.ok()?));
         self.entries.iter().filter_map(read).collect()
     }
 
     pub fn is_loading(&self) -> bool {
-        self.entries.values().any(|entry| entry.job.is_some())
+        self.entries.iter().any(|entry| entry.job.is_some())
     }
 
     /// Takes in finished reads, and starts to read again what has changed.
@@ -122,9 +176,13 @@ impl Models {
         last_event.inspect(|_| self.ctx.request_repaint_after(QUIET));
         drop(last_event);
 
+        if is_due {
+            self.forget_stale_workings();
+        }
         let mut arrived = Vec::new();
-        for (reference, entry) in &mut self.entries {
-            if is_due && entry.stamps.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
+        for entry in &mut self.entries {
+            let reference = &entry.reference;
+            if is_due && entry.has_changed() {
                 entry.job = Some(start(&self.ctx, reference));
             }
             let Some(result) = Job::finish(&mut entry.job) else { continue };
@@ -143,8 +201,19 @@ impl Models {
         arrived.into_iter().for_each(|(reference, loaded)| self.insert(&reference, loaded));
     }
 
+    /// Of the workings of files that have changed, only the one that was last asked for is read again.
+    fn forget_stale_workings(&mut self) {
+        for index in (0..self.entries.len()).rev() {
+            let (own, later) = (&self.entries[index], &self.entries[index + 1..]);
+            if own.has_changed() && later.iter().any(|other| other.reference.has_the_files_of(&own.reference)) {
+                self.entries.remove(index);
+            }
+        }
+    }
+
     pub fn show_progress(&mut self, ui: &mut egui::Ui) {
-        for (reference, entry) in &mut self.entries {
+        for entry in &mut self.entries {
+            let reference = &entry.reference;
             if Job::show(&mut entry.job, ui) && entry.character.is_none() {
                 entry.character = Some(failed(reference, "reading it was cancelled").character);
                 self.revision += 1;

@@ -33,6 +33,11 @@ impl Transport {
         self.steps += frames;
     }
 
+    /// How much of the preview's time this frame holds, while it plays.
+    pub fn frame_seconds(&self, ctx: &egui::Context) -> f64 {
+        f64::from(ctx.input(|input| input.stable_dt)).min(LONGEST_FRAME_SECONDS) * self.speed
+    }
+
     /// Moves a deck on by this frame's share of time, and gives that in seconds.
     pub fn drive<P: Tunable>(&mut self, ctx: &egui::Context, deck: &mut Deck<P>, live_input: &[Option<f32>]) -> f64 {
         self.playing |= deck.take_resume();
@@ -41,8 +46,7 @@ impl Transport {
             return 0.0;
         }
         let steps = f64::from(std::mem::take(&mut self.steps)) * STEP_SECONDS;
-        let frame = f64::from(ctx.input(|input| input.stable_dt)).min(LONGEST_FRAME_SECONDS) * self.speed;
-        let seconds = if self.playing { frame } else { steps.max(0.0) };
+        let seconds = if self.playing { self.frame_seconds(ctx) } else { steps.max(0.0) };
         if self.playing {
             ctx.request_repaint();
         }
@@ -55,14 +59,8 @@ impl Transport {
         seconds
     }
 
-    fn show<P: Tunable>(&mut self, ui: &mut Ui, deck: &mut Deck<P>, take: &mut Shared<Take>) {
-        let palette = Palette::of(ui);
-        let button = |ui: &mut Ui, enabled: bool, text: RichText, name: &str, tooltip: &str| {
-            let response = ui.add_enabled(enabled, egui::Button::new(text).min_size(vec2(30.0, 24.0)));
-            response.accessible_name(name).on_hover_text(tooltip).on_disabled_hover_text(tooltip).clicked()
-        };
-        let (has_take, recorded) = (deck.duration() > 0.0, deck.recorded_seconds());
-        if button(ui, !deck.is_live(), "⏮".into(), "Step back", "One frame back through the take (Left)") {
+    pub fn show_buttons(&mut self, ui: &mut Ui, can_step_back: bool) {
+        if button(ui, can_step_back, "⏮".into(), "Step back", "One frame back (Left)") {
             self.step(-1);
         }
         let (icon, name) = if self.playing { ("⏸", "Pause") } else { ("▶", "Play") };
@@ -72,6 +70,24 @@ impl Transport {
         if button(ui, true, "⏭".into(), "Step", "One frame on (Right)") {
             self.step(1);
         }
+    }
+
+    pub fn show_speeds(&mut self, ui: &mut Ui) {
+        let speeds = egui::ComboBox::from_id_salt("speed")
+            .width(62.0)
+            .selected_text(format!("{}×", self.speed))
+            .show_ui(ui, |ui| {
+                for speed in [0.05, 0.1, 0.25, 0.5, 1.0, 2.0] {
+                    ui.selectable_value(&mut self.speed, speed, format!("{speed}×"));
+                }
+            });
+        speeds.response.accessible_name("Preview speed").on_hover_text("Slow motion");
+    }
+
+    fn show<P: Tunable>(&mut self, ui: &mut Ui, deck: &mut Deck<P>, take: &mut Shared<Take>) {
+        let palette = Palette::of(ui);
+        let (has_take, recorded) = (deck.duration() > 0.0, deck.recorded_seconds());
+        self.show_buttons(ui, !deck.is_live());
         let (icon, name) = if recorded.is_some() { ("⏹", "Stop recording") } else { ("⏺", "Record a take") };
         if button(ui, true, RichText::new(icon).color(palette.error), name, "Record your input as this section's take")
         {
@@ -83,15 +99,7 @@ impl Transport {
                 Some(_) => deck.stop_recording().into_iter().for_each(|recorded| *take = recorded.into()),
             }
         }
-        let speeds = egui::ComboBox::from_id_salt("speed")
-            .width(62.0)
-            .selected_text(format!("{}×", self.speed))
-            .show_ui(ui, |ui| {
-                for speed in [0.05, 0.1, 0.25, 0.5, 1.0, 2.0] {
-                    ui.selectable_value(&mut self.speed, speed, format!("{speed}×"));
-                }
-            });
-        speeds.response.accessible_name("Preview speed").on_hover_text("Slow motion");
+        self.show_speeds(ui);
         ui.separator();
         let on_take = ui.add_enabled(has_take && recorded.is_none(), egui::Button::selectable(!deck.is_live(), "Take"));
         if on_take.on_hover_text("Loop the recorded input").on_disabled_hover_text("Record a take first").clicked() {
@@ -114,6 +122,11 @@ impl Transport {
             ruler(ui, deck);
         });
     }
+}
+
+fn button(ui: &mut Ui, enabled: bool, text: RichText, name: &str, tooltip: &str) -> bool {
+    let response = ui.add_enabled(enabled, egui::Button::new(text).min_size(vec2(30.0, 24.0)));
+    response.accessible_name(name).on_hover_text(tooltip).on_disabled_hover_text(tooltip).clicked()
 }
 
 /// What the window does with the deck of any editor.

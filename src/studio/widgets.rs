@@ -395,7 +395,7 @@ pub fn tab_name(section: Section) -> String {
     capitalised(&section.to_string())
 }
 
-fn capitalised(text: &str) -> String {
+pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
 }

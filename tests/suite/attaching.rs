@@ -158,29 +158,16 @@ fn leg(turns: [Quat; 5], moves: bool) -> Gltf {
 }
 
 #[test]
-fn a_rig_with_the_same_names_and_other_axes_gets_a_warning() {
+fn a_rig_with_the_same_names_and_other_axes_is_retargeted_by_those_names() {
     let folder = Folder::new();
     let hero = folder.write("hero.gltf", leg([Quat::IDENTITY; 5], false).text());
-    let warnings = |turns| attached([hero.clone(), folder.write("kick.gltf", leg(turns, true).text())]).warnings;
     let about = |axis: Vec3, degrees: f32| Quat::from_axis_angle(axis, degrees.to_radians());
     let rolled = [0.0, 90.0, 0.0, 180.0, 0.0].map(|degrees| about(Vec3::Y, degrees));
     for turns in [[about(Vec3::Z, 180.0); 5], [about(Vec3::Z, 90.0); 5], [about(Vec3::Z, 45.0); 5], rolled] {
-        mentions(warnings(turns).concat(), &["kick.gltf", "other joint axes", "thigh, shin"]);
+        let model = attached([hero.clone(), folder.write("kick.gltf", leg(turns, true).text())]);
+        assert_eq!(model.warnings, [""; 0]);
+        same(place(&model, 1.0, "toe"), [1.0, -1.6, 0.0]);
     }
-    assert_eq!(warnings([about(Vec3::X, 5.0); 5]), [""; 0]);
-}
-
-#[test]
-fn a_vrm_animation_that_names_other_joints_is_refused_with_the_cause() {
-    let folder = Folder::new();
-    let avatar =
-        folder.write("avatar.gltf", Gltf::new(json!([{ "name": "J_Bip_C_Hips" }, { "name": "Armature" }])).text());
-    let mut walk = with_clip(Gltf::new(json!([{ "name": "Hips" }, { "name": "Armature" }])), "walk", 1.0);
-    walk.json["extensions"] =
-        json!({ "VRMC_vrm_animation": { "humanoid": { "humanBones": { "hips": { "node": 0 } } } } });
-    let model = attached([avatar, folder.write("walk.vrma", walk.text())]);
-    assert!(model.clips.is_empty());
-    mentions(&model.warnings[0], &["walk.vrma is not attached", "VRM's humanoid map"]);
 }
 
 #[test]
@@ -199,7 +186,7 @@ fn mayas_scaled_clip_plays_on_its_mesh_as_in_the_file_that_has_both() {
 
 #[test]
 #[ignore = "needs ANIMTUNE_SHARED"]
-fn mixamos_glbs_make_a_set_and_other_rigs_clips_are_named_as_such() {
+fn mixamos_glbs_make_a_set() {
     let folder = Folder::new();
     let path = |file: &str| shared(&format!("faults/models/{file}"));
     folder
@@ -207,14 +194,4 @@ fn mixamos_glbs_make_a_set_and_other_rigs_clips_are_named_as_such() {
         .ok();
     let set = &folder.json("set.json")["locomotion"];
     assert_eq!([&set["idle_clip"], &set["gaits"][0]["clip"]], ["Idle", "Walk"]);
-    mentions(attached([path("hero.glb"), path("walk_other_axes.glb")]).warnings.concat(), &["other joint axes"]);
-    mentions(attached([path("avatar.vrm"), path("walk.vrma")]).warnings.concat(), &["VRM's humanoid map"]);
-
-    for pair in [
-        ["faults/models/small_hero.glb", "faults/models/walk_root_motion.glb"],
-        ["corpus/fbx/pab_arnaud.fbx", "corpus/fbx/pab_run.fbx"],
-        ["corpus/bvh/cmu_02_01.bvh", "corpus/bvh/cmu_127_03.bvh"],
-    ] {
-        assert!(!attached(pair.map(shared)).warnings.concat().contains("axes"), "{pair:?}");
-    }
 }

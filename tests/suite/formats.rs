@@ -121,7 +121,7 @@ fn the_one_line_spelling_of_attached_clips_opens_and_so_does_a_path_with_a_bar()
         let read =
             animtune::document::file::read_preset(&folder.write(preset, preset_with("locomotion", body).to_json()));
         let authoring = read.unwrap().locomotion.unwrap().authoring;
-        ModelRef { file: authoring.model, clip_files: authoring.clip_files, up_axis: authoring.up_axis }
+        ModelRef { clip_files: authoring.clip_files, up_axis: authoring.up_axis, ..ModelRef::new(authoring.model) }
     };
     let whole = |file: &str| folder.path(file).to_str().unwrap().to_owned();
     let old = opened("old.json", "hero.gltf | clips/kick.bvh");

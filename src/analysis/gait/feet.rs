@@ -68,8 +68,11 @@ impl Search<'_> {
     /// Every limb that comes near the floor, in the skeleton's order. A tail or a hand is among them, until its motion or
     /// its place on the body shows that it bears no weight.
     pub fn find(&self, kind: LegKind) -> Vec<Foot> {
-        let mut joints: Vec<usize> =
-            self.limb_ends(kind).iter().map(|&end| self.ball_above(end).unwrap_or(end)).collect();
+        let mut joints: Vec<usize> = self
+            .limb_ends(kind)
+            .iter()
+            .map(|&end| self.toe_beside(end).or(self.ball_above(end)).unwrap_or(end))
+            .collect();
         joints.sort_by_key(|&joint| self.ends.own_joint(joint));
         // Where feet move, those that never do are a statue's or a bystander's.
         let range = |joint: usize| self.sampled.range(joint) / self.heights.body;
@@ -202,6 +205,19 @@ impl Search<'_> {
 
     fn is_a_leg_above(&self, top: usize, end: usize) -> bool {
         self.sampled.mean_height(top) - self.sampled.mean_height(end) > SHORTEST_LEG * self.heights.body
+    }
+
+    /// A heel's own joint may be the lowest, and it is the toe beside it that a foot stands on for longest.
+    fn toe_beside(&self, heel: usize) -> Option<usize> {
+        let ankle = self.skeleton.parent(heel).filter(|_| self.skeleton.is_tip(heel) && !self.ends.is_added(heel))?;
+        let from_ankle = |joint: usize| self.sampled.gap(joint, ankle).most;
+        let is_toe = |&other: &usize| {
+            self.skeleton.parent(other) == Some(ankle)
+                && self.heights.lowest[other] < self.heights.lowest[heel] + BALL_HEIGHT * self.heights.body
+                && from_ankle(other) > from_ankle(heel)
+                && self.sampled.gap(other, heel).least > from_ankle(heel)
+        };
+        (0..self.skeleton.joints().len()).find(is_toe).filter(|_| self.sampled.turns_with(heel, ankle))
     }
 
     /// A toe's tip dips as the foot rolls, so the joint that it is fixed to is a better foot, where that is about as low.

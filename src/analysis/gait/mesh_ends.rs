@@ -81,7 +81,7 @@ impl MeshEnds {
 }
 
 /// For each joint, the vertices that mostly follow it, in its own space.
-fn vertices_by_bone(model: &Model) -> Vec<Vec<Vec3>> {
+pub fn vertices_by_bone(model: &Model) -> Vec<Vec<Vec3>> {
     let mut vertices = vec![Vec::new(); model.skeleton.joints().len()];
     for part in &model.parts {
         let Some(skin) = part.skin.map(|skin| &model.skins[skin]) else {

@@ -1,9 +1,12 @@
 //! Gives a character the clips of another file, joint by joint name.
 
 mod axes;
+mod fit;
 mod mapping;
 mod proportions;
 mod scale_holders;
+
+pub use fit::fits_by_name;
 
 use crate::{
     import::{
@@ -18,7 +21,7 @@ use mapping::JointMapping;
 const MOST_LISTED: usize = 12;
 
 /// Adds the clips of `source`, which messages call `file`, and warns of the joints that do not match. `scale` is a unit of
-/// `source` in units of `model`. The two must share their joints' axes: this is no retargeting.
+/// `source` in units of `model`. The two must share their joints' axes, as [`fits_by_name`] tells.
 pub fn attach(model: &mut Model, source: &Model, file: &str, scale: f32) {
     let mapping = JointMapping::new(source, model, scale);
     if let Some(refusal) = refusal(&mapping, file) {
@@ -35,13 +38,19 @@ pub fn attach(model: &mut Model, source: &Model, file: &str, scale: f32) {
     scale_holders::add(model, &holders);
 
     let mapping = JointMapping::new(source, model, scale * leg_ratio.unwrap_or(1.0));
+    let attached = |clip: &Clip| Clip::new(clip.name(), clip.duration(), mapping.tracks_of(clip)).ok();
+    let clips = source.clips.iter().map(attached).collect();
+    add_clips(model, source, file, clips);
+}
+
+/// Adds what has been made of each of the source's clips. A lone one is named after its file.
+pub fn add_clips(model: &mut Model, source: &Model, file: &str, made: Vec<Option<Clip>>) {
     let mut clips = model.clips.clone();
     let mut former_names: Vec<String> = (0..clips.len()).map(|clip| model.former_name(clip).to_owned()).collect();
     let file_name = (source.clips.len() == 1).then(|| stem(file.as_ref()));
-    for (index, clip) in source.clips.iter().enumerate() {
-        let name = file_name.as_deref().unwrap_or(clip.name());
-        if let Ok(attached) = Clip::new(name, clip.duration(), mapping.tracks_of(clip)) {
-            clips.push(attached);
+    for (index, clip) in made.into_iter().enumerate() {
+        if let Some(clip) = clip {
+            clips.push(clip.named(file_name.as_deref().unwrap_or(clip.name())));
             former_names.push(file_name.as_deref().unwrap_or(source.former_name(index)).to_owned());
         }
     }
@@ -56,11 +65,7 @@ fn refusal(mapping: &JointMapping<'_>, file: &str) -> Option<String> {
     if mapping.source.clips.is_empty() {
         return Some(format!("{file} is not attached, since it has no clips"));
     }
-    let moves_character = mapping.moved_joints().iter().any(|&joint| mapping.target_of(joint).is_some());
     let lacking = mapping.moved_without_match();
-    if let Some(cause) = vrm_cause(mapping.source).filter(|_| !moves_character && !lacking.is_empty()) {
-        return Some(format!("{file} is not attached, since {cause}"));
-    }
     if mapping.matches().next().is_none() {
         return Some(format!(
             "{file} is not attached, since the character has none of its joints: {}",
@@ -75,8 +80,7 @@ fn mismatches(mapping: &JointMapping<'_>, file: &str) -> Vec<String> {
     let mut warnings = Vec::new();
     let lacking = mapping.moved_without_match();
     if !lacking.is_empty() {
-        let cause = vrm_cause(mapping.source).map_or_else(String::new, |cause| format!("; {cause}"));
-        warnings.push(format!("{file} moves joints that the character lacks: {}{cause}", listed(&lacking)));
+        warnings.push(format!("{file} moves joints that the character lacks: {}", listed(&lacking)));
     }
     let at_rest = mapping.skinned_without_match();
     if !at_rest.is_empty() {
@@ -86,20 +90,18 @@ fn mismatches(mapping: &JointMapping<'_>, file: &str) -> Vec<String> {
     if !turned.is_empty() {
         warnings.push(format!(
             "{file} will play twisted, since its rig has the character's joint names but other joint axes or another rest \
-             pose, at {}; clips are not retargeted, so export it from the character's own rig",
+             pose, at {}; let it be retargeted, in the Workshop tab",
             listed(&turned)
         ));
     }
     warnings
 }
 
-/// Why a VRM animation's joints do not match.
-fn vrm_cause(source: &Model) -> Option<&'static str> {
-    let is_vrm = source.source.as_ref()?.json["extensions"]["VRMC_vrm_animation"].is_object();
-    is_vrm.then_some(
-        "it is a VRM animation, which finds its joints through VRM's humanoid map, and clips attach only by joint name; \
-         retarget it to the character in another tool",
-    )
+/// Each joint of `source` that has a namesake in `target`, with that; and the share of its moving joints that have one.
+pub fn namesakes(source: &Model, target: &Model) -> (Vec<(usize, usize)>, f32) {
+    let mapping = JointMapping::new(source, target, 1.0);
+    let lacking_share = mapping.moved_without_match().len() as f32 / mapping.moved_joints().len().max(1) as f32;
+    (mapping.matches().collect(), 1.0 - lacking_share)
 }
 
 fn listed(names: &[&str]) -> String {

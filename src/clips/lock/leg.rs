@@ -1,6 +1,6 @@
 //! How a leg reaches a toe that has been moved. Lengths are in metres.
 
-use super::smoothing::Window;
+use crate::clips::smoothing::Window;
 use crate::{
     analysis::gait::sampled::SampledClip,
     runtime::pose::{Pose, Skeleton, TwoBoneChain},

@@ -5,10 +5,9 @@
 mod chain;
 mod keys;
 mod leg;
-pub(super) mod linkage;
 mod pins;
-mod smoothing;
 
+use super::{linkage::Linkage, smoothing::Window};
 use crate::{
     analysis::gait::{
         Gait, NoSpeed,
@@ -20,8 +19,6 @@ use crate::{
 use glam::Vec3;
 use keys::{Keys, Timing};
 use leg::LockedLeg;
-use linkage::Linkage;
-use smoothing::Window;
 
 /// As a share of a cycle: the heels and the hips are smoothed this far either way, so that neither jerks.
 const SMOOTHING: f32 = 0.04;
@@ -105,7 +102,7 @@ pub fn lock(rig: Rig<'_>, clip: &Clip, gait: &Gait) -> Result<Clip, LockError> {
         sampler.pose(frame, &mut pose);
         linkage.edit(&mut pose, |pose| {
             if let Some(carrier) = carrier {
-                lower(linked, pose, carrier, Vec3::Y * drops[frame] / rig.unit);
+                pose.shift(linked, carrier, Vec3::NEG_Y * drops[frame] / rig.unit);
             }
             for leg in &legs {
                 leg.plant(frame, rig.unit, linked, pose);
@@ -156,11 +153,4 @@ fn hip_drops(legs: &[LockedLeg<'_>], steps: usize, window: Window) -> Vec<f32> {
     let needed: Vec<f32> =
         (0..=steps).map(|frame| legs.iter().map(|leg| leg.hip_drop(frame)).fold(0.0, f32::max)).collect();
     window.smooth_above(&needed)
-}
-
-/// Moves a joint back by `drop`, which is in the model's space.
-fn lower(skeleton: &Skeleton, pose: &mut Pose, joint: usize, drop: Vec3) {
-    let mut local = pose.local(joint);
-    local.translation -= pose.parent_matrix(skeleton, joint).inverse().transform_vector3(drop);
-    pose.set_local(joint, local);
 }

@@ -1,15 +1,15 @@
 //! Where a toe is held on the ground, and how it is let go.
 
-use super::smoothing::frame_within;
+use crate::clips::smoothing::frame_within;
 use crate::{
-    analysis::gait::{Contact, Gait, Leg},
+    analysis::{
+        gait::{Contact, Gait, Leg},
+        slide,
+    },
     math::smoothstep,
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::ops::RangeInclusive;
-
-/// In metres: a toe this near to its lowest is seen to be on the ground.
-const DRAGGING_HEIGHT: f32 = 0.011;
 
 /// A toe that goes over the ground more than this many times as fast as the body is swinging.
 const FASTEST_DRAG: f32 = 1.4;
@@ -52,7 +52,8 @@ pub fn toe_shifts(gait: &Gait, leg: &Leg, ground_velocity: Vec2) -> Vec<Vec2> {
 struct Toe<'a> {
     /// In place, at each frame.
     path: &'a [Vec3],
-    lowest: f32,
+    /// Below this it is seen to be on the ground.
+    touching_height: f32,
     ground_velocity: Vec2,
     steps: Frame,
     step_seconds: f32,
@@ -66,7 +67,7 @@ impl<'a> Toe<'a> {
         let step_seconds = gait.seconds / steps as f32;
         Self {
             path: &leg.path,
-            lowest: leg.path.iter().map(|place| place.y).fold(f32::INFINITY, f32::min),
+            touching_height: slide::highest_touch(leg.path.iter().map(|place| place.y).collect()),
             ground_velocity,
             steps,
             step_seconds,
@@ -105,7 +106,7 @@ impl<'a> Toe<'a> {
     /// A toe that swings forward is not dragged, however low it is. If it were held, the knee would snap as it was let go.
     fn is_dragged(&self, from: Frame, to: Frame) -> bool {
         let speed = self.on_ground(to).distance(self.on_ground(from)) / self.step_seconds;
-        self.in_place(from).y < self.lowest + DRAGGING_HEIGHT && speed < FASTEST_DRAG * self.ground_velocity.length()
+        self.in_place(from).y < self.touching_height && speed < FASTEST_DRAG * self.ground_velocity.length()
     }
 
     fn shift(&self, pins: &[Pin], frame: Frame) -> Vec2 {

@@ -172,6 +172,16 @@ impl Pose {
         }
     }
 
+    /// Moves a joint by a vector in model space.
+    #[cfg(feature = "tools")]
+    pub(crate) fn shift(&mut self, skeleton: &Skeleton, joint: usize, by: Vec3) {
+        let by = self.parent_matrix(skeleton, joint).inverse().transform_vector3(by);
+        let local = self.local(joint);
+        if by.is_finite() {
+            self.set_local(joint, Transform { translation: local.translation + by, ..local });
+        }
+    }
+
     /// The matrix from a joint's parent to model space.
     pub(crate) fn parent_matrix(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
         skeleton.parent(joint).map_or(Affine3A::IDENTITY, |parent| self.model_matrix(skeleton, parent))

@@ -24,6 +24,7 @@ pub fn clear(section: &mut Blendspace) {
     section.authoring.model = old.model;
     section.authoring.clip_files = old.clip_files;
     section.authoring.up_axis = old.up_axis;
+    section.authoring.workshop = old.workshop;
     section.authoring.staging = old.staging;
     section.axes = vec![Axis { name: "lean".to_owned(), ..Axis::default() }];
     section.poses = vec![BlendPose { name: "centre".to_owned(), at: vec![0.0], ..BlendPose::default() }];

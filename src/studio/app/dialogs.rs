@@ -193,7 +193,7 @@ impl App {
         let commands = keys::COMMANDS.map(|(what, shortcut, _)| {
             [ui.ctx().format_shortcut(&shortcut), what.trim_end_matches('…').to_lowercase()]
         });
-        let own = owned(self.editors.get(self.section).shortcuts());
+        let own = owned(self.with_editor(|editor, _| editor.shortcuts()));
         ui.set_width(700.0);
         ui.columns_const(|[left, right]: &mut [Ui; 2]| {
             key_list(left, &tab_name(self.section), &own);

@@ -39,7 +39,7 @@ impl App {
             let area = egui::CentralPanel::default().frame(side).show(ui, |ui| self.offer_start(ui)).response.rect;
             return self.notices.show(ui.ctx(), area);
         }
-        let section = self.section;
+        let section = self.tab();
         Panel::left("outline").frame(side).default_size(272.0).size_range(220.0..=520.0).show(ui, |ui| {
             ui.take_available_space();
             ui.push_id(section, |ui| self.with_editor(|editor, shell| editor.outline(ui, shell)));
@@ -49,10 +49,12 @@ impl App {
             scroll.show(ui, |ui| self.with_editor(|editor, shell| editor.inspector(ui, shell)));
         });
         let height = ui.available_height();
-        Panel::bottom("plot")
+        // The workshop's timeline needs less room than a plot.
+        let (id, share) = if self.shows_workshop { ("clip timeline", 0.23) } else { ("plot", 0.38) };
+        Panel::bottom(id)
             .frame(side)
             .resizable(true)
-            .default_size(0.38 * height)
+            .default_size(share * height)
             .size_range(140.0..=(0.8 * height).max(140.0))
             .show(ui, |ui| {
                 ui.take_available_space();
@@ -62,23 +64,30 @@ impl App {
     }
 
     fn timeline(&mut self, ui: &mut Ui) {
-        let editor = self.editors.get(self.section);
-        editor.before_timeline(ui, &self.document.preset);
-        if let (Some(deck), Some(take)) = (editor.deck(), self.document.preset.take_mut(self.section))
-            && deck.show_timeline(ui, &mut self.transport, take)
-        {
-            editor.timeline_used();
-        }
+        let section = self.section;
+        self.with_editor(|editor, shell| {
+            editor.before_timeline(ui, shell.preset);
+            if let (Some(deck), Some(take)) = (editor.deck(), shell.preset.take_mut(section))
+                && deck.show_timeline(ui, shell.transport, take)
+            {
+                editor.timeline_used();
+            }
+        });
+    }
+
+    /// The section whose own tab is shown, or none for the Workshop tab.
+    pub(super) fn tab(&self) -> Option<Section> {
+        (!self.shows_workshop).then_some(self.section)
     }
 
     fn view(&mut self, ui: &mut Ui) {
         let scene = self.with_editor(|editor, shell| editor.scene(ui, shell));
-        self.viewport.set_home(self.section, self.editors.get(self.section).home_camera());
+        let (home, hints) = self.with_editor(|editor, _| (editor.home_camera(), editor.hints()));
+        self.viewport.set_home(self.tab(), home);
         let (view, response) = self.viewport.show(ui, scene);
         self.with_editor(|editor, shell| editor.overlay(ui, shell, &view, &response));
         let (painter, palette) = (ui.painter_at(view.rect), Palette::of(ui));
-        let all: Vec<String> =
-            self.editors.get(self.section).hints().iter().map(|(keys, what)| format!("{keys}  {what}")).collect();
+        let all: Vec<String> = hints.iter().map(|(keys, what)| format!("{keys}  {what}")).collect();
         let first = |count: usize| {
             painter.layout_no_wrap(all[..count].join("    ·    "), FontId::proportional(11.5), palette.ink)
         };
@@ -155,6 +164,7 @@ impl App {
         if let Some(path) = clicked {
             self.section =
                 Section::ALL.iter().find(|entry| path.starts_with(entry.1)).map_or(self.section, |entry| entry.0);
+            self.shows_workshop = false;
             self.editors.get(self.section).reveal(&path);
         }
     }

@@ -31,9 +31,14 @@ impl App {
             });
             ui.separator();
             for &(section, _, tooltip) in Section::ALL {
-                if ui.selectable_label(self.section == section, tab_name(section)).on_hover_text(tooltip).clicked() {
+                if ui.selectable_label(self.tab() == Some(section), tab_name(section)).on_hover_text(tooltip).clicked()
+                {
                     self.show_tab(section);
                 }
+            }
+            let clips = ui.selectable_label(self.shows_workshop, "Workshop");
+            if clips.on_hover_text("Put any clip on the character, cut it to a loop, and lock its feet.").clicked() {
+                self.show_workshop();
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let export = egui::Button::new(RichText::new(keys::EXPORT.0).color(Palette::of(ui).ink))

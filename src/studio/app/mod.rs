@@ -81,6 +81,8 @@ pub struct App {
     ctx: egui::Context,
     document: Document,
     section: Section,
+    /// Whether the Workshop tab is shown, on the model of `section`.
+    shows_workshop: bool,
     editors: Editors,
     models: Models,
     viewport: Viewport,
@@ -121,6 +123,7 @@ impl App {
             ctx: ctx.clone(),
             document: Document::new(examples()),
             section: startup.section.unwrap_or_default(),
+            shows_workshop: false,
             editors: Editors::default(),
             models: Models::new(ctx),
             viewport: Viewport::new(creation.gl.clone()),
@@ -170,9 +173,9 @@ impl App {
 
     /// Calls `act` with the editor that is shown.
     fn with_editor<R>(&mut self, act: impl FnOnce(&mut dyn Editor, &mut Shell<'_>) -> R) -> R {
-        let section = self.section;
+        let (section, shows_workshop) = (self.section, self.shows_workshop);
         let (editors, mut shell) = self.split();
-        act(editors.get(section), &mut shell)
+        act(if shows_workshop { editors.workshop(section) } else { editors.get(section) }, &mut shell)
     }
 
     fn follow(&mut self, cause: Cause) {
@@ -250,6 +253,9 @@ impl App {
 
     fn refresh_problems(&mut self) {
         let (preset, models) = (&self.document.preset, &mut self.models);
+        if models.has_stand_in() {
+            return;
+        }
         if self.checked.as_ref().is_none_or(|(seen, revision)| seen != preset || *revision != models.revision) {
             self.problems = crate::sections::problems::all(preset, |reference| models.find(reference));
             self.checked = Some((preset.clone(), models.revision));

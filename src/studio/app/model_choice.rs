@@ -14,6 +14,7 @@ impl App {
     /// is not changed by looking at it.
     pub(super) fn show_tab(&mut self, section: Section) {
         self.section = section;
+        self.shows_workshop = false;
         let preset = &self.document.preset;
         if section == Section::Character && preset.character.is_none() && self.document.path().is_none() {
             let model = [Section::Locomotion, Section::Aim, Section::Blendspace]
@@ -22,6 +23,15 @@ impl App {
                 .find(|model| !model.is_empty());
             self.requests.extend(model.map(Request::Model));
         }
+    }
+
+    /// Goes to the Workshop tab, on the shown section's character, or else on the preset's first.
+    pub(super) fn show_workshop(&mut self) {
+        let preset = &mut self.document.preset;
+        let mut sections = [self.section, Section::Character].into_iter().chain(Section::all());
+        self.section =
+            sections.find(|&section| kind_of(section).staging(preset).is_some()).unwrap_or(Section::Character);
+        self.shows_workshop = true;
     }
 
     pub(super) fn take_model(&mut self, reference: ModelRef, loaded: Loaded) {
@@ -63,7 +73,9 @@ impl App {
     fn shows_own_character(&mut self) -> bool {
         let own = self.document.preset.model(self.section);
         let has_mesh = self.models.get(&own).is_some_and(|asset| !asset.model.parts.is_empty());
-        kind_of(self.section).staging(&mut self.document.preset).is_some() && !own.is_builtin() && has_mesh
+        kind_of(self.section).staging(&mut self.document.preset).is_some()
+            && (self.shows_workshop || !own.is_builtin())
+            && has_mesh
     }
 
     pub(super) fn attach_clips(&mut self, file: String) {

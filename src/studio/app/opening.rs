@@ -148,6 +148,7 @@ impl App {
                 if !keep_section && !present.contains(&self.section) {
                     self.section = present.first().copied().unwrap_or(self.section);
                 }
+                self.shows_workshop = false;
                 self.carry_out(Action::Replace(document));
             }
             Opened::Model(reference, loaded) => self.take_model(reference, loaded),
@@ -174,7 +175,7 @@ impl App {
         if let Source::File(path) | Source::Growing(path) = &arrival.source {
             self.recent.add(path);
         }
-        self.section = Section::Locomotion;
+        self.show_tab(Section::Locomotion);
         self.leave_examples(&arrival.source.name(), |app| {
             app.with_editor(|editor, shell| editor.receive_log(shell, arrival, replace));
         });

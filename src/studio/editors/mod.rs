@@ -4,11 +4,13 @@ mod aim;
 mod air;
 mod blendspace;
 mod character;
+mod clip_picker;
 mod easing;
 mod hierarchy;
 mod joint_tree;
 mod locomotion;
 mod model_panel;
+mod workshop;
 
 use super::{
     actions::Action,
@@ -41,21 +43,30 @@ fn new_editor(section: Section) -> Box<dyn Editor> {
 }
 
 /// Every editor, in the order of the sections. Each keeps its state while another is shown.
-pub struct Editors(Vec<Box<dyn Editor>>);
+pub struct Editors {
+    of_sections: Vec<Box<dyn Editor>>,
+    workshop: workshop::Workshop,
+}
 
 impl Default for Editors {
     fn default() -> Self {
-        Self(Section::all().map(new_editor).collect())
+        Self { of_sections: Section::all().map(new_editor).collect(), workshop: Default::default() }
     }
 }
 
 impl Editors {
     pub fn get(&mut self, section: Section) -> &mut dyn Editor {
-        &mut *self.0[section as usize]
+        &mut *self.of_sections[section as usize]
     }
 
-    pub fn all(&mut self) -> impl Iterator<Item = &mut Box<dyn Editor>> {
-        self.0.iter_mut()
+    /// The Workshop tab, working on the model of `section`.
+    pub fn workshop(&mut self, section: Section) -> &mut dyn Editor {
+        self.workshop.section = section;
+        &mut self.workshop
+    }
+
+    pub fn all(&mut self) -> impl Iterator<Item = &mut (dyn Editor + 'static)> {
+        self.of_sections.iter_mut().map(Box::as_mut).chain([&mut self.workshop as &mut dyn Editor])
     }
 }
 

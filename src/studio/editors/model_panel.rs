@@ -1,6 +1,9 @@
 //! The part of an outline that shows a section's model and how it is stood on the ground.
 
-use super::Shell;
+use super::{
+    Shell,
+    clip_picker::{ClipList, clip_row},
+};
 use crate::{
     assets::{Asset, ModelRef, short_name},
     export::equation::figure,
@@ -82,6 +85,7 @@ fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &ModelRef) {
             if widgets::icon_button(ui, "✖", &format!("Detach {}", short_name(file))).clicked() {
                 let mut without = reference.clone();
                 without.clip_files.remove(index);
+                without.workshop.attachments.retain(|attachment| attachment.file != *file);
                 actions.push(Action::OpenModel(without));
             }
             ui.add(egui::Label::new(short_name(file)).truncate());
@@ -90,7 +94,7 @@ fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &ModelRef) {
     if widgets::button(
         ui,
         "Attach clips…",
-        "From another file, by joint name. A file with no mesh can also be dropped.",
+        "From another file, retargeted if need be. A file with no mesh can also be dropped.",
     ) {
         actions.push(Action::Pick(Purpose::Clips));
     }
@@ -157,17 +161,7 @@ pub fn invite(ui: &mut Ui, shell: &mut Shell<'_>, reference: &ModelRef, area: eg
     });
 }
 
-/// A row that picks one of the model's clips. Without the model, the name is typed.
-pub fn clip_row(ui: &mut Ui, label: &str, tooltip: &str, clip: &mut String, none: &str, model: Option<&Model>) -> bool {
-    match model {
-        Some(model) => widgets::name(ui, label, tooltip, clip, none, model.clips.iter().map(|clip| clip.name())),
-        None => {
-            widgets::row(ui, label, tooltip, |ui| ui.add(egui::TextEdit::singleline(clip).hint_text(none)).changed())
-        }
-    }
-}
-
-/// Likewise for a joint.
+/// A row that picks one of the model's joints. Without the model, the name is typed.
 pub fn joint_row(ui: &mut Ui, label: &str, tooltip: &str, joint: &mut String, model: Option<&Model>) -> bool {
     let Some(skeleton) = model.map(|model| &model.skeleton) else {
         return clip_row(ui, label, tooltip, joint, "none", None);
@@ -183,7 +177,7 @@ pub fn joint_row(ui: &mut Ui, label: &str, tooltip: &str, joint: &mut String, mo
 }
 
 /// Two rows that pick a moment of a clip.
-pub fn pose_rows(ui: &mut Ui, label: &str, tooltip: &str, pose: &mut ClipPose, model: Option<&Model>) -> bool {
+pub fn pose_rows(ui: &mut Ui, label: &str, tooltip: &str, pose: &mut ClipPose, model: Option<ClipList<'_>>) -> bool {
     let changed = clip_row(ui, label, tooltip, &mut pose.clip, "the rest pose", model);
     let length = model
         .and_then(|model| Some(model.clips[model.clip_index(&pose.clip)?].duration()))

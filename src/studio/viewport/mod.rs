@@ -26,10 +26,10 @@ pub struct Viewport {
     renderer: Result<Arc<Mutex<Renderer>>, NoRenderer>,
     pub camera: Camera,
     home: Camera,
-    /// Whose camera that is.
-    section: Section,
+    /// Whose camera that is. The Workshop tab has no section.
+    section: Option<Section>,
     /// The other editors' cameras, each with its home.
-    parked: Vec<(Section, [Camera; 2])>,
+    parked: Vec<(Option<Section>, [Camera; 2])>,
     pub show_joints: bool,
 }
 
@@ -41,7 +41,7 @@ impl Viewport {
             renderer: renderer.map(|renderer| Arc::new(Mutex::new(renderer))),
             camera: Camera::SIDE,
             home: Camera::SIDE,
-            section: Section::Locomotion,
+            section: Some(Section::Locomotion),
             parked: Vec::new(),
             show_joints: false,
         }
@@ -54,7 +54,7 @@ impl Viewport {
     }
 
     /// Takes up an editor's camera, and moves it to `home` if that is not where it was last sent.
-    pub fn set_home(&mut self, section: Section, home: Camera) {
+    pub fn set_home(&mut self, section: Option<Section>, home: Camera) {
         if section != self.section {
             self.parked.push((std::mem::replace(&mut self.section, section), [self.camera, self.home]));
             let own = self.parked.iter().position(|parked| parked.0 == section);

@@ -2,6 +2,7 @@ pub mod courses;
 pub mod fbx;
 pub mod gltf;
 pub mod godot;
+pub mod motion;
 pub mod presets;
 pub mod screen;
 pub mod ui;

@@ -57,7 +57,7 @@ impl Ui {
         self.0.state().preset().clone()
     }
 
-    fn texts(&self) -> Vec<String> {
+    pub fn texts(&self) -> Vec<String> {
         let nodes = self.0.root().children_recursive().collect::<Vec<_>>();
         nodes.iter().flat_map(|node| [node.accesskit_node().label(), node.accesskit_node().value()]).flatten().collect()
     }

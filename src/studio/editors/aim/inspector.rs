@@ -10,7 +10,10 @@ use crate::{
     },
     sections::aim::edits,
     studio::{
-        editors::model_panel::{clip_row, joint_row, pose_rows},
+        editors::{
+            clip_picker::{ClipList, clip_row},
+            model_panel::{joint_row, pose_rows},
+        },
         theme::Palette,
         widgets,
     },
@@ -123,11 +126,16 @@ impl AimEditor {
     }
 
     fn muzzle(&mut self, ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
-        let model = character.map(|character| &character.model);
-        let mut moved =
-            joint_row(ui, "Muzzle joint", "The joint that carries the gun.", &mut section.muzzle.joint, model);
+        let model = character.map(|character| ClipList::of(character, &section.authoring.staging));
+        let mut moved = joint_row(
+            ui,
+            "Muzzle joint",
+            "The joint that carries the gun.",
+            &mut section.muzzle.joint,
+            model.as_deref(),
+        );
         if let Some((skeleton, joint)) =
-            model.and_then(|model| Some((&model.skeleton, self.tree.selected(&model.skeleton)?)))
+            model.as_deref().and_then(|model| Some((&model.skeleton, self.tree.selected(&model.skeleton)?)))
         {
             let name = &skeleton.joints()[joint].name;
             if *name != section.muzzle.joint
@@ -164,7 +172,7 @@ impl AimEditor {
             None,
             "Drag the arrows to the end of the barrel, and the orange dot until its line runs along the barrel.",
         );
-        joint_row(ui, "Head joint", "The joint that aim is taken from.", &mut section.head_joint, model);
+        joint_row(ui, "Head joint", "The joint that aim is taken from.", &mut section.head_joint, model.as_deref());
         widgets::setting(ui, &Aim::GUN_LENGTH, &mut section.gun_length);
     }
 
@@ -207,7 +215,7 @@ impl AimEditor {
 }
 
 fn sweep(ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
-    let model = character.map(|character| &character.model);
+    let model = character.map(|character| ClipList::of(character, &section.authoring.staging));
     let mut is_new = widgets::choice(ui, "Made of", "One clip, or three or more single poses.", &mut section.kind);
     if section.kind == SweepKind::Clip {
         is_new |=
@@ -275,7 +283,7 @@ fn cursor(ui: &mut Ui, section: &mut Aim) {
 }
 
 fn base(ui: &mut Ui, section: &mut Aim, character: Option<&Asset>) {
-    let model = character.map(|character| &character.model);
+    let model = character.map(|character| ClipList::of(character, &section.authoring.staging));
     clip_row(ui, "Idle clip", "The base clip while standing.", &mut section.idle_clip, "none", model);
     if clip_row(ui, "Moving clip", "The base clip while moving.", &mut section.move_clip, "none", model) {
         character.inspect(|character| edits::guess_stride(section, character));

@@ -10,7 +10,8 @@ use crate::{
     studio::{
         editors::{
             Shell,
-            model_panel::{self, clip_row, pose_rows},
+            clip_picker::{ClipList, clip_row},
+            model_panel::{self, pose_rows},
         },
         widgets,
     },
@@ -90,7 +91,7 @@ impl AimEditor {
 
     pub(super) fn mask_inspector(&mut self, ui: &mut Ui, section: &mut Aim) {
         let staged = self.staged.clone();
-        let model = staged.as_ref().map(|staged| &staged.asset.model);
+        let model = staged.as_ref().map(|staged| ClipList::of(&staged.asset, &staged.staging));
         let clips = [&section.move_clip, &section.clip].map(String::clone);
         let sweep_clips: Vec<String> = if section.kind == crate::preset::SweepKind::Clip {
             vec![clips[1].clone()]

@@ -3,7 +3,6 @@
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
     assets::{BOARD, short_name},
-    import::model::Model,
     math::rounding::rounded,
     preset::{Blendspace, Board, Boost, Fidget, Fidgets, record::Setting},
     runtime::Controller,
@@ -13,7 +12,10 @@ use crate::{
     },
     studio::{
         actions::{Action, Purpose},
-        editors::model_panel::{clip_row, joint_row, pose_rows},
+        editors::{
+            clip_picker::{ClipList, clip_row},
+            model_panel::{joint_row, pose_rows},
+        },
         theme::Palette,
         widgets,
     },
@@ -23,7 +25,7 @@ use eframe::egui::Ui;
 impl BlendspaceEditor {
     pub(super) fn extras_inspector(&mut self, ui: &mut Ui, section: &mut Blendspace, actions: &mut Vec<Action>) {
         let staged = self.staged.clone();
-        let model = staged.as_ref().map(|staged| &staged.asset.model);
+        let model = staged.as_ref().map(|staged| ClipList::of(&staged.asset, &staged.staging));
         let axes: Vec<String> = section.axes.iter().map(|axis| axis.name.clone()).collect();
         let axis_row = |ui: &mut Ui, label: &str, tooltip: &str, name: &mut String| {
             widgets::name(ui, label, tooltip, name, "none", axes.iter().map(String::as_str))
@@ -73,7 +75,7 @@ impl BlendspaceEditor {
         widgets::group(ui, "Board and feet", true, false, |ui| self.board(ui, section, model, actions));
     }
 
-    fn fidget_list(&mut self, ui: &mut Ui, list: &mut Vec<Fidget>, model: Option<&Model>) {
+    fn fidget_list(&mut self, ui: &mut Ui, list: &mut Vec<Fidget>, model: Option<ClipList<'_>>) {
         let weights = self.surfer().map(|surfer| surfer.controller().output().fidgets.clone()).unwrap_or_default();
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -137,7 +139,7 @@ impl BlendspaceEditor {
         });
     }
 
-    fn board(&mut self, ui: &mut Ui, section: &mut Blendspace, model: Option<&Model>, actions: &mut Vec<Action>) {
+    fn board(&mut self, ui: &mut Ui, section: &mut Blendspace, model: Option<ClipList<'_>>, actions: &mut Vec<Action>) {
         let board = &mut section.authoring.board;
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut board.model, String::new(), "No board");
@@ -161,7 +163,7 @@ impl BlendspaceEditor {
             widgets::number(ui, &Board::SCALE, "×", &mut board.scale);
             widgets::setting(ui, &Board::YAW, &mut board.yaw);
         }
-        joint_row(ui, "Board joint", "The joint that carries the board.", &mut section.board_joint, model);
+        joint_row(ui, "Board joint", "The joint that carries the board.", &mut section.board_joint, model.as_deref());
         ui.horizontal(|ui| {
             if widgets::button_if(ui, model.is_some(), "Find the legs", "From the skeleton's shape") {
                 section.legs = self

@@ -12,7 +12,10 @@ use crate::{
     },
     sections::{blendspace::edits, editing::unused_name},
     studio::{
-        editors::model_panel::{clip_row, pose_rows},
+        editors::{
+            clip_picker::{ClipList, clip_row},
+            model_panel::pose_rows,
+        },
         theme::Palette,
         viewport::{View, gizmo},
         widgets,
@@ -247,7 +250,8 @@ impl BlendspaceEditor {
 
     fn whole_pose(&mut self, ui: &mut Ui, section: &mut Blendspace) {
         let staged = self.staged.clone();
-        let (model, index) = (staged.as_ref().map(|staged| &staged.asset.model), self.selected_pose(section));
+        let (model, index) =
+            (staged.as_ref().map(|staged| ClipList::of(&staged.asset, &staged.staging)), self.selected_pose(section));
         if let Some(index) = index
             && let Some(name) =
                 widgets::text(ui, "Name", "Its weight's channel is named after it.", &section.poses[index].name)

@@ -83,8 +83,9 @@ impl GaitFinder {
             }
             self.is_due = true;
         }
-        // It waits for the end of a drag.
-        if self.is_due && self.job.is_none() && !shell.ctx.input(|input| input.pointer.any_down()) {
+        // It waits for the end of a drag, and for the clips that recipes make.
+        let is_settled = !shell.ctx.input(|input| input.pointer.any_down()) && !shell.models.has_stand_in();
+        if self.is_due && self.job.is_none() && is_settled {
             self.is_due = false;
             let (before, staged) = (locomotion.clone(), staged.clone());
             let mut preset = shell.preset.only(&[Section::Character]);

@@ -27,6 +27,7 @@ impl EasingEditor {
             if widgets::button(ui, "Use the built-in piece", "Stop showing this model") {
                 authoring.model.clear();
                 authoring.clip_files.clear();
+                authoring.workshop = Default::default();
             }
         }
         let mut tiles = authoring.tiles;

@@ -6,7 +6,13 @@ use crate::{
     export::equation::figure,
     preset::{GaitRow, Locomotion, LocomotionKind},
     sections::locomotion::{gaits as edits, left_out},
-    studio::{dashes::Styled, editors::model_panel, notices::Notices, theme::Palette, widgets},
+    studio::{
+        dashes::Styled,
+        editors::clip_picker::{ClipList, clip_row},
+        notices::Notices,
+        theme::Palette,
+        widgets,
+    },
 };
 use eframe::egui::{Align2, RichText, Ui};
 use egui_plot::{LineStyle, PlotBounds, PlotPoint, Span, Text, VLine};
@@ -70,22 +76,16 @@ impl Lab {
         character: Option<&Asset>,
         notices: &mut Notices,
     ) {
-        let model = character.map(|character| &character.model);
+        let model = character.map(|character| ClipList::of(character, &section.authoring.staging));
         let mut clips = edits::clip_names(section);
-        let mut is_stale = model_panel::clip_row(
-            ui,
-            "Idle clip",
-            "The clip that it stands in.",
-            &mut section.idle_clip,
-            "none",
-            model,
-        );
+        let mut is_stale =
+            clip_row(ui, "Idle clip", "The clip that it stands in.", &mut section.idle_clip, "none", model);
         for (index, gait) in section.gaits.iter().chain(&section.other_ways).enumerate() {
             let mut label = format!("{} {}", figure(gait.speed, 3), section.speed_unit);
             if index >= section.gaits.len() {
                 label += &format!(", {}", edits::way_in_words(gait.direction));
             }
-            is_stale |= model_panel::clip_row(
+            is_stale |= clip_row(
                 ui,
                 &label,
                 "A gait, at its measured speed. None removes it.",
@@ -95,7 +95,7 @@ impl Lab {
             );
         }
         let mut added = String::new();
-        is_stale |= model_panel::clip_row(
+        is_stale |= clip_row(
             ui,
             "Add a gait",
             "It takes its place by its speed and its way. Only a character plays one that goes backward or sideways.",

@@ -5,7 +5,6 @@ use crate::{
     analysis::fit::{FitError, Piece},
     assets::Asset,
     export::equation::{Language, code, figure, formula},
-    import::model::Model,
     math::rounding::rounded,
     preset::{
         Locomotion, LocomotionAuthoring, LocomotionKind, RateUnit, Sample, Segment, SpeedUnit,
@@ -14,7 +13,10 @@ use crate::{
     sections::locomotion::edits,
     studio::{
         actions::Action,
-        editors::{Shell, model_panel::clip_row},
+        editors::{
+            Shell,
+            clip_picker::{ClipList, clip_row},
+        },
         notices::Notices,
         theme::Palette,
         widgets,
@@ -60,7 +62,13 @@ impl Lab {
                     self.rate_controls(ui, section, shell.notices);
                 });
                 self.feet_group(ui, section, character, shell.actions, shell.notices);
-                self.line_groups(ui, section, character.map(|character| &character.model), &revealed, shell.notices);
+                self.line_groups(
+                    ui,
+                    section,
+                    character.map(|character| ClipList::of(character, &section.authoring.staging)),
+                    &revealed,
+                    shell.notices,
+                );
             }
             LocomotionKind::Gaits => {
                 widgets::group(ui, "Try a speed", true, false, |ui| self.speed_control(ui, section));
@@ -95,7 +103,7 @@ impl Lab {
         &mut self,
         ui: &mut Ui,
         section: &mut Locomotion,
-        model: Option<&Model>,
+        model: Option<ClipList<'_>>,
         revealed: &str,
         notices: &mut Notices,
     ) {
@@ -113,7 +121,7 @@ impl Lab {
         if let Some(model) = model
             && edits::named_clips(section).ne(&named_before)
         {
-            edits::list_clips(section, model, false);
+            edits::list_clips(section, &model, false);
         }
     }
 
@@ -168,7 +176,13 @@ impl Lab {
         }
     }
 
-    fn line_panel(&mut self, ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>, notices: &mut Notices) {
+    fn line_panel(
+        &mut self,
+        ui: &mut Ui,
+        section: &mut Locomotion,
+        model: Option<ClipList<'_>>,
+        notices: &mut Notices,
+    ) {
         let palette = Palette::of(ui);
         widgets::choice(ui, "Fit", "The shape that is fitted to the samples.", &mut section.authoring.fit);
         let is_fit = self.fitter.matches(section);
@@ -217,7 +231,7 @@ impl Lab {
         section: &mut Locomotion,
         index: usize,
         piece: Option<Piece>,
-        model: Option<&Model>,
+        model: Option<ClipList<'_>>,
     ) {
         let (symbols, is_selected) = (Symbols::of(section), self.selection == Some(Selection::Segment(index)));
         let segment = &section.segments[index];
@@ -265,7 +279,7 @@ impl Lab {
         }
     }
 
-    fn sample(&mut self, ui: &mut Ui, section: &mut Locomotion, index: usize, model: Option<&Model>) {
+    fn sample(&mut self, ui: &mut Ui, section: &mut Locomotion, index: usize, model: Option<ClipList<'_>>) {
         let Some(mut sample) = section.authoring.samples.get(index).cloned() else { return };
         let symbols = Symbols::of(section);
         let on_line = self
@@ -313,7 +327,7 @@ impl Lab {
     }
 }
 
-fn behaviour(ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>) {
+fn behaviour(ui: &mut Ui, section: &mut Locomotion, model: Option<ClipList<'_>>) {
     let symbols = Symbols::of(section);
     let in_own_unit =
         |setting: Setting| Setting { default: rounded(setting.default / section.metres_per_second(), 3), ..setting };
@@ -330,7 +344,7 @@ fn behaviour(ui: &mut Ui, section: &mut Locomotion, model: Option<&Model>) {
     }
     if let Some(model) = model {
         let mut fresh = section.without_authoring();
-        edits::list_clips(&mut fresh, model, true);
+        edits::list_clips(&mut fresh, &model, true);
         let is_stale = fresh.clips.iter().any(|clip| !section.clips.contains(clip));
         if is_stale
             && widgets::button(ui, "Update the clip lengths", "The model's clips are not as long as the preset says")

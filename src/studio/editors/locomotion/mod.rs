@@ -71,7 +71,6 @@ pub struct Lab {
     /// The path of a problem that was clicked, until the panels have shown it.
     revealed: Option<String>,
     scroll_to_selection: bool,
-    clip_filter: String,
     plot: plot::State,
     feet_camera: bool,
     convert_numbers: bool,
@@ -99,7 +98,6 @@ impl Default for Lab {
             selection: None,
             revealed: None,
             scroll_to_selection: false,
-            clip_filter: String::new(),
             plot: plot::State::default(),
             feet_camera: false,
             convert_numbers: false,

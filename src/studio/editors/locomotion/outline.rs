@@ -7,15 +7,13 @@ use crate::{
     sections::locomotion::edits,
     studio::{
         actions::{Action, Purpose},
-        editors::{Shell, model_panel},
+        editors::{Shell, clip_picker::ClipList, model_panel},
         theme::Palette,
         widgets,
     },
 };
 use eframe::egui::{self, RichText, Ui};
 
-/// A longer list of clips gets a search field.
-const SHORT_LIST: usize = 8;
 const NUMBER_WIDTH: f32 = 56.0;
 
 impl Lab {
@@ -41,40 +39,21 @@ impl Lab {
     }
 
     fn clips(&mut self, ui: &mut Ui, section: &mut Locomotion, character: &Asset) {
-        let clips = &character.model.clips;
-        if clips.is_empty() {
-            return widgets::note(ui, None, "This model has no clips. Export it with its animations.");
-        }
-        if clips.len() > SHORT_LIST {
-            let field =
-                egui::TextEdit::singleline(&mut self.clip_filter).hint_text("Search").desired_width(f32::INFINITY);
-            ui.add(field).accessible_name("Search clips");
-        }
-        let filter = if clips.len() > SHORT_LIST { self.clip_filter.to_lowercase() } else { String::new() };
         let playing = self.reading(section).clip;
-        let id = ui.scope_id().with("playing");
-        let is_new = ui.data_mut(|data| data.get_temp::<String>(id)).as_ref() != Some(&playing);
-        ui.data_mut(|data| data.insert_temp(id, playing.clone()));
-        let list = egui::ScrollArea::vertical().id_salt("clips").max_height((0.3 * ui.available_height()).max(90.0));
-        list.auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for clip in clips.iter().filter(|clip| clip.name().to_lowercase().contains(&filter)) {
-                let item =
-                    widgets::list_item(ui, clip.name() == playing, clip.name(), &format!("{:.2} s", clip.duration()));
-                if is_new && clip.name() == playing {
-                    item.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
-                }
-                if item.clicked() {
-                    // Where the line names its own clips, only a rate by hand can show this one.
-                    if section.segments.iter().all(|segment| !segment.clip.is_empty()) {
-                        self.set_auto(section, false);
-                        self.controls.rate = if clip.name() == playing { self.controls.rate } else { 1.0 };
-                    }
-                    (section.clip, self.controls.clip) = (clip.name().to_owned(), None);
-                    edits::list_clips(section, &character.model, false);
-                }
-            }
-        });
+        let list = ClipList::of(character, &section.authoring.staging);
+        if list.clips.is_empty() {
+            return widgets::note(ui, None, "This model has no clips. Add some in the Workshop tab.");
+        }
+        let size = egui::vec2(ui.available_width(), (0.35 * ui.available_height()).max(110.0));
+        let Some(clip) = ui.allocate_ui(size, |ui| list.show(ui, &playing, &mut None, |_| "")).inner else { return };
+        let clip = character.model.clips[clip].name();
+        // Where the line names its own clips, only a rate by hand can show this one.
+        if section.segments.iter().all(|segment| !segment.clip.is_empty()) {
+            self.set_auto(section, false);
+            self.controls.rate = if clip == playing { self.controls.rate } else { 1.0 };
+        }
+        (section.clip, self.controls.clip) = (clip.to_owned(), None);
+        edits::list_clips(section, &character.model, false);
     }
 
     fn sample_tools(&mut self, ui: &mut Ui, section: &mut Locomotion, actions: &mut Vec<Action>) {
