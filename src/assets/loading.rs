@@ -1,6 +1,6 @@
 //! From a reference to a model: files, built-in models, and attached clips.
 
-use super::{Asset, BUILTIN_PREFIX, ClipSource, Files, ModelRef};
+use super::{Asset, BUILTIN_PREFIX, ClipSource, Files, ModelRef, is_remote};
 use crate::{
     clips::{t_pose, upright},
     import::{
@@ -21,12 +21,6 @@ const BUILTINS: [(&str, &[u8]); 4] = [
     (COURSE, include_bytes!("../../assets/course.glb")),
     ("builtin:pendulum", include_bytes!("../../assets/pendulum.glb")),
 ];
-
-/// Whether a path is a URL, or a Windows share as a preset spells it. A share that the user picks has backslashes.
-pub fn is_remote(file: &str) -> bool {
-    let is_scheme = |scheme: &str| scheme.len() > 1 && scheme.chars().all(char::is_alphanumeric);
-    file.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme)) || (cfg!(windows) && file.starts_with("//"))
-}
 
 /// Reads the one-line spelling, `hero.glb | walk.fbx`, whose paths start from `folder`. It is one path with a bar in it
 /// if that file is there, or if what comes before the bar is no file's name.

@@ -11,11 +11,11 @@ mod memo;
 mod placement;
 mod recipes;
 
-pub use crate::preset::model_ref::{BUILTIN_PREFIX, ModelRef, short_name};
+pub use crate::preset::model_ref::{BUILTIN_PREFIX, ModelRef, is_remote, short_name};
 pub use attaching::{AttachedFile, ClipSource, Files};
 pub use cache::ModelCache;
 pub use guesses::GAIT_WORDS;
-pub use loading::{BOARD, COURSE, RUNNER, is_remote, parse_reference, read_model, stand_upright};
+pub use loading::{BOARD, COURSE, RUNNER, parse_reference, read_model, stand_upright};
 pub use measuring::{LockRefused, Locked};
 pub use placement::SAME_WAY_RADIANS;
 pub use recipes::{MadeClip, RecipeError};

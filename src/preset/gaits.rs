@@ -42,3 +42,16 @@ record! {
         slide_cm: f64 = 0.0 => SLIDE_CM("Slide", Plain, 0.0, HUGE),
     }
 }
+
+record! {
+    /// A span in which a foot is on the ground.
+    #[serde(default)]
+    pub struct FootContact {
+        /// The foot's joint.
+        foot: String = String::new(),
+        /// When it lands.
+        from: f64 = 0.0 => FROM("Lands", Seconds, 0.0, HUGE),
+        /// When it lifts. In a loop this may be past the clip's end.
+        to: f64 = 0.0 => TO("Lifts", Seconds, 0.0, HUGE),
+    }
+}

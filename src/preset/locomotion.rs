@@ -1,7 +1,7 @@
 //! The `locomotion` section: the line from velocity to animation speed.
 
 use super::{
-    GaitClip, GaitRow, Problem, Shared, Staging, Take, UpAxis, Workshop, limits,
+    FootContact, GaitClip, GaitRow, Problem, Shared, Staging, Take, UpAxis, Workshop, limits,
     record::{HUGE, choice, is_default, record},
 };
 
@@ -117,19 +117,6 @@ impl Sample {
     /// A sample that is switched on and names no clip.
     pub fn new(velocity: f64, anim_speed: f64) -> Self {
         Self { velocity, anim_speed, ..Self::default() }
-    }
-}
-
-record! {
-    /// A span in which a foot is on the ground.
-    #[serde(default)]
-    pub struct FootContact {
-        /// The foot's joint.
-        foot: String = String::new(),
-        /// When it lands.
-        from: f64 = 0.0 => FROM("Lands", Seconds, 0.0, HUGE),
-        /// When it lifts. In a loop this may be past the clip's end.
-        to: f64 = 0.0 => TO("Lifts", Seconds, 0.0, HUGE),
     }
 }
 

@@ -37,14 +37,14 @@ pub use easing::{
     PropKind, Property,
 };
 pub use flourish::{Boost, Fidget, FidgetKey, Fidgets};
-pub use gaits::{GaitClip, GaitRow};
+pub use gaits::{FootContact, GaitClip, GaitRow, GaitSet};
 pub use hierarchy::{
     Aiming, Freedom, Hierarchy, HierarchyAuthoring, Inherited, PartAxis, PartKind, Remark, RigidPart, Tip,
 };
 pub use layer::{ClipPose, JointWeight, Layer, LayerMode};
 pub use locomotion::{
-    ClipLength, Correction, FitModel, FootContact, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit,
-    Sample, Segment, SpeedUnit,
+    ClipLength, Correction, FitModel, Locomotion, LocomotionAuthoring, LocomotionKind, Outside, RateUnit, Sample,
+    Segment, SpeedUnit,
 };
 pub use offset::{JointOffset, Rotation};
 pub use problem::{PresetError, Problem, Severity};

@@ -80,3 +80,9 @@ impl fmt::Display for ModelRef {
 pub fn short_name(file: &str) -> String {
     Path::new(file).file_name().map_or_else(|| file.to_owned(), |name| name.to_string_lossy().into_owned())
 }
+
+/// Whether a path is a URL, or a Windows share as a preset spells it. A share that the user picks has backslashes.
+pub fn is_remote(file: &str) -> bool {
+    let is_scheme = |scheme: &str| scheme.len() > 1 && scheme.chars().all(char::is_alphanumeric);
+    file.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme)) || (cfg!(windows) && file.starts_with("//"))
+}
