@@ -6,7 +6,11 @@ use animtune::{
     glam::{Quat, Vec3},
     math::rounding::to_places,
     preset::{Air, Axis, BlendPose, Blendspace, CurrentShape, JointOffset, Preset, Take},
-    sections::{self, character::setup, sharing},
+    sections::{
+        self,
+        character::{setup, stages},
+        sharing,
+    },
 };
 
 pub fn preset(name: &str) -> Preset {
@@ -154,7 +158,7 @@ pub fn air() -> Preset {
     preset
 }
 
-/// The runner's gait set on the usual course, with the gunner's aim over it for a while.
+/// The runner with every stage, on the usual course.
 pub fn character(runner: &Asset) -> Result<Preset, Box<dyn std::error::Error>> {
     let mut preset = preset("Hero");
     preset.aim = aim(runner).aim;
@@ -165,15 +169,27 @@ pub fn character(runner: &Asset) -> Result<Preset, Box<dyn std::error::Error>> {
     setup::adopt_locomotion(&mut preset, locomotion);
     if let Some(character) = &mut preset.character {
         character.authoring.staging.hidden_parts.clear();
-        // Beside the other examples, the blendspace is a surfer's.
-        character.plays_blendspace = false;
-        let take = character.authoring.take.edit();
-        take.columns.push("aiming".to_owned());
-        for row in &mut take.rows {
-            let is_aiming = row[0].is_some_and(|seconds| (0.5..4.0).contains(&seconds));
-            row.push(Some(is_aiming.into()));
-        }
+        act_along(character.authoring.take.edit());
     }
+    stages::fill_in(&mut preset, runner);
     sharing::state_once(&mut preset);
     Ok(preset)
+}
+
+/// Has the course aim at a point and shoot as it turns, jump at a run, crouch as it slows, and punch as it turns on the spot.
+fn act_along(take: &mut Take) {
+    const TARGET: [f64; 3] = [9.0, 2.2, 11.0];
+    let columns = ["aiming", "target_x", "target_y", "target_z", "jump", "action.shoot", "action.attack", "set.crouch"];
+    take.columns.extend(columns.map(String::from));
+    let mut before = 0.0;
+    for row in &mut take.rows {
+        let seconds = row[0].unwrap_or_default();
+        let at_any =
+            |moments: &[f64]| moments.iter().any(|&moment| before < moment && moment <= seconds).then_some(1.0);
+        row.push(Some((0.2..4.9).contains(&seconds).into()));
+        row.extend(TARGET.map(Some));
+        row.extend([at_any(&[7.9]), at_any(&[2.9, 3.6, 4.3]), at_any(&[14.6])]);
+        row.push(Some((12.9..14.0).contains(&seconds).into()));
+        before = seconds;
+    }
 }

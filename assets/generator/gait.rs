@@ -1,4 +1,4 @@
-//! The runner's idle, walk, jog and run, and its backward walk and jog, in place.
+//! The runner's idle, walk, jog and run, its backward walk and jog, and its crouched walk, in place.
 //!
 //! A planted foot rolls over its heel and then its ball, and whichever is down moves back at exactly the gait's speed.
 //! A swinging leg follows hip and knee angles like a person's, which leave and meet the planted motion at its own
@@ -139,6 +139,25 @@ pub const BACKWARD: [Gait; 2] = [
         ..GAITS[1]
     },
 ];
+
+/// The knees never straighten, and the trunk is bent over them.
+pub const CROUCHED: Gait = Gait {
+    name: "crouch_walk",
+    metres_per_second: 1.0,
+    seconds: 1.05,
+    stance: 0.62,
+    reach: 0.27,
+    track: 0.1,
+    pitch: [-10.0, 48.0],
+    least_knee: 62.0,
+    bob: [0.008, 0.005],
+    swing: &[[0.3, 36.0, 102.0, -24.0], [0.58, 56.0, 97.0, -22.0], [0.85, 57.0, 72.0, -16.0]],
+    lean: 28.0,
+    twist: [4.0, 2.0, 4.0],
+    arm: [-14.0, 10.0],
+    elbow: [52.0, 66.0],
+    ..GAITS[0]
+};
 
 /// A cosine that peaks at `peak`.
 pub fn wave(phase: f32, peak: f32) -> f32 {

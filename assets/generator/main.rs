@@ -3,6 +3,7 @@
 //!
 //!     cargo run --example generate
 
+mod acting;
 mod aiming;
 mod body;
 mod course;
@@ -35,6 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     clips.push(side_step::clip(&skeleton, "walk_left", rig::Side::Left)?);
     clips.push(side_step::clip(&skeleton, "walk_right", rig::Side::Right)?);
+    clips.extend([acting::crouch_idle(&skeleton)?, gait::CROUCHED.clip(&skeleton)?]);
+    clips.extend([acting::shoot(&skeleton)?, acting::punch(&skeleton)?]);
     let runner = Model {
         parts: body::parts(&skeleton),
         skins: vec![rig::skin(&skeleton)],

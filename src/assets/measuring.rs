@@ -2,7 +2,10 @@
 
 use super::{Asset, GAIT_WORDS};
 use crate::{
-    analysis::gait::{Gait, GivenContact, Subject, sampled::Sampler},
+    analysis::{
+        body_plan::{BodyPlan, Reading},
+        gait::{Gait, GivenContact, Subject, sampled::Sampler},
+    },
     clips::lock::{LockError, Rig, leg_bones, lock},
     preset::{Correction, Staging},
     runtime::{BodyLeg, body::Link, pose::Clip},
@@ -65,7 +68,7 @@ impl Asset {
 
     /// `sampler` poses the skeleton of [`Self::mesh_ends`].
     pub fn measure_sampled(&self, sampler: &Sampler<'_>, staging: &Staging, correction: Option<&Correction>) -> Gait {
-        let Some(walk) = self.walk() else { return self.measure_alone(sampler, staging, correction, &[]) };
+        let Some(walk) = self.walk() else { return self.measure_with_no_walk(sampler, staging, correction) };
         let gait = self.measure_alone(sampler, staging, correction, &walk.links);
         if gait.velocity.is_none()
             || correction.is_some_and(|own| !own.feet.is_empty())
@@ -76,6 +79,29 @@ impl Asset {
         // A fist or a fang that sweeps the floor has been taken for a foot.
         let on_its_feet = Correction { feet: self.feet_of(walk), ..correction.cloned().unwrap_or_default() };
         self.measure_alone(sampler, staging, Some(&on_its_feet), &walk.links)
+    }
+
+    /// A biped that seems to stand on its hands alone, as when it swims, is measured on its legs.
+    fn measure_with_no_walk(&self, sampler: &Sampler<'_>, staging: &Staging, correction: Option<&Correction>) -> Gait {
+        let gait = self.measure_alone(sampler, staging, correction, &[]);
+        if gait.velocity.is_none() || correction.is_some_and(|own| !own.feet.is_empty()) {
+            return gait;
+        }
+        let Some(plan) = self.plan_at_rest() else { return gait };
+        let skeleton = &self.model.skeleton;
+        let is_a_hand = |foot: usize| plan.arms.iter().flatten().any(|arm| skeleton.carries(arm.upper, foot));
+        if gait.legs.is_empty() || !gait.legs.iter().all(|leg| is_a_hand(leg.foot)) {
+            return gait;
+        }
+        let feet = plan.legs.iter().flatten().map(|leg| skeleton.joints()[leg.last()].name.clone()).collect();
+        self.measure_alone(sampler, staging, Some(&Correction { feet, ..correction.cloned().unwrap_or_default() }), &[])
+    }
+
+    /// Its parts as its mesh's rest pose shows them, which takes no measuring.
+    fn plan_at_rest(&self) -> Option<&BodyPlan> {
+        let read = || Reading::of(&self.model, &self.body_joints, &[], &[]).filter(|reading| reading.rest.is_some());
+        let is_one_body = !self.model.parts.is_empty() && self.characters.len() < 2;
+        self.plan_at_rest.get_or_init(|| is_one_body.then(read)?.map(|reading| reading.plan)).as_ref()
     }
 
     /// The clip that is named as the model's walk, if that has a speed. It shows which limbs are the legs.

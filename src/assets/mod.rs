@@ -23,6 +23,7 @@ pub use recipes::{MadeClip, RecipeError};
 use crate::{
     analysis::{
         anatomy::Anatomy,
+        body_plan::BodyPlan,
         characters,
         extent::{Extent, body_joints},
         gait::{Gait, mesh_ends::MeshEnds},
@@ -66,6 +67,7 @@ pub struct Asset {
     /// The model before its recipes, where it has any.
     unedited: Option<Arc<Asset>>,
     rig: OnceLock<Rig>,
+    plan_at_rest: OnceLock<Option<BodyPlan>>,
     motions: Vec<OnceLock<Motion>>,
     measurements: Memo<Question, Arc<Gait>>,
     legs: Memo<Question, Vec<BodyLeg>>,
@@ -89,6 +91,8 @@ pub struct Motion {
     pub heading: Option<f32>,
     /// The velocity of its root motion, in model units a second.
     pub root_velocity: Vec3,
+    /// Whether that is a speed that it keeps to on its feet, which a turn's or a fall's is not.
+    pub travels_steadily: bool,
 }
 
 impl Asset {
@@ -106,6 +110,7 @@ impl Asset {
             made: Vec::new(),
             unedited: None,
             rig: OnceLock::new(),
+            plan_at_rest: OnceLock::new(),
             motions,
             measurements: Memo::new(),
             legs: Memo::new(),
@@ -149,13 +154,15 @@ impl Asset {
     /// Measured on first use.
     pub fn motion(&self, clip: usize) -> &Motion {
         self.motions[clip].get_or_init(|| {
-            let (clip, root_velocity) = self.in_place(clip);
+            let (source, (clip, root_velocity)) = (clip, self.in_place(clip));
+            let travels_steadily =
+                root_velocity != Vec3::ZERO && self.measured(source, &Staging::default(), None).no_speed.is_none();
             let feet = self.measure(&clip, &Staging::default(), None).velocity;
             let stride = feet.map(|feet| Vec3::new(feet.x, 0.0, feet.y) * clip.duration() / self.likely_unit());
             // Clips are made along an axis or a diagonal, whatever their feet stray by.
             let by_feet = stride.map(|stride| snapped(stride.x.atan2(stride.z), FRAC_PI_4));
             let heading = (root_velocity != Vec3::ZERO).then(|| root_velocity.x.atan2(root_velocity.z)).or(by_feet);
-            Motion { lazy: LazyClip::new(clip.clone()), clip, stride, heading, root_velocity }
+            Motion { lazy: LazyClip::new(clip.clone()), clip, stride, heading, root_velocity, travels_steadily }
         })
     }
 

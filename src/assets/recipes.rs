@@ -8,6 +8,7 @@ use crate::{
         sequence::BakeError,
     },
     import::model::{Model, MorphTrack, NoSuchClip},
+    math::rounding::to_places,
     preset::{ClipRecipe, Correction, FootContact, RootMotion, Staging},
     runtime::pose::Clip,
 };
@@ -141,7 +142,7 @@ impl Asset {
         let is_trimmed = recipe.from > 0.0 || (recipe.to > 0.0 && recipe.to < f64::from(seconds) - END_ROUNDING);
         let to = if recipe.to > 0.0 { recipe.to.min(seconds.into()) } else { seconds.into() };
         if is_trimmed && to - recipe.from < END_ROUNDING {
-            let to = if recipe.to > 0.0 { recipe.to } else { to };
+            let to = if recipe.to > 0.0 { recipe.to } else { to_places(to, 3) };
             return Err(RecipeError::NothingBetween { clip: source.name().to_owned(), from: recipe.from, to, seconds });
         }
         if recipe.to > f64::from(seconds) + END_ROUNDING {
@@ -170,6 +171,8 @@ impl Asset {
         made.correction = correction(recipe, frames.start_seconds, frames.last() as f32 * frames.step_seconds);
         if seconds > 0.0 {
             self.change_travel(&mut frames, recipe, is_trimmed, staging, made)?;
+        } else if recipe.root_motion == RootMotion::Travel {
+            made.skipped.push(RecipeError::NoSpeed(NoSpeed::NoSteps));
         }
         Ok(frames.clip(&recipe.name)?)
     }

@@ -10,7 +10,12 @@ use crate::{
     document::file,
     import::{FileError, stem},
     preset::{Preset, Section, problem::closest_hint},
-    sections::{character::setup, kind_of, sharing, workshop},
+    sections::{
+        character::{setup, stages},
+        kind_of,
+        locomotion::left_out,
+        sharing, workshop,
+    },
 };
 use std::{io::Write, path::PathBuf};
 
@@ -70,17 +75,21 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     } else {
         setup::measure_named(&mut locomotion, &asset, args.clips.clone())
     };
-    let skipped = skipped.map_err(|cause| {
+    let mut skipped = skipped.map_err(|cause| {
         FileError::new(
             path,
             format!("not written: {cause}; `animtune measure` shows each clip's speed, and more files can add clips"),
         )
     })?;
+    let summary = setup::summary(&locomotion);
+    setup::adopt_locomotion(&mut preset, locomotion);
+    stages::follow_gaits(&mut preset, &asset, true);
+    if args.clips.is_empty() {
+        left_out::except(&mut skipped, &stages::clips(&preset));
+    }
     for clip in skipped {
         warn(path, clip);
     }
-    let summary = setup::summary(&locomotion);
-    setup::adopt_locomotion(&mut preset, locomotion);
     file::write_preset(&preset, path)?;
-    Ok(writeln!(out, "{}: {summary}", path.display())?)
+    Ok(writeln!(out, "{}: {summary}; {}", path.display(), stages::summary(&preset))?)
 }

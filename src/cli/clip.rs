@@ -77,7 +77,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     let recipe =
         ClipRecipe { name: args.name.clone().unwrap_or_else(free_name), source: source.to_owned(), ..args.steps() };
 
-    let refused = |cause| FileError::new(&args.source, format!("clip {:?} is not made: {cause}", recipe.name));
+    let refused = |cause| FileError::new(&args.source, format!("no clip is made from {source:?}: {cause}"));
     let made = asset.add_made(&mut model, &recipe, &staging).map_err(refused)?;
     if let Some(cause) = made.skipped.into_iter().next() {
         return Err(refused(cause).into());

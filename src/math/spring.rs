@@ -12,6 +12,11 @@ pub(crate) struct Spring<T> {
 }
 
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+    /// In radians a second.
+    pub fn frequency(half_life: f32) -> f32 {
+        HALVING / half_life
+    }
+
     pub fn at(value: T) -> Self {
         Self { value, velocity: T::default() }
     }
@@ -23,7 +28,7 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
 
     /// Moves toward a goal that goes at `goal_velocity`, and is at `goal` when `dt` has passed.
     pub fn follow_moving(&mut self, goal: T, goal_velocity: T, half_life: f32, dt: f32) {
-        let frequency = HALVING / half_life;
+        let frequency = Self::frequency(half_life);
         if !(frequency * frequency).is_finite() {
             *self = Self { value: goal, velocity: goal_velocity };
             return;
@@ -34,6 +39,19 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
         let left = (-frequency * dt).exp();
         self.value = goal + (gap + growth) * left;
         self.velocity = goal_velocity + (closing - growth * frequency) * left;
+    }
+}
+
+impl Spring<f32> {
+    /// As [`Self::follow`], and comes to rest on the goal, so that what has faded out costs nothing and shows nothing.
+    pub fn settle_on(&mut self, goal: f32, half_life: f32, dt: f32) {
+        const SETTLED: f32 = 1e-4;
+        if self.value != goal || self.velocity != 0.0 {
+            self.follow(goal, half_life, dt);
+        }
+        if (self.value - goal).abs().max(self.velocity.abs() * half_life) < SETTLED {
+            *self = Self::at(goal);
+        }
     }
 }
 

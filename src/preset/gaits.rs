@@ -13,6 +13,9 @@ record! {
         /// For one of `other_ways`: the way that it goes, about Y from the way that the character faces. 90 is its left.
         #[serde(skip_serializing_if = "is_default")]
         direction: f64 = 0.0 => DIRECTION("Direction", Degrees, -180.0, 180.0),
+        /// It takes over from the slower gait at this speed, and is not blended with it. Zero blends them.
+        #[serde(skip_serializing_if = "is_default")]
+        threshold: f64 = 0.0 => THRESHOLD("Changes at", Speed, 0.0, HUGE),
         /// From one footfall to that foot's next.
         cycle_seconds: f64 = 1.0 => CYCLE_SECONDS("Cycle", Seconds, 1e-3, HUGE),
         /// Where the part that repeats starts.
@@ -23,6 +26,22 @@ record! {
         offset: f64 = 0.0 => OFFSET("Offset", Seconds, 0.0, HUGE),
         /// The phase at which each of the section's feet lands.
         footfalls: Vec<f64> = Vec::new(),
+    }
+}
+
+record! {
+    /// Another set of gaits that a character can change to, such as crouched. Its speeds are in the locomotion's unit.
+    #[serde(default)]
+    pub struct GaitSet {
+        /// Its channel is named after it.
+        name: String = String::new(),
+        /// The clip that it stands in. Empty keeps the locomotion's.
+        idle_clip: String = String::new(),
+        /// The clips that go forward, slowest first. With none, it moves by the locomotion's.
+        gaits: Vec<GaitClip> = Vec::new(),
+        /// The clips that go backward or sideways.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        other_ways: Vec<GaitClip> = Vec::new(),
     }
 }
 

@@ -34,6 +34,7 @@ pub(crate) const ROWS: Limit = Limit("rows in takes", 6_000_000);
 pub(super) const VALUES: Limit = Limit("values beside samples and takes", 2_000_000);
 pub(super) const SEGMENTS: Limit = Limit("segments and gaits", 10_000);
 pub(super) const LAYERS: Limit = Limit("layers and poses", 10_000);
+pub(super) const ACTIONS: Limit = Limit("actions, events and sets", 1000);
 pub(super) const FIDGETS: Limit = Limit("fidgets", 10_000);
 pub(super) const POINTS: Limit = Limit("points", 200_000);
 pub(super) const PIECES: Limit = Limit("straight pieces of currents", 2_000_000);

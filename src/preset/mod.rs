@@ -22,6 +22,7 @@ pub(crate) mod record;
 mod section_list;
 mod shape;
 pub(crate) mod size;
+mod stages;
 mod staging;
 mod take;
 mod vector;
@@ -50,6 +51,7 @@ pub use offset::{JointOffset, Rotation};
 pub use problem::{PresetError, Problem, Severity};
 pub use record::Shared;
 pub use shape::{Shape, ShapeKind};
+pub use stages::{Action, ActionEvent, CharacterAim, GridPose, Jump, Leans};
 pub use staging::{Facing, Staging, UpAxis};
 pub use take::Take;
 pub use vector::Vector;
@@ -126,6 +128,9 @@ impl Preset {
                 "character",
                 "there is no locomotion section for it to play; `animtune character` makes both",
             ));
+        }
+        if let Some((character, blendspace)) = self.character.as_ref().zip(self.played_blendspace()) {
+            character.leans.check_against(blendspace, &mut problems);
         }
         if self.present_sections().is_empty() {
             problems.push(Problem::warning("", "the preset has no section, so there is nothing to play"));

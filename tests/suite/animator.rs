@@ -68,7 +68,7 @@ fn every_target_but_xml_adds_the_body_and_the_sections_that_are_played() {
         folder.run(&["export", "hero.json", "--section", "character", "--to", target, "-o", target]).ok();
         assert_eq!(
             folder.json(&format!("{target}/hero.json"))["sections"],
-            serde_json::json!(["locomotion", "character"])
+            serde_json::json!(["locomotion", "aim", "blendspace", "character"])
         );
         assert_eq!(folder.run(&["check", &format!("{target}/hero.json"), &format!("{target}/hero.body")]).ok().err, "");
     }
@@ -142,8 +142,8 @@ fn a_running_character_pitches_its_barrel_to_the_target_and_keeps_its_legs() {
         assert!(body.legs().iter().all(|leg| aiming.matrices()[leg.foot] == plain.matrices()[leg.foot]));
         // The fade's half-life is 0.06 s.
         input.target = None;
-        aiming.step(&input, 0.12);
-        near(aiming.aim_weight(), 0.25, 1e-5);
+        aiming.step(&input, 0.06);
+        near(aiming.aim_weight(), 0.5, 1e-4);
     }
 }
 

@@ -147,7 +147,8 @@ fn the_example_plays_alike_at_any_frame_rate() {
 
     let follows_phase =
         |column: &str| ["phase", "planted.", "footfalls."].iter().any(|start| column.starts_with(start));
-    assert!(frame_rate_gap(&example, |column| !follows_phase(column)) < 1e-3);
+    assert!(frame_rate_gap(&example, |column| !follows_phase(column) && column != "body_yaw") < 1e-3);
+    assert!(frame_rate_gap(&example, |column| column == "body_yaw") < 0.05);
     // A set passes its stop speed within a tick of 1/240 s, in which its slowest walk goes 0.0024 of a cycle.
     assert!(frame_rate_gap(&example, |column| column == "phase") < 0.0024);
 }

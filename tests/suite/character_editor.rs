@@ -24,7 +24,7 @@ fn dropping_a_character_is_all_its_set_up_and_one_undo_step() {
     ui.drop_file(&own_runner(&folder, "hero.glb"));
     let preset = ui.preset();
     assert_eq!(preset.locomotion.unwrap().gaits.len(), 3);
-    assert!(preset.aim.is_none() && preset.character.unwrap().authoring.take.duration() > 10.0);
+    assert!(preset.aim.is_some() && preset.character.unwrap().authoring.take.duration() > 10.0);
     ui.shows("No problems");
     hold(&mut ui, Key::W, 120);
     ui.shows("1.40 m/s");
@@ -64,9 +64,6 @@ fn stagings(preset: Preset) -> [Staging; 3] {
 fn the_model_its_unit_its_props_and_its_clips_are_chosen_once_for_every_tab() {
     let folder = Folder::new();
     let mut ui = Ui::start(&folder, &[&own_runner(&folder, "hero.glb")]);
-    ui.click("Character");
-    ui.click("Aim");
-    ui.click("Start from this model");
     ui.click("Character");
     ui.click_part("m tall");
     ui.click("gun");
@@ -172,4 +169,26 @@ fn the_ground_is_flat_the_course_or_a_level_and_each_choice_undoes() {
     ui.shows("No problems");
     ui.command(Key::Z);
     assert_eq!(ground(&ui), level.to_str().unwrap());
+}
+
+#[test]
+fn the_stack_switches_and_weighs_each_stage_and_the_keys_play_them() {
+    let folder = Folder::new();
+    let mut ui = Ui::start(&folder, &[]);
+    ui.click("Character");
+    ui.drop_file(&own_runner(&folder, "hero.glb"));
+    ui.press(&[Key::C]);
+    ui.0.run_steps(60);
+    ui.shows("crouch_idle  100%");
+    ui.click("Actions stage");
+    ui.click("Add an action");
+    ui.click("Add an event");
+    assert_eq!(ui.preset().character.unwrap().actions[2].events.len(), 1);
+    ui.click("Play the Jump stage");
+    ui.set("Aiming stage's weight", "0.5");
+    let section = ui.preset().character.unwrap();
+    assert!(!section.plays_jump && section.aim_weight == 0.5);
+    ui.click("Leans stage");
+    ui.click("Edit the blendspace");
+    ui.shows("speeding");
 }

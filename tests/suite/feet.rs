@@ -15,17 +15,17 @@ use animtune::{
 use serde_json::Value;
 
 /// Sets a character up and exports it, and reads that as a game does.
-fn exported(args: &[&str]) -> Hero {
+pub fn exported(args: &[&str]) -> Hero {
     read_export(&hero(args))
 }
 
-fn read_export(folder: &Folder) -> Hero {
+pub fn read_export(folder: &Folder) -> Hero {
     folder.run(&["export", "hero.json", "--section", "character", "--to", "json", "-o", "out"]).ok();
     let body = Body::from_bytes(&std::fs::read(folder.path("out/hero.body")).unwrap()).unwrap();
     Hero { preset: Preset::from_json(&folder.read("out/hero.json")).unwrap(), body }
 }
 
-fn from_corpus(files: &[&str]) -> Hero {
+pub fn from_corpus(files: &[&str]) -> Hero {
     let files: Vec<String> = files.iter().map(|file| corpus(file)).collect();
     exported(&files.iter().map(String::as_str).collect::<Vec<_>>())
 }

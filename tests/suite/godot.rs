@@ -111,6 +111,42 @@ fn the_bones_are_where_simulate_has_them_in_our_scene_and_on_the_users_own_impor
 
 #[test]
 #[ignore = "needs Godot and ANIMTUNE_SHARED"]
+fn the_bones_match_while_it_strafes_aims_jumps_acts_and_changes_its_set() {
+    let store = Folder::new();
+    for (name, files, _) in &characters(&store)[..3] {
+        let folder = project(files);
+        let set = folder.json("hero.json")["character"]["sets"][0]["name"].as_str().unwrap().to_owned();
+        let columns = format!(
+            "time,velocity_x,velocity_z,yaw,aiming,target_x,target_y,target_z,jump,action.attack,action.shoot,set.{set}"
+        );
+        let take = [
+            "0,0,0,0,0,3,2,9,,,,0",
+            "0.3,1,0,0,1,3,2,9,,,,0",
+            "1.2,1,0.5,0,1,3,2,9,,,1,0",
+            "1.6,0,2,0,1,-6,0,4,1,,,0",
+            "2,0,2,0,1,-6,0,4,,1,,0",
+            "3,0,1,20,1,-6,1,-4,,,,1",
+            "4,0,0,20,0,-6,1,-4,,1,,1",
+            "5.5,0,0,20,0,-6,1,-4,,,,0",
+        ];
+        folder.write("take.txt", format!("{columns}\n{}\n", take.join("\n")));
+        let rows = folder.run(&["simulate", "hero.json", "--input", "take.txt"]).ok().rows();
+        let bake = baked(&folder, &["--input", "take.txt", "--travel"]);
+        let given = json!({ "scene": "res://out/hero.tscn", "rows": rows, "has_floor": true });
+        let seen = folder.trial("follow.gd", 60, &given).clean();
+        let frames = seen.as_array().unwrap();
+        let gap = gap_mm(frames, &bake, 0);
+        println!("figure: {name}, with every stage, is within {gap:.3} mm");
+        assert!(
+            gap < 1.0,
+            "from frame {:?}",
+            (1..frames.len()).find(|&frame| gap_mm(&frames[frame..=frame], &bake, frame) > 1.0)
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Godot and ANIMTUNE_SHARED"]
 fn on_a_character_body_the_feet_hold_over_the_course_and_its_stairs() {
     let store = Folder::new();
     for (name, files, _) in &characters(&store)[..4] {

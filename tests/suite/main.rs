@@ -37,6 +37,7 @@ mod game_logs;
 mod gltf_forms;
 mod godot;
 mod godot_export;
+mod hero;
 mod hierarchy;
 mod hierarchy_editor;
 mod lab;

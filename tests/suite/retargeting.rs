@@ -374,3 +374,30 @@ fn what_cannot_be_mapped_is_refused_with_the_cause() {
     assert_eq!(model.clips.len(), load(&[RUNNER]).model.clips.len());
     mentions(model.warnings.concat(), &["is not attached", "no pair of legs was found in its skeleton"]);
 }
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED"]
+fn legs_are_told_from_arms_and_counted_on_unusual_bodies() {
+    let knees = |file: &str| {
+        let asset = Asset::load(&ModelRef::new(shared(&format!("corpus/{file}")).to_str().unwrap())).unwrap();
+        let legs = &asset.rig().plan.as_ref().unwrap().legs;
+        legs.iter().map(|[left, _]| asset.model.skeleton.joints()[left.middle].name.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(knees("gltf/robot_expressive.glb"), ["LowerLeg.L"]);
+    assert_eq!(knees("gltf/quadruped.glb"), ["Back_Leg_Lower_L", "Front_Leg_Lower_L"]);
+    let legs: Vec<String> = knees("gltf/spider.glb").iter().map(|knee| knee.replace(char::is_numeric, "")).collect();
+    assert_eq!(legs, ["leg_d__l", "leg_c__l", "leg_b__l", "leg_a__l"]);
+}
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED"]
+fn what_cannot_be_mapped_is_refused_and_a_swim_has_no_speed_by_its_hands() {
+    let folder = Folder::new();
+    let onto = |clip: &str, model: &str| {
+        let [source, model] = ["corpus/gltf/mannequin.glb", model].map(|file| shared(file).display().to_string());
+        folder.run(&["clip", &source, "--clip", clip, "--onto", &model, "-o", "made.glb"])
+    };
+    onto("Walk_Loop", "corpus/gltf/spider.glb").fails(1, &["on 2 legs", "on 8"]);
+    onto("Walk_Loop", "faults/models/peg_legs.glb").fails(1, &["not attached"]);
+    mentions(onto("Swim_Fwd_Loop", "corpus/rigs/ue_names_male.glb").ok().out, &["no speed"]);
+}

@@ -3,7 +3,11 @@ extends Node3D
 
 const CAMERA_OFFSET := Vector3(-3.4, 2.0, -3.6)
 const LIFT := Vector2(0, 65)
-const KEYS := "W, A, S, D or the arrows: move     Shift: run     Space: jump\n"
+const KEYS := (
+	"W, A, S, D or the arrows: move     Shift: run     Space: jump     C: crouch\n"
+	+ "E: aim at the turret     Enter: shoot     R: punch\n"
+)
+const TOUR_AIMS_WITHIN := 9.0
 
 var _is_touring := true
 
@@ -19,7 +23,25 @@ func _ready() -> void:
 	_player.rider.released.connect(func(current: String) -> void: _say("Let go by " + current))
 	_turret.target = $Player/Centre
 	_turret.on_target.connect(_say.bind("The turret is on target"))
+	_runner.target = $Turret
+	_runner.action_event.connect(_on_action_event)
 	$Hint.text = KEYS
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	if not event.is_pressed() or event.is_echo():
+		return
+	match event.physical_keycode:
+		KEY_E:
+			_is_touring = false
+			_runner.aiming = not _runner.aiming
+		KEY_C:
+			_player.is_crouching = not _player.is_crouching
+			_runner.gait_set = "crouch" if _player.is_crouching else ""
+		KEY_R:
+			_runner.play_action("attack")
+		KEY_ENTER when _runner.aiming:
+			_runner.play_action("shoot")
 
 
 func _physics_process(_delta: float) -> void:
@@ -31,8 +53,14 @@ func _physics_process(_delta: float) -> void:
 	_player.stick = _tour_stick() if _is_touring else pushed
 	_player.is_running = Input.is_physical_key_pressed(KEY_SHIFT)
 	_player.wants_jump = Input.is_physical_key_pressed(KEY_SPACE)
+	if _is_touring:
+		_runner.aiming = _player.position.distance_to($Turret.position) < TOUR_AIMS_WITHIN
 	var feet := Vector3(_player.position.x, _runner.get_ride_height(), _player.position.z)
 	$Camera.look_at_from_position(feet + CAMERA_OFFSET, feet + Vector3.UP)
+
+
+func _on_action_event(action: StringName, event: StringName) -> void:
+	_say("%s: %s" % [action, event])
 
 
 func _tour_stick() -> Vector2:

@@ -3,6 +3,7 @@ extends "res://stair_body.gd"
 ## are told anything.
 
 const WALK_SPEED := 1.4
+const CROUCH_SPEED := 1.0
 const RUN_SPEED := 5.0
 const SURF_SPEED := 10.0
 const JUMP_SPEED := 4.5
@@ -13,6 +14,7 @@ const WATER := Rect2(-15, 24, 30, 36)
 ## Along the world's X and Z.
 var stick := Vector2.ZERO
 var is_running := false
+var is_crouching := false
 var wants_jump := false
 
 @onready var rider: AnimtuneAirRider = $Centre/%AirRider
@@ -24,7 +26,8 @@ func is_surfing() -> bool:
 
 
 func _physics_process(delta: float) -> void:
-	var speed := SURF_SPEED if is_surfing() else RUN_SPEED if is_running else WALK_SPEED
+	var on_foot := CROUCH_SPEED if is_crouching else RUN_SPEED if is_running else WALK_SPEED
+	var speed := SURF_SPEED if is_surfing() else on_foot
 	var flat := Vector2(velocity.x, velocity.z).move_toward(stick * speed, ACCELERATION * delta)
 	velocity = Vector3(flat.x, velocity.y, flat.y) + get_gravity() * delta
 	if wants_jump and is_on_floor():

@@ -46,23 +46,32 @@ impl Reading {
     /// None for a model that stands on no pair of legs. `body` has the joints that carry something visible, `known` the
     /// links that its walk shows, and `clips` those of its clips that best show how it stands.
     pub(crate) fn of(model: &Model, body: &[usize], known: &[Link], clips: &[usize]) -> Option<Self> {
-        let clues = Clues { model, hints: Hints::of(model), vertices: vertices_by_bone(model), body };
-        let rest = posed(&model.skeleton, None, 0.0);
         let motion = motion_poses(model, clips);
+        let clues = Clues { model, hints: Hints::of(model), vertices: vertices_by_bone(model), body, motion: &motion };
+        let rest = posed(&model.skeleton, None, 0.0);
         let lying = rest.iter().map(|&joint| Affine3A::from_rotation_x(-FRAC_PI_2) * joint).collect();
         let rests: Vec<Matrices> = [Some(rest.clone()), bind_pose(model), Some(lying)].into_iter().flatten().collect();
         let any_poses = if motion.is_empty() { std::slice::from_ref(&rest) } else { &motion };
 
         let mut found = None;
         for links in [known.to_vec(), loose::by_names(&clues, &rest)] {
-            let at_rest = rests.iter().find_map(|rest| read(&clues, &links, std::slice::from_ref(rest), true));
-            let read = at_rest.or_else(|| read(&clues, &links, any_poses, false));
+            let moving = read(&clues, &links, any_poses, false);
+            // A pose that had to be stood up is believed only if it stands on the legs that the clips do.
+            let is_believed = |index: usize, at_rest: &Self| {
+                let moving = moving.as_ref().filter(|_| index > 0 && !motion.is_empty());
+                moving.is_none_or(|moving| moving.plan.stands_as(&at_rest.plan))
+            };
+            let at_rest = rests.iter().enumerate().find_map(|(index, rest)| {
+                read(&clues, &links, std::slice::from_ref(rest), true).filter(|at_rest| is_believed(index, at_rest))
+            });
+            let read = at_rest.or(moving);
             let has_more = |new: &Self| {
                 found.as_ref().is_none_or(|old: &Self| new.plan.pairs().count() > old.plan.pairs().count())
             };
             found = read.filter(has_more).or(found);
         }
-        found.map(|found| Self { motion, vertices: clues.vertices, ..found })
+        let vertices = clues.vertices;
+        found.map(|found| Self { motion, vertices, ..found })
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     hand,
     hints::{Part, Side},
     limb::{self, Limb},
-    tree::{Tree, Twins},
+    tree::{Matrices, Tree, Twins},
     trunk::{Limbs, Trunk},
 };
 use glam::{Vec3, Vec3Swizzles};
@@ -28,6 +28,8 @@ const STRAIGHT: f32 = 0.93;
 const UPRIGHT: f32 = 0.95;
 /// Twins that are named as arms count this many times as much.
 const NAMED_ARMS: f32 = 4.0;
+/// Twins that no clip moves count this many times as much.
+const STIFF_ARMS: f32 = 0.1;
 
 /// A body's parts. Each pair of limbs is the left and then the right.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +48,12 @@ impl BodyPlan {
     /// The legs, and then the arms.
     pub fn pairs(&self) -> impl Iterator<Item = &[Limb; 2]> {
         self.legs.iter().chain(&self.arms)
+    }
+
+    /// Whether both stand on the same limbs.
+    pub(super) fn stands_as(&self, other: &Self) -> bool {
+        let is_own = |joint: usize| self.legs.iter().flatten().any(|leg| leg.joints().any(|own| own == joint));
+        self.legs.len() == other.legs.len() && is_own(other.legs[0][0].middle)
     }
 
     /// Midway between the hip joints.
@@ -121,7 +129,7 @@ fn lowest(tree: &Tree<'_>, twins: &Twins) -> f32 {
 fn take_legs(tree: &Tree<'_>, twins: &mut Vec<Twins>) -> Option<Vec<Twins>> {
     let reach = |twins: &Twins| tree.reach(twins.paths[0][0]);
     let highest = |twins: &Twins| twins.paths[0].iter().map(|&joint| tree.height(joint)).fold(f32::MIN, f32::max);
-    let hangs = |twins: &Twins| highest(twins) - lowest(tree, twins) > LEAST_HANG * reach(twins);
+    let hangs = |twins: &Twins| twins.is_in_a_fan || highest(twins) - lowest(tree, twins) > LEAST_HANG * reach(twins);
     twins.sort_by(|a, b| lowest(tree, a).total_cmp(&lowest(tree, b)));
     let first = twins.remove(twins.iter().position(hangs)?);
     let between = |a: &Twins, b: &Twins, index: fn(&[usize]) -> usize, part: fn(Vec3) -> f32| {
@@ -134,12 +142,18 @@ fn take_legs(tree: &Tree<'_>, twins: &mut Vec<Twins>) -> Option<Vec<Twins>> {
         let level = |apart: Vec3| apart.xz().length();
         // An ape's hands reach the floor too, from shoulders that are above its hips.
         let is_beside = between(other, &first, |path| path[0], |apart| apart.xz().length() - apart.y.abs()) > 0.0;
+        let is_apart = between(other, &first, |path| path[path.len() - 1], level) > LEAST_STANCE * reach(&first);
         hangs(other)
-            && is_beside
             && lowest(tree, other) - lowest(tree, &first) < NEAR_THE_FLOOR * reach(&first)
-            && between(other, &first, |path| path[path.len() - 1], level) > LEAST_STANCE * reach(&first)
+            && (other.is_in_a_fan || (is_beside && is_apart))
     };
     let mut legs: Vec<Twins> = twins.extract_if(.., is_leg).collect();
+    // Four legs have a trunk between them.
+    if let [other] = &legs[..]
+        && between(other, &first, |path| path[1], Vec3::length) < LEAST_STANCE * reach(&first)
+    {
+        legs.clear();
+    }
     legs.push(first);
     sort_from_behind(tree, &mut legs);
     Some(legs)
@@ -156,9 +170,10 @@ fn sort_from_behind(tree: &Tree<'_>, legs: &mut [Twins]) {
     let hints = &tree.clues.hints;
     let named_head = hints.all(Part::Head, None).next().map(|head| tree.place(head));
     let middle = legs.iter().map(foot).sum::<Vec3>() / legs.len() as f32;
+    let trunk = legs.iter().map(|twins| tree.place(twins.paths[0][1])).sum::<Vec3>() / legs.len() as f32;
     let mean_depth = legs.iter().map(depth).sum::<usize>() as f32 / legs.len() as f32;
     let by_depth: Vec3 = legs.iter().map(|twins| (foot(twins) - middle) * (depth(twins) as f32 - mean_depth)).sum();
-    let ahead = named_head.map_or(by_depth, |head| head - middle).with_y(0.0).normalize_or(Vec3::Z);
+    let ahead = named_head.map_or(by_depth, |head| head - trunk).with_y(0.0).normalize_or(Vec3::Z);
     legs.sort_by(|a, b| foot(a).dot(ahead).total_cmp(&foot(b).dot(ahead)));
 }
 
@@ -171,6 +186,7 @@ fn likeliest_arms(tree: &Tree<'_>, twins: &[Twins], legs: &[Limb; 2]) -> Option<
         let is_named = tree.clues.hints.is(left.middle, Part::Forearm);
         let width = tree.place(left.upper).distance(tree.place(right.upper));
         let score = width * tree.reach(left.upper) / (1.0 + cost).sqrt() * if is_named { NAMED_ARMS } else { 1.0 };
+        let score = score * if tree.is_stiff(twins) { STIFF_ARMS } else { 1.0 };
         let is_above_hips =
             tree.height(left.upper) > tree.height(legs[0].upper) + ABOVE_THE_HIPS * tree.reach(legs[0].upper);
         if (is_above_hips || is_named) && best.as_ref().is_none_or(|(most, _)| score > *most) {
@@ -182,18 +198,20 @@ fn likeliest_arms(tree: &Tree<'_>, twins: &[Twins], legs: &[Limb; 2]) -> Option<
 
 /// Above zero if the first of the hindmost legs is the left. Forelegs, toes and knees point ahead; names and glTF's +Z
 /// decide where those say nothing.
-fn forward_evidence(tree: &Tree<'_>, legs: &[[Limb; 2]]) -> f32 {
+fn forward_evidence<'a>(tree: &Tree<'a>, legs: &[[Limb; 2]]) -> f32 {
     const KNEE_WEIGHT: f32 = 2.0;
     const NAME_WEIGHT: f32 = 0.1;
     const AXIS_WEIGHT: f32 = 0.15;
     let [first, second] = &legs[0];
+    // Straight legs with no toes show nothing at rest, but the clips bend their knees.
     let mut evidence = 0.0;
-    for pose in tree.poses {
+    let motion = tree.clues.motion;
+    let weighted = |poses: &'a [Matrices]| poses.iter().map(|pose| (pose, 1.0 / poses.len() as f32));
+    for (pose, weight) in weighted(tree.poses).chain(weighted(motion)) {
         let place = |joint: usize| Vec3::from(pose[joint].translation);
         let forward = (place(first.upper) - place(second.upper)).cross(Vec3::Y).normalize_or_zero();
-        evidence += AXIS_WEIGHT * forward.z;
         if let Some(front) = legs[1..].last() {
-            evidence += (place(front[0].last()) - place(first.last())).normalize_or_zero().dot(forward);
+            evidence += weight * (place(front[0].last()) - place(first.last())).normalize_or_zero().dot(forward);
             continue;
         }
         for leg in &legs[0] {
@@ -202,7 +220,7 @@ fn forward_evidence(tree: &Tree<'_>, legs: &[[Limb; 2]]) -> f32 {
             let by_mesh = pose[ankle].transform_vector3(vertices.iter().sum());
             let toe = leg.toe.map_or(by_mesh, |toe| place(toe) - place(ankle));
             let knee = place(leg.middle) - place(leg.upper).midpoint(place(ankle));
-            evidence += toe.normalize_or_zero().dot(forward) + KNEE_WEIGHT * knee.dot(forward) / tree.reach(leg.upper);
+            evidence += weight * (toe.normalize_or_zero() + KNEE_WEIGHT * knee / tree.reach(leg.upper)).dot(forward);
         }
     }
     let hints = &tree.clues.hints;
@@ -211,5 +229,6 @@ fn forward_evidence(tree: &Tree<'_>, legs: &[[Limb; 2]]) -> f32 {
         Some(Side::Right) => -1.0,
         None => 0.0,
     };
-    evidence / tree.poses.len() as f32 + by_name * if hints.are_stated { 100.0 } else { NAME_WEIGHT }
+    let by_axis = tree.mean(|place| (place(first.upper) - place(second.upper)).cross(Vec3::Y).normalize_or_zero().z);
+    evidence + AXIS_WEIGHT * by_axis + by_name * if hints.are_stated { 100.0 } else { NAME_WEIGHT }
 }

@@ -12,6 +12,10 @@ const MOST_MISMATCH: f32 = 0.15;
 const COMPARED_BONES: usize = 4;
 /// Two bones are each other's twin while they differ by less than this share of the longer, or of a tenth of the limb.
 const MOST_BONE_MISMATCH: f32 = 0.3;
+/// The limbs of a fan each have at least this share of the longest one's length.
+const FAN_SHARE: f32 = 0.6;
+/// As a share of a limb's length: one whose tip moves no further than this in the clips is stiff.
+const STIFF_WITHIN: f32 = 0.002;
 /// A joint with more long branches than this holds a crowd, or a head of hair.
 const MOST_BRANCHES: usize = 64;
 
@@ -26,6 +30,8 @@ pub(super) struct Clues<'a> {
     pub vertices: Vec<Vec<Vec3>>,
     /// The joints that carry something visible, and their tips.
     pub body: &'a [usize],
+    /// Poses from its walk and its idle, if it has any clips.
+    pub motion: &'a [Matrices],
 }
 
 pub(super) struct Tree<'a> {
@@ -43,6 +49,8 @@ pub(super) struct Tree<'a> {
 pub(super) struct Twins {
     pub paths: [Vec<usize>; 2],
     pub fork: usize,
+    /// Whether they are one pair of several that fan out from a joint on each side, as a spider's legs may.
+    pub is_in_a_fan: bool,
 }
 
 impl<'a> Tree<'a> {
@@ -139,12 +147,51 @@ impl<'a> Tree<'a> {
         for (_, first, second) in candidates {
             let is_taken =
                 found.iter().flat_map(|twins| &twins.paths).any(|path| [first[0], second[0]].contains(&path[0]));
-            let alike = self.joints_alike(first, second);
-            if !is_taken && alike >= 2 {
-                found.push(Twins { paths: [first[..alike].to_vec(), second[..alike].to_vec()], fork });
+            if is_taken {
+                continue;
+            }
+            match self.fan(first[0]).zip(self.fan(second[0])) {
+                Some((left, right)) if left.len() == right.len() => found.extend(self.fan_twins(&left, right, fork)),
+                _ => found.extend(self.pair(first, second, fork)),
             }
         }
         found
+    }
+
+    fn pair(&self, first: &[usize], second: &[usize], fork: usize) -> Option<Twins> {
+        let alike = self.joints_alike(first, second);
+        (alike >= 2).then(|| Twins {
+            paths: [first[..alike].to_vec(), second[..alike].to_vec()],
+            fork,
+            is_in_a_fan: false,
+        })
+    }
+
+    /// The paths of the limbs that leave a joint, where there are three or more of about one length.
+    fn fan(&self, joint: usize) -> Option<Vec<Vec<usize>>> {
+        let is_long = |child: &&usize| self.reaches[**child] > FAN_SHARE * self.reaches[joint];
+        let paths: Vec<Vec<usize>> =
+            self.children[joint].iter().filter(is_long).map(|&child| self.longest_path(child)).collect();
+        (3..=MOST_BRANCHES).contains(&paths.len()).then_some(paths)
+    }
+
+    fn fan_twins(&self, one_side: &[Vec<usize>], mut other_side: Vec<Vec<usize>>, fork: usize) -> Vec<Twins> {
+        let mut found = Vec::new();
+        for path in one_side {
+            other_side.sort_by(|a, b| self.mismatch(path, b).total_cmp(&self.mismatch(path, a)));
+            let twins = other_side.pop().and_then(|other| self.pair(path, &other, fork));
+            found.extend(twins.map(|twins| Twins { is_in_a_fan: true, ..twins }));
+        }
+        found
+    }
+
+    /// Whether the clips never move a pair against the joint that it hangs from, as they may not a coat or wings.
+    pub fn is_stiff(&self, twins: &Twins) -> bool {
+        let path = &twins.paths[0];
+        let tip_in = |pose: &Matrices| pose[twins.fork].inverse() * pose[path[path.len() - 1]];
+        let Some(first) = self.clues.motion.first() else { return false };
+        let moved = |pose: &Matrices| pose[twins.fork].matrix3 * (tip_in(pose).translation - tip_in(first).translation);
+        self.clues.motion.iter().all(|pose| moved(pose).length() < STIFF_WITHIN * self.reaches[path[0]])
     }
 
     fn mismatch(&self, first: &[usize], second: &[usize]) -> f32 {

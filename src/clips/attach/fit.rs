@@ -12,6 +12,8 @@ use glam::Vec3;
 const MOST_BONE_DEGREES: f32 = 10.0;
 /// A bone whose length is keyed would give the character the source's. They may differ by this share.
 const MOST_KEYED_LENGTH: f32 = 0.05;
+/// Of the joints that the clips move. With fewer namesakes, such as the root alone, nothing of a clip would be left.
+const LEAST_NAMED_SHARE: f32 = 0.1;
 
 /// `plans` are the source's and the character's, where both have one. `scale` is a unit of `source` in units of `target`.
 pub fn fits_by_name(source: &Model, target: &Model, plans: Option<[&BodyPlan; 2]>, scale: f32) -> bool {
@@ -19,7 +21,10 @@ pub fn fits_by_name(source: &Model, target: &Model, plans: Option<[&BodyPlan; 2]
     if mapping.matches().next().is_none() || !axes::joints_with_other_axes(&mapping).is_empty() {
         return false;
     }
-    plans.is_none_or(|[from, to]| hangs_alike(&mapping, from, to) && has_the_same_bones(&mapping, from, scale))
+    match plans {
+        Some([from, to]) => hangs_alike(&mapping, from, to) && has_the_same_bones(&mapping, from, scale),
+        None => super::namesakes(source, target).1 >= LEAST_NAMED_SHARE,
+    }
 }
 
 /// Whether the same joints lead from the hips to each limb's end, and to the head.

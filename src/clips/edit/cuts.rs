@@ -76,14 +76,18 @@ pub fn propose(frames: &Frames<'_>, unit: f32) -> Vec<Piece> {
     let jumps: Vec<usize> = (0..stirs.len()).filter(is_jump).collect();
     let doings = doings(frames, &movements, unit);
 
-    let mut pieces = Vec::new();
+    let mut pieces: Vec<Piece> = Vec::new();
     let mut start = 0;
     for end in jumps.into_iter().chain([movements.len()]) {
         let mut first = start;
         for (count, doing) in stretches(&doings[start.min(end)..end], frames.in_seconds(SHORTEST_PIECE_SECONDS)) {
             let [from, to] =
                 [first, first + count].map(|frame| frames.start_seconds + frame as f32 * frames.step_seconds);
-            pieces.extend((count > radius / 2).then_some(Piece { from, to, doing }));
+            match pieces.last_mut() {
+                // A marker that a capture lost for a frame looks like a jump too.
+                Some(last) if last.doing == doing && to - from < SHORTEST_PIECE_SECONDS => last.to = to,
+                _ => pieces.extend((count > radius / 2).then_some(Piece { from, to, doing })),
+            }
             first += count;
         }
         start = end + 1;

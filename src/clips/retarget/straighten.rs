@@ -20,6 +20,9 @@ const BENT_ELBOW: f32 = 0.26;
 /// In clips, a hinge is mostly where the limb bends. The usual one counts as a bend of this sine.
 const USUAL_HINGE: f32 = 0.05;
 
+/// The cosine of the furthest that an upright body leans as it runs.
+const MOST_LEAN: f32 = 0.7;
+
 /// How far ahead of straight down an animal's upper and lower bones point, in radians: in its hind legs, and in its others.
 const HIND_LEG: [f32; 2] = [0.4, -0.6];
 const FORELEG: [f32; 2] = [-0.25, 0.1];
@@ -56,12 +59,13 @@ impl Seen<'_> {
         self.reading.plan.arms.as_ref().map_or(self.hips_left(), |[left, right]| self.toward(right.upper, left.upper))
     }
 
-    /// A run leans, so in clips the trunk's own line stands for up.
+    /// A run leans, so in clips the trunk's own line stands for up; but not a bird's or a dinosaur's, which lies level.
     fn trunk_up(self) -> Vec3 {
         let plan = &self.reading.plan;
         match plan.trunk.neck.first().copied().or(plan.trunk.head) {
             Some(top) if plan.is_biped() && self.reading.rest.is_none() => {
-                (self.place(top) - plan.centre(&|joint| self.place(joint))).normalize_or(Vec3::Y)
+                let line = (self.place(top) - plan.centre(&|joint| self.place(joint))).normalize_or(Vec3::Y);
+                if line.y > MOST_LEAN { line } else { Vec3::Y }
             }
             _ => Vec3::Y,
         }

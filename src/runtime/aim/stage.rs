@@ -137,19 +137,25 @@ impl AimStage {
             return;
         }
         self.given.copy_from(pose);
+        self.lay_over(output, None, pose);
+        if weight < 1.0 {
+            pose.blend(&self.given, 1.0 - weight);
+        }
+    }
+
+    /// Lays the layers over `pose` in full. `instead` takes the sweep's place.
+    pub(crate) fn lay_over(&mut self, output: &AimOutput, instead: Option<&Pose>, pose: &mut Pose) {
         let Parts { skeleton, sweep, layers, .. } = &*self.parts;
         for layer in layers {
-            match &layer.clip {
-                Some(clip) => self.mixer.sample(clip, clip.looped(output.seconds), &mut self.layer_pose),
-                None => sweep.sample(output.frame, &mut self.mixer, &mut self.layer_pose),
+            match (&layer.clip, instead) {
+                (Some(clip), _) => self.mixer.sample(clip, clip.looped(output.seconds), &mut self.layer_pose),
+                (None, Some(instead)) => self.layer_pose.copy_from(instead),
+                (None, None) => sweep.sample(output.frame, &mut self.mixer, &mut self.layer_pose),
             }
             match &layer.reference {
                 None => pose.override_with(&self.layer_pose, &layer.mask, layer.space, skeleton),
                 Some(reference) => pose.add(&self.layer_pose, reference, &layer.mask, layer.space, skeleton),
             }
-        }
-        if weight < 1.0 {
-            pose.blend(&self.given, 1.0 - weight);
         }
     }
 

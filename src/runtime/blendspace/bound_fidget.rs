@@ -43,6 +43,11 @@ impl BoundFidget {
         Self { motion, seconds: fidget.seconds, constant: fidget.constant }
     }
 
+    /// Its poses, from the one that it is measured against. None for a clip.
+    pub fn keys(&self) -> Option<&[Pose]> {
+        if let Motion::Keys(keys) = &self.motion { Some(keys) } else { None }
+    }
+
     /// How far through its length it is.
     pub fn share_at(&self, output: &BlendspaceOutput) -> f32 {
         let seconds = if self.constant { output.seconds.rem_euclid(self.seconds) } else { output.fidget_time.into() };

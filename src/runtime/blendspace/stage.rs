@@ -10,11 +10,11 @@ use crate::{
     runtime::{
         Body,
         binding::{Binder, Offsets},
-        pose::{Mask, Mixer, PackedClip, Pose, Skeleton, Space, TwoBoneChain},
+        pose::{Mixer, PackedClip, Pose, Skeleton, TwoBoneChain},
     },
 };
 use glam::Affine3A;
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// A transition clip fades in over this share of its start, and into the boost pose over this share of its end.
 const TRANSITION_FADE: f32 = 0.25;
@@ -42,7 +42,8 @@ struct Parts {
     boost: ClipWithOffsets,
     transition: Option<PackedClip>,
     fidgets: Vec<BoundFidget>,
-    everything: Mask,
+    /// The joints that ever leave the home pose. A lean has few.
+    live: Vec<usize>,
     board: Option<usize>,
     legs: Vec<PinnedLeg>,
     pin_feet: bool,
@@ -129,6 +130,16 @@ fn bind_cells(
     (cells, moving)
 }
 
+/// The joints that any of some still cells or keyed fidgets moves. None where a fidget is a clip.
+fn live_joints(cells: &[Cell], home: &Pose, fidgets: &[BoundFidget]) -> Option<Vec<usize>> {
+    let mut joints: BTreeSet<usize> = cells.iter().flat_map(|cell| cell.pose(&[]).differences(home)).collect();
+    for fidget in fidgets {
+        let keys = fidget.keys()?;
+        joints.extend(keys.iter().flat_map(|key| key.differences(&keys[0])));
+    }
+    Some(joints.into_iter().collect())
+}
+
 fn bind_leg(index: usize, leg: &Leg, binder: &mut Binder<'_>) -> Option<TwoBoneChain> {
     let path = format!("blendspace.legs[{index}]");
     let [upper, middle, end] = [&leg.hip, &leg.knee, &leg.ankle].map(|name| binder.joint(&path, name));
@@ -169,14 +180,19 @@ impl BlendspaceStage {
         }
         let boost = &settings.boost;
         let fidgets = settings.fidgets.list.iter().enumerate();
+        let fidgets: Vec<BoundFidget> =
+            fidgets.map(|(index, fidget)| BoundFidget::bind(index, fidget, binder)).collect();
+        let is_still = moving.is_empty() && boost.axis.is_empty() && !settings.pin_feet;
+        let live = is_still.then(|| live_joints(&cells, &home, &fidgets)).flatten();
+        let pose = home.clone();
         let parts = Parts {
             boost: ClipWithOffsets {
                 clip: binder.clip("blendspace.boost.clip", &boost.clip),
                 offsets: binder.offsets("blendspace.boost", &boost.joints),
             },
             transition: binder.clip("blendspace.boost.transition_clip", &boost.transition_clip),
-            fidgets: fidgets.map(|(index, fidget)| BoundFidget::bind(index, fidget, binder)).collect(),
-            everything: Mask::new(skeleton.joints().iter().map(|_| 1.0)),
+            fidgets,
+            live: live.unwrap_or_else(|| (0..skeleton.joints().len()).collect()),
             skeleton: skeleton.clone(),
             pin_feet: settings.pin_feet,
             cells,
@@ -185,7 +201,7 @@ impl BlendspaceStage {
             board,
             legs,
         };
-        Ok(Self { parts: Arc::new(parts), mixer, moving, pose: Pose::rest(skeleton), scratch: Pose::rest(skeleton) })
+        Ok(Self { parts: Arc::new(parts), mixer, moving, pose, scratch: Pose::rest(skeleton) })
     }
 
     /// Adds the blend, the boost and the fidgets to `pose`, without allocating. `weight` is from 0, which changes
@@ -195,12 +211,12 @@ impl BlendspaceStage {
             return;
         }
         self.pose_space(output);
-        let Parts { skeleton, cells, home_cell, everything, legs, pin_feet, .. } = &*self.parts;
-        let home = cells[*home_cell].pose(&self.moving);
+        let Parts { skeleton, cells, home_cell, live, legs, pin_feet, .. } = &*self.parts;
         let given = &mut self.scratch;
-        given.copy_from(pose);
-        self.pose.blend(home, 1.0 - weight);
-        pose.add(&self.pose, home, everything, Space::Local, skeleton);
+        if *pin_feet {
+            given.copy_from(pose);
+        }
+        pose.add_share(live, &self.pose, cells[*home_cell].pose(&self.moving), weight);
         if *pin_feet {
             for PinnedLeg { chain, .. } in legs {
                 chain.plant(skeleton, pose, given.model_matrix(skeleton, chain.end));
@@ -221,7 +237,7 @@ impl BlendspaceStage {
 
     /// Sets the space's own pose to the weighted poses alone, with their clips at `phase`.
     pub(super) fn blend(&mut self, weights: &[f32], phase: f32) {
-        let Parts { skeleton, cells, home, .. } = &*self.parts;
+        let Parts { skeleton, cells, home, live, .. } = &*self.parts;
         for cell in cells {
             match cell {
                 Cell::Still(_) => {}
@@ -235,7 +251,7 @@ impl BlendspaceStage {
             }
         }
         let weighted = cells.iter().zip(weights).filter(|(_, weight)| **weight > 0.0);
-        self.pose.set_mean(weighted.map(|(cell, &weight)| (cell.pose(&self.moving), weight)), home);
+        self.pose.set_mean(live, weighted.map(|(cell, &weight)| (cell.pose(&self.moving), weight)), home);
     }
 
     fn go_into_boost(&mut self, output: &BlendspaceOutput) {
@@ -254,10 +270,9 @@ impl BlendspaceStage {
 
     /// Adds `weight` of a fidget, at `share` of its length, to the space's own pose.
     pub(super) fn add_fidget(&mut self, fidget: usize, share: f32, weight: f32) {
-        let Parts { skeleton, fidgets, everything, .. } = &*self.parts;
+        let Parts { fidgets, live, .. } = &*self.parts;
         let reference = fidgets[fidget].sample(share, &mut self.mixer, &mut self.scratch);
-        self.scratch.blend(reference, 1.0 - weight);
-        self.pose.add(&self.scratch, reference, everything, Space::Local, skeleton);
+        self.pose.add_share(live, &self.scratch, reference, weight);
     }
 
     /// Puts the feet of the space's own pose back in their places on the board, if the section pins them.

@@ -1,10 +1,10 @@
 //! One character's state, and the stages that it runs each frame.
 
-use super::{aiming::Aiming, input::AnimatorInput, walker::Walker};
+use super::{actions::FiredEvent, aiming::Shot, input::AnimatorInput, stages::Stages, walker::Walker};
 use crate::{
-    preset::{Blendspace, Character, Locomotion, Preset, PresetError, Problem, SectionSettings},
+    preset::{Character, Locomotion, Preset, PresetError, Problem, SectionSettings},
     runtime::{
-        BlendspaceController, BlendspaceStage, Body, Controller,
+        Body,
         feet::{FootState, Footfall, footfalls},
         gait::GaitMix,
         pose::{MatrixStage, Pose},
@@ -12,12 +12,12 @@ use crate::{
         ticker::Ticker,
     },
 };
-use glam::{Affine3A, Quat};
+use glam::{Affine3A, Quat, Vec3};
 
 /// Plays a preset's `character` section on a [`Body`]. The game moves the character, and this poses it.
 ///
-/// Each step runs the stages over one pose, in order: locomotion, the blendspace, aim, the feet, and the matrices. It cannot
-/// panic and does not allocate. Clone one for each character of a crowd.
+/// Each step runs the stages over one pose, in order: the gait, the jump, actions, leans, aim, the feet, and the matrices.
+/// It cannot panic and does not allocate. Clone one for each character of a crowd.
 ///
 /// ```
 /// use animtune::{glam::Vec3, preset::Preset, runtime::{Animator, AnimatorInput, Body}};
@@ -44,33 +44,14 @@ use glam::{Affine3A, Quat};
 pub struct Animator {
     body: Body,
     character_from_model: Affine3A,
-    /// The last input, or none before the first step.
+    /// The last input, with the yaw that the body has stepped round to; or none before the first step.
     input: Option<AnimatorInput>,
     walker: Walker,
-    leaning: Option<Leaning>,
-    aiming: Option<Aiming>,
+    stages: Stages,
     matrix_stage: MatrixStage,
     pose: Pose,
     world_from_model: Affine3A,
     world_from_joint: Vec<Affine3A>,
-}
-
-/// The blendspace, added over the gait.
-#[derive(Clone, Debug)]
-struct Leaning {
-    controller: BlendspaceController,
-    stage: BlendspaceStage,
-    weight: f32,
-}
-
-impl Leaning {
-    fn new(settings: &Blendspace, weight: f32, body: &Body) -> Result<Self, PresetError> {
-        Ok(Self {
-            controller: BlendspaceController::new(settings)?,
-            stage: BlendspaceStage::new(settings, body)?,
-            weight,
-        })
-    }
 }
 
 /// An export's preset is made for its own body. With another, its speeds and its joints would be wrong.
@@ -96,15 +77,13 @@ impl Animator {
         check_same_export(settings, body)?;
         let mut walker = Walker::new(Locomotion::of(preset)?, settings, body)?;
         walker.place(&AnimatorInput::default(), &Floor { height: 0.0 });
-        let leaning = preset.played_blendspace().map(|own| Leaning::new(own, settings.blendspace_weight as f32, body));
-        let aiming = preset.played_aim().map(|own| Aiming::new(own, settings.aim_half_life as f32, body));
+        let stages = Stages::new(preset, body, walker.gait.standing_pose())?;
         let mut animator = Self {
             body: body.clone(),
             character_from_model: body.character_from_model(),
             input: None,
             walker,
-            leaning: leaning.transpose()?,
-            aiming: aiming.transpose()?,
+            stages,
             matrix_stage: MatrixStage::new(body.skeleton()),
             pose: Pose::rest(body.skeleton()),
             world_from_model: Affine3A::IDENTITY,
@@ -119,21 +98,14 @@ impl Animator {
         let mut new = Self::new(preset, body)?;
         new.input = self.input;
         new.walker.resume(&self.walker, &self.input.unwrap_or_default());
-        if let (Some(leaning), Some(old), Some(settings)) =
-            (&mut new.leaning, &self.leaning, preset.played_blendspace())
-        {
-            leaning.controller.clone_from(&old.controller);
-            leaning.controller.retune(settings)?;
-        }
-        if let (Some(aiming), Some(old)) = (&mut new.aiming, &self.aiming) {
-            aiming.state = old.state;
-        }
+        new.stages.resume(&self.stages, preset)?;
         new.run_stages(0.0);
         *self = new;
         Ok(())
     }
 
-    /// As [`step_over`](Self::step_over), on level ground at the height of the character's position.
+    /// As [`step_over`](Self::step_over), on level ground at the height of the character's position. It is in
+    /// the air only while the input says so.
     pub fn step(&mut self, input: &AnimatorInput, dt: f32) -> &[Affine3A] {
         self.step_over(input, &Floor { height: input.position.y }, dt)
     }
@@ -144,19 +116,34 @@ impl Animator {
     /// zero is a jump in the input. If a number is not finite, or `dt` is negative, the last pose stands.
     pub fn step_over(&mut self, input: &AnimatorInput, terrain: &dyn Terrain, dt: f32) -> &[Affine3A] {
         if input.is_usable() && Ticker::accepts(dt) {
-            match self.input.replace(*input) {
-                Some(_) => self.walker.step(input, terrain, dt),
-                None => self.walker.place(input, terrain),
-            }
-            if let Some(leaning) = &mut self.leaning {
-                leaning.controller.step(&input.axes, dt);
-            }
-            if let Some(aiming) = &mut self.aiming {
-                aiming.advance(input.target, Ticker::seconds(dt));
-            }
+            self.advance(*input, terrain, dt);
             self.run_stages(Ticker::seconds(dt) as f32);
         }
         &self.world_from_joint
+    }
+
+    fn advance(&mut self, mut input: AnimatorInput, terrain: &dyn Terrain, dt: f32) {
+        let (seconds, is_first) = (Ticker::seconds(dt) as f32, self.input.is_none());
+        let Stages { jumping, actions, leaning, aiming } = &mut self.stages;
+        if let Some(aiming) = aiming {
+            let stance = input.stance();
+            let to_target = input.target.map(|target| target - input.position);
+            let walking = self.walker.gait.walking_share(stance.velocity.length());
+            aiming.advance(to_target, stance.yaw, walking, is_first || input.teleported, seconds);
+            input.yaw += aiming.body_turn().to_degrees();
+        }
+        self.input = Some(input);
+        if is_first {
+            self.walker.place(&input, terrain);
+        } else {
+            self.walker.step(&input, terrain, dt);
+        }
+        let (gait, ride) = (&self.walker.gait, self.walker.ride());
+        jumping.advance(ride, gait.moving(), seconds);
+        actions.advance(seconds);
+        if let Some(leaning) = leaning {
+            leaning.advance(&input.axes, self.walker.motion(), gait.leg_turn(), ride.grip(), dt);
+        }
     }
 
     fn run_stages(&mut self, seconds: f32) {
@@ -166,13 +153,10 @@ impl Animator {
         self.world_from_model = world_from_character * self.character_from_model;
 
         self.walker.apply_gait(&mut self.pose);
-        if let Some(leaning) = &mut self.leaning {
-            leaning.stage.apply(leaning.controller.output(), leaning.weight, &mut self.pose);
-        }
-        if let Some(aiming) = &mut self.aiming {
-            aiming.apply(input.position, self.world_from_model, &mut self.pose);
-        }
-        self.walker.apply_feet(&input, seconds, &mut self.pose);
+        self.stages.apply(self.walker.raised, &mut self.pose);
+        let thighs = self.body.legs().iter().filter_map(|leg| leg.bones).map(|bones| bones.upper);
+        let free_share = thighs.map(|thigh| self.stages.actions.free_share(thigh)).fold(1.0, f32::min);
+        self.walker.apply_feet(&input, free_share, seconds, &mut self.pose);
         self.matrix_stage.apply(&self.pose, self.world_from_model, &mut self.world_from_joint);
     }
 
@@ -228,6 +212,73 @@ impl Animator {
 
     /// How far the aim has faded in, from 0 to 1.
     pub fn aim_weight(&self) -> f32 {
-        self.aiming.as_ref().and_then(|aiming| aiming.state.weight).unwrap_or(0.0)
+        self.stages.aiming.as_ref().map_or(0.0, |aiming| aiming.weight())
+    }
+
+    /// Where the body faces, in degrees about Y. It is the input's yaw, unless the body has stepped round to aim.
+    pub fn yaw(&self) -> f32 {
+        self.input.unwrap_or_default().yaw
+    }
+
+    /// The muzzle's place and the unit direction of its barrel, in the world, where the preset names one.
+    pub fn barrel(&self) -> Option<(Vec3, Vec3)> {
+        self.stages.aiming.as_ref()?.barrel(&self.world_from_joint)
+    }
+
+    /// A shot at the last input's target, while it aims.
+    pub fn shot(&self) -> Option<Shot> {
+        let input = self.input?;
+        Some(self.stages.aiming.as_ref()?.shot(input.position, input.target?, &self.world_from_joint))
+    }
+
+    /// Whether it is off the ground.
+    pub fn is_in_air(&self) -> bool {
+        self.walker.ride().is_airborne
+    }
+
+    /// How fast it was falling, in metres a second, if it landed in the last step.
+    pub fn landing_speed(&self) -> Option<f32> {
+        self.walker.ride().impact
+    }
+
+    /// How much of the pose is the air's, from 0 to 1.
+    pub fn air_weight(&self) -> f32 {
+        self.stages.jumping.air_weight()
+    }
+
+    /// The place in the preset of the action with this name.
+    pub fn find_action(&self, name: &str) -> Option<usize> {
+        self.stages.actions.list.iter().position(|action| action.settings.name == name)
+    }
+
+    /// Starts an action, by its place in the preset. It shows from the next step. A one-shot that overrides interrupts the
+    /// others of that kind, and itself. A held action that is playing goes on.
+    pub fn play(&mut self, action: usize) {
+        self.stages.actions.play(action);
+    }
+
+    /// Fades an action out.
+    pub fn stop(&mut self, action: usize) {
+        self.stages.actions.stop(action);
+    }
+
+    /// Whether an action has been started, and has neither ended nor been stopped.
+    pub fn is_playing(&self, action: usize) -> bool {
+        self.stages.actions.is_playing(action)
+    }
+
+    /// How much of an action shows, from 0 to 1.
+    pub fn action_weight(&self, action: usize) -> f32 {
+        self.stages.actions.weight_of(action)
+    }
+
+    /// The actions' events that the last step passed. One that has been stopped or interrupted fires no more.
+    pub fn events(&self) -> &[FiredEvent] {
+        self.stages.actions.fired()
+    }
+
+    /// Which of the preset's other sets of gaits it moves by, if any.
+    pub fn gait_set(&self) -> Option<usize> {
+        self.walker.gait.other_set()
     }
 }

@@ -1,4 +1,4 @@
-//! Rides a terrain as a game's capsule does: it snaps up and down steps, goes with platforms, and falls off ledges.
+//! Rides a terrain as a game's capsule does: it snaps up and down steps, goes with platforms, jumps, and falls off ledges.
 //!
 //! It has no sides, so that a take always goes where its velocities lead.
 
@@ -45,8 +45,15 @@ impl Capsule {
         }
     }
 
+    /// Leaves the ground fast enough to rise by `height` metres. In the air it does nothing.
+    pub fn jump(&mut self, height: f64) {
+        if height > 0.0 && self.ground_velocity.take().is_some() {
+            self.fall_speed = -(2.0 * GRAVITY * height).sqrt();
+        }
+    }
+
     /// Goes `over_the_ground`, on no terrain.
-    pub fn glide(&mut self, over_the_ground: DVec3) {
+    fn glide(&mut self, over_the_ground: DVec3) {
         self.position = (self.position + over_the_ground).clamp(DVec3::splat(-HUGE), DVec3::splat(HUGE));
     }
 
@@ -59,7 +66,9 @@ impl Capsule {
             let seconds = seconds / looks;
             let fall = (self.fall_speed + 0.5 * GRAVITY * seconds) * seconds;
             let below = if self.ground_velocity.is_some() { highest_step.max(fall as f32) } else { fall as f32 };
-            let ground = terrain.surface(self.position.as_vec3() + Vec3::Y * highest_step, highest_step + below);
+            let depth = highest_step + below;
+            let from = self.position.as_vec3() + Vec3::Y * highest_step;
+            let ground = terrain.surface(from, depth).filter(|ground| from.y - ground.point.y <= depth);
             self.stand_on(ground);
             if ground.is_none() {
                 self.glide(DVec3::NEG_Y * fall);

@@ -5,7 +5,9 @@ use crate::{
     math::{remaining, short_way},
     preset::{Character, Preset, PresetError, SectionSettings, record::HUGE},
     runtime::{
-        AnyController, BlendspaceInput, Body, Channel, ChannelKind, axis_names, terrain::Scenery, ticker::Ticker,
+        AnyController, BlendspaceInput, Body, Channel, ChannelKind, axis_names,
+        terrain::{Floor, Scenery, Terrain},
+        ticker::Ticker,
         vector_from,
     },
 };
@@ -26,7 +28,9 @@ impl CharacterController {
     pub(crate) const TARGET: usize = 3;
     pub(crate) const AIMING: usize = 6;
     pub(crate) const PLACE: usize = 7;
-    pub(crate) const AXES: usize = 10;
+    pub(crate) const JUMP: usize = 10;
+    /// The actions come first, then the sets of gaits, and then the blendspace's axes.
+    const NAMED: usize = 11;
 }
 
 /// An [`Animator`] that is moved by the `character` section's named inputs, as `animtune simulate` does it. It starts at
@@ -38,7 +42,9 @@ impl CharacterController {
 pub struct CharacterController {
     animator: Animator,
     inputs: Vec<Channel>,
-    turn_half_life: f32,
+    settings: Arc<Character>,
+    /// Each action's events' names, once each, with how often they have fired.
+    event_counts: Vec<EventCount>,
     ticker: Ticker,
     /// The last input's, or none before the first step.
     velocity: Option<Vec3>,
@@ -46,10 +52,31 @@ pub struct CharacterController {
     /// What it walks on, where that is not level ground; and for how long it has.
     scenery: Option<Arc<dyn Scenery>>,
     seconds: f64,
+    /// The height of the level ground.
+    floor: f32,
     /// In degrees. It counts on past a whole turn, so that it never jumps.
     yaw: f64,
     /// What it turns toward. It is kept at a standstill, so that a turn is finished.
     yaw_goal: f64,
+}
+
+#[derive(Clone, Debug)]
+struct EventCount {
+    action: usize,
+    name: String,
+    count: u32,
+}
+
+fn event_counts(settings: &Character) -> Vec<EventCount> {
+    let mut counts: Vec<EventCount> = Vec::new();
+    for (action, own) in settings.actions.iter().enumerate() {
+        for event in &own.events {
+            if !counts.iter().any(|known| known.action == action && known.name == event.name) {
+                counts.push(EventCount { action, name: event.name.clone(), count: 0 });
+            }
+        }
+    }
+    counts
 }
 
 /// The direction of a velocity in degrees about Y, unless it has none.
@@ -63,12 +90,14 @@ impl CharacterController {
         Ok(Self {
             animator: Animator::new(preset, body)?,
             inputs: Self::inputs_of(preset),
-            turn_half_life: Character::of(preset)?.turn_half_life as f32,
+            settings: Arc::new(Character::of(preset)?.without_authoring()),
+            event_counts: event_counts(Character::of(preset)?),
             ticker: Ticker::new(),
             velocity: None,
             capsule: Capsule::default(),
             scenery: None,
             seconds: 0.0,
+            floor: 0.0,
             yaw: 0.0,
             yaw_goal: 0.0,
         })
@@ -78,7 +107,8 @@ impl CharacterController {
     pub fn retune(&mut self, preset: &Preset, body: &Body) -> Result<(), PresetError> {
         self.animator.retune(preset, body)?;
         self.inputs = Self::inputs_of(preset);
-        self.turn_half_life = Character::of(preset)?.turn_half_life as f32;
+        self.settings = Arc::new(Character::of(preset)?.without_authoring());
+        self.event_counts = event_counts(&self.settings);
         Ok(())
     }
 
@@ -87,6 +117,7 @@ impl CharacterController {
     pub(crate) fn set_scenery(&mut self, scenery: Option<Arc<dyn Scenery>>) {
         self.scenery = scenery;
         self.capsule.position.y = 0.0;
+        self.floor = 0.0;
         self.velocity = None;
     }
 
@@ -111,7 +142,16 @@ impl CharacterController {
         inputs.extend(Channel::vector("target", USUAL_TARGET));
         inputs.push(Channel::new("aiming", ChannelKind::Switch, 0.0));
         inputs.extend(axis_names("place").map(|name| Channel::new(&name, ChannelKind::Event, 0.0)));
-        for axis in preset.played_blendspace().iter().flat_map(|own| &own.axes).filter(|axis| axis.is_input()) {
+        inputs.push(Channel::new("jump", ChannelKind::Event, 0.0));
+        let Some(settings) = &preset.character else { return inputs };
+        inputs.extend(
+            settings.actions.iter().map(|own| Channel::new(&format!("action.{}", own.name), ChannelKind::Event, 0.0)),
+        );
+        inputs.extend(
+            settings.sets.iter().map(|own| Channel::new(&format!("set.{}", own.name), ChannelKind::Switch, 0.0)),
+        );
+        let axes = preset.played_blendspace().into_iter().flat_map(|own| &own.axes);
+        for axis in axes.filter(|axis| axis.is_input() && !settings.leans.drives(&axis.name)) {
             inputs.push(Channel::new(&format!("axis.{}", axis.name), ChannelKind::Number, axis.home()));
         }
         inputs
@@ -124,20 +164,28 @@ impl CharacterController {
         let mut over_the_ground = from.as_dvec3().midpoint(input.velocity.as_dvec3()) * seconds;
         if let Some(place) = place {
             self.capsule.position = place.as_dvec3();
+            self.floor = place.y;
             over_the_ground *= 0.0;
         }
-        let Some(scenery) = &self.scenery else {
-            self.capsule.glide(over_the_ground);
-            self.animator.step(&AnimatorInput { position: self.position(), ..input }, dt);
-            return;
+        let terrain = |from: Vec3, depth: f32| match &self.scenery {
+            Some(scenery) => scenery.surface_at(self.seconds, from, depth),
+            None => Floor { height: self.floor }.surface(from, depth),
         };
-        let terrain = |from: Vec3, depth: f32| scenery.surface_at(self.seconds, from, depth);
         let highest_step = self.animator.highest_step();
         if input.teleported {
             self.capsule.settle(&terrain, highest_step);
         }
         self.capsule.travel(over_the_ground, seconds, &terrain, highest_step);
         self.animator.step_over(&AnimatorInput { position: self.capsule.position.as_vec3(), ..input }, &terrain, dt);
+    }
+
+    fn count_events(&mut self) {
+        for fired in self.animator.events() {
+            let name = &self.settings.actions[fired.action].events[fired.event].name;
+            for own in self.event_counts.iter_mut().filter(|own| own.action == fired.action && own.name == *name) {
+                own.count = own.count.wrapping_add(1);
+            }
+        }
     }
 
     /// Turns toward a velocity that goes evenly from `from` to `to`. The first step starts facing it.
@@ -152,8 +200,8 @@ impl CharacterController {
             if let Some(yaw) = yaw_of(middle) {
                 self.yaw_goal = self.yaw + short_way(self.yaw, yaw);
             }
-            self.yaw =
-                self.yaw_goal + (self.yaw - self.yaw_goal) * f64::from(remaining(self.turn_half_life, slice.seconds));
+            self.yaw = self.yaw_goal
+                + (self.yaw - self.yaw_goal) * f64::from(remaining(self.settings.turn_half_life as f32, slice.seconds));
             start = slice.end;
         }
     }
@@ -171,7 +219,13 @@ impl AnyController for CharacterController {
         names.extend(self.animator.clips().iter().map(|clip| format!("weight.{clip}")));
         names.extend(feet().map(|foot| format!("planted.{foot}")));
         names.extend(feet().map(|foot| format!("footfalls.{foot}")));
-        names.extend(["phase", "playback_rate", "aim_weight"].map(String::from));
+        names.extend(["phase", "playback_rate", "aim_weight", "body_yaw", "in_air"].map(String::from));
+        names.extend(axis_names("spawn").into_iter().chain(axis_names("direction")));
+        let actions = &self.settings.actions;
+        names.extend(actions.iter().map(|action| format!("action_weight.{}", action.name)));
+        names.extend(
+            self.event_counts.iter().map(|event| format!("events.{}.{}", actions[event.action].name, event.name)),
+        );
         names
     }
 
@@ -190,17 +244,39 @@ impl AnyController for CharacterController {
             self.yaw_goal = self.yaw;
         }
 
+        let is_on = |index: usize| cell(index).is_some_and(|switch| switch != 0.0);
+        let first_set = Self::NAMED + self.settings.actions.len();
+        let first_axis = first_set + self.settings.sets.len();
+        let gait_set = (first_set..first_axis).position(is_on);
         let mut axes = BlendspaceInput::default();
-        for (slot, (value, channel)) in axes.values.iter_mut().zip(&self.inputs[Self::AXES..]).enumerate() {
-            *value = cell(Self::AXES + slot).unwrap_or(channel.default);
+        for (slot, (value, channel)) in axes.values.iter_mut().zip(&self.inputs[first_axis..]).enumerate() {
+            *value = cell(first_axis + slot).unwrap_or(channel.default);
         }
-        let is_aiming = cell(Self::AIMING).is_some_and(|switch| switch != 0.0);
-        let target = is_aiming.then(|| vector_from(cells, Self::TARGET, USUAL_TARGET));
-        let is_placed = (Self::PLACE..Self::AXES).any(|index| cell(index).is_some());
+        let target = is_on(Self::AIMING).then(|| vector_from(cells, Self::TARGET, USUAL_TARGET));
+        let is_placed = (Self::PLACE..Self::JUMP).any(|index| cell(index).is_some());
         let place = is_placed.then(|| vector_from(cells, Self::PLACE, Vec3::ZERO));
         let teleported = is_placed || before.is_none();
-        let input = AnimatorInput { target, axes, teleported, ..AnimatorInput::new(Vec3::ZERO, self.yaw(), velocity) };
+        let input = AnimatorInput {
+            target,
+            gait_set,
+            axes,
+            teleported,
+            ..AnimatorInput::new(Vec3::ZERO, self.yaw(), velocity)
+        };
         self.travel(input, before.unwrap_or(velocity), place, dt);
+        self.count_events();
+
+        // An event comes at the end of its step.
+        if is_on(Self::JUMP) {
+            self.capsule.jump(self.settings.jump.height);
+        }
+        for action in 0..self.settings.actions.len() {
+            match cell(Self::NAMED + action) {
+                Some(value) if value > 0.0 => self.animator.play(action),
+                Some(_) => self.animator.stop(action),
+                None => {}
+            }
+        }
     }
 
     fn append_values(&self, values: &mut Vec<f32>) {
@@ -210,5 +286,10 @@ impl AnyController for CharacterController {
         values.extend(self.animator.feet().iter().map(|foot| f32::from(foot.planted)));
         values.extend(self.animator.feet().iter().map(|foot| foot.footfalls as f32));
         values.extend([locomotion.phase, locomotion.playback_rate, self.animator.aim_weight()]);
+        values.extend([self.animator.yaw(), f32::from(self.animator.is_in_air())]);
+        let [origin, direction] = self.animator.shot().map_or([Vec3::ZERO; 2], |shot| [shot.origin, shot.direction]);
+        values.extend(origin.to_array().into_iter().chain(direction.to_array()));
+        values.extend((0..self.settings.actions.len()).map(|action| self.animator.action_weight(action)));
+        values.extend(self.event_counts.iter().map(|event| event.count as f32));
     }
 }

@@ -39,7 +39,7 @@ impl FeetStage {
             pins: Pins::new((0..body.legs().len()).map(|leg| body.leg_length(leg)), gait.clearance()),
             legs: Legs::new(settings, body, &gait),
             ride: Ride::new(body.longest_leg(), settings.ride_half_life as f32),
-            weight: settings.feet_weight as f32,
+            weight: Character::weight_if(settings.plays_feet, settings.feet_weight),
             is_placed: false,
             goals: vec![FootGoal::default(); body.legs().len()],
         })
@@ -54,7 +54,7 @@ impl FeetStage {
         let (seconds, stance) = (Ticker::seconds(dt) as f32, input.stance());
         if !self.is_placed || input.teleported || self.ride.is_teleport(input.position, stance.velocity, seconds) {
             self.is_placed = true;
-            self.ride.place(input.position, stance.velocity, terrain);
+            self.ride.place(input.position, stance.velocity, input.is_in_air, terrain);
             self.legs.drop = Default::default();
             self.pins.let_go();
         }
@@ -62,7 +62,7 @@ impl FeetStage {
             yaw: stance.yaw,
             speed: stance.velocity.length(),
             height: input.position.y,
-            carried: self.ride.follow(input.position, stance.velocity, terrain, seconds),
+            carried: self.ride.follow(input.position, stance.velocity, input.is_in_air, terrain, seconds),
             is_airborne: self.ride.state.is_airborne,
             probe: self.ride.probe(terrain),
             seconds,
@@ -74,7 +74,7 @@ impl FeetStage {
                 *goal = self.pins.goal(leg, toe, frame);
             }
         }
-        let weight = self.weight * input.feet_weight.clamp(0.0, 1.0) * self.ride.state.grip;
+        let weight = self.weight * input.feet_weight.clamp(0.0, 1.0) * self.ride.state.grip();
         if weight > 0.0 {
             let ride = self.ride.offset();
             let carriage = Carriage {

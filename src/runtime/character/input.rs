@@ -21,7 +21,11 @@ pub struct AnimatorInput {
     pub feet_weight: f32,
     /// The point in the world to aim at, while it aims.
     pub target: Option<Vec3>,
-    /// The blendspace's inputs.
+    /// Whether the game knows it to be off the ground. With a terrain, a jump and a fall are also told from `position`.
+    pub is_in_air: bool,
+    /// Which of the preset's other sets of gaits it moves by, if any.
+    pub gait_set: Option<usize>,
+    /// The blendspace's inputs, without those that the character's own motion drives.
     pub axes: BlendspaceInput,
 }
 
@@ -35,7 +39,17 @@ impl AnimatorInput {
     /// An input that does not aim, with the feet on and the blendspace's inputs at zero.
     pub fn new(position: Vec3, yaw: f32, velocity: Vec3) -> Self {
         let axes = BlendspaceInput::default();
-        Self { position, yaw, velocity, teleported: false, feet_weight: 1.0, target: None, axes }
+        Self {
+            position,
+            yaw,
+            velocity,
+            teleported: false,
+            feet_weight: 1.0,
+            target: None,
+            is_in_air: false,
+            gait_set: None,
+            axes,
+        }
     }
 
     pub(super) fn is_usable(&self) -> bool {

@@ -6,7 +6,7 @@ use crate::{
     preset::{Character, Locomotion, PresetError},
     runtime::{
         Body,
-        feet::{Carriage, FootGoal, FootState, Legs, Motion, Planner, Ride, Scene, Trend},
+        feet::{Carriage, FootGoal, FootState, Legs, Motion, Planner, Ride, RideState, Scene, Trend},
         gait::GaitPlayer,
         pose::Pose,
         terrain::{Floor, Terrain},
@@ -34,14 +34,16 @@ pub(super) struct Walker {
     own_weight: f32,
     weight: f32,
     goals: Vec<FootGoal>,
+    /// How far the feet stage last raised the body, in metres.
+    pub raised: f32,
 }
 
 impl Walker {
     pub fn new(locomotion: &Locomotion, settings: &Character, body: &Body) -> Result<Self, PresetError> {
         let gait = GaitPlayer::new(locomotion, settings, body)?;
         let leg_lengths = (0..body.legs().len()).map(|leg| body.leg_length(leg));
-        let own_weight =
-            if body.legs().iter().any(|leg| leg.bones.is_some()) { settings.feet_weight as f32 } else { 0.0 };
+        let has_knees = body.legs().iter().any(|leg| leg.bones.is_some());
+        let own_weight = Character::weight_if(has_knees && settings.plays_feet, settings.feet_weight);
         Ok(Self {
             planner: Planner::new(leg_lengths, &gait, settings.step_threshold as f32 / 100.0),
             legs: Legs::new(settings, body, &gait),
@@ -51,6 +53,7 @@ impl Walker {
             own_weight,
             weight: own_weight,
             goals: vec![FootGoal::default(); body.legs().len()],
+            raised: 0.0,
             gait,
         })
     }
@@ -61,6 +64,14 @@ impl Walker {
 
     pub fn highest_step(&self) -> f32 {
         self.ride.highest_step
+    }
+
+    pub fn ride(&self) -> &RideState {
+        &self.ride.state
+    }
+
+    pub fn motion(&self) -> &Motion {
+        &self.motion
     }
 
     pub fn ride_offset(&self) -> f32 {
@@ -76,6 +87,7 @@ impl Walker {
             self.ride.state = old.ride.state;
             self.legs.drop = old.legs.drop;
             self.motion = old.motion;
+            self.raised = old.raised;
             self.goals.clone_from(&old.goals);
         } else {
             self.place(input, &Floor { height: input.position.y });
@@ -86,7 +98,8 @@ impl Walker {
     pub fn place(&mut self, input: &AnimatorInput, terrain: &dyn Terrain) {
         self.weight = self.own_weight * input.feet_weight.clamp(0.0, 1.0);
         self.motion = Motion::at(input.stance());
-        self.ride.place(input.position, input.velocity.xz(), terrain);
+        self.ride.place(input.position, input.velocity.xz(), input.is_in_air, terrain);
+        self.gait.choose_set(input.gait_set);
         self.legs.drop = Default::default();
         let floor = Floor { height: input.position.y };
         let scene = scene(
@@ -114,7 +127,8 @@ impl Walker {
             return self.place(input, terrain);
         }
         self.weight = self.own_weight * input.feet_weight.clamp(0.0, 1.0);
-        let carried = self.ride.follow(input.position, to.velocity, terrain, seconds);
+        let carried = self.ride.follow(input.position, to.velocity, input.is_in_air, terrain, seconds);
+        self.gait.choose_set(input.gait_set);
         from.place += carried.xz();
         // In the air the legs go on over a floor that goes with them.
         let floor = Floor { height: input.position.y };
@@ -139,8 +153,8 @@ impl Walker {
         self.gait.apply(self.motion.speed(), pose);
     }
 
-    /// The feet stage. `seconds` have passed since it last ran.
-    pub fn apply_feet(&mut self, input: &AnimatorInput, seconds: f32, pose: &mut Pose) {
+    /// The feet stage. `seconds` have passed since it last ran, and `free_share` of the legs is left to it by the actions.
+    pub fn apply_feet(&mut self, input: &AnimatorInput, free_share: f32, seconds: f32, pose: &mut Pose) {
         let carriage = Carriage {
             position: input.position,
             yaw: self.motion.now.yaw,
@@ -148,11 +162,12 @@ impl Walker {
             ride: self.ride.offset(),
             unlocking: if self.planner.is_stepping() { 1.0 - self.gait.moving() } else { 0.0 },
             striding: self.gait.moving(),
-            weight: self.weight * self.ride.state.grip,
+            weight: self.weight * self.ride.state.grip() * free_share,
         };
+        self.raised = 0.0;
         if carriage.weight > 0.0 {
             self.legs.read(pose);
-            self.legs.plant(&self.goals, carriage, seconds, pose);
+            self.raised = self.legs.plant(&self.goals, carriage, seconds, pose);
         }
     }
 }

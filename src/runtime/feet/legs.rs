@@ -7,15 +7,17 @@ use super::{
     rig::{LegMoves, LegRig},
 };
 use crate::{
-    math::{plan::wrapped, remaining, spring::Spring},
+    math::{plan::wrapped, remaining, smoothstep, spring::Spring},
     preset::Character,
     runtime::{Body, gait::GaitPlayer, pose::Pose},
 };
 use glam::{Affine3A, Quat, Vec3, Vec3A};
-use std::sync::Arc;
+use std::{f32::consts::PI, sync::Arc};
 
 /// In radians. A planted foot that is turned further than this from the legs pivots on its toe.
 const MOST_FOOT_TURN: f32 = 0.9;
+/// In radians. One that would be this near to backward comes in line with them, so that it does not flip to their other side.
+const BACKWARD_FOOT: f32 = 1.3;
 /// The heel is counted on for this share of what a leg cannot reach, and the hips come down for the rest.
 const HEEL_SHARE: f32 = 0.6;
 /// As a share of a leg's length: an ankle may be this much lower than in the idle, as it rolls over its heel.
@@ -112,8 +114,8 @@ impl Legs {
         Some(Vec3::from(self.rig.leg(leg, &self.matrices)?.toe) - Vec3::Y * self.planted_heights[leg])
     }
 
-    /// `seconds` have passed since the last frame.
-    pub fn plant(&mut self, goals: &[FootGoal], carriage: Carriage, seconds: f32, pose: &mut Pose) {
+    /// `seconds` have passed since the last frame. Gives how far the body has been raised, in metres.
+    pub fn plant(&mut self, goals: &[FootGoal], carriage: Carriage, seconds: f32, pose: &mut Pose) -> f32 {
         let Carriage { position, yaw, weight, .. } = carriage;
         let ride_height = position.y + carriage.ride;
         let character_from_world = Quat::from_rotation_y(-yaw);
@@ -147,8 +149,9 @@ impl Legs {
         }
         self.rig.write(&self.moves, &self.matrices, pose);
         let parts = &self.body.parts;
-        let raised = weight * (carriage.ride - drop) / parts.standing.metres_per_unit;
-        pose.move_roots(&parts.roots, Quat::IDENTITY, Vec3::Y * raised);
+        let raised = weight * (carriage.ride - drop);
+        pose.move_roots(&parts.roots, Quat::IDENTITY, Vec3::Y * raised / parts.standing.metres_per_unit);
+        raised
     }
 
     /// Gives the turn that the pose has been given.
@@ -168,6 +171,7 @@ impl Legs {
     fn target(&self, goal: &FootGoal, toe: Vec3A, character_from_world: Quat, carriage: Carriage) -> Target {
         let wanted = wrapped(goal.yaw - carriage.yaw - carriage.leg_turn);
         let yaw = wanted / (1.0 + (wanted / MOST_FOOT_TURN).powi(4)).sqrt().sqrt();
+        let yaw = yaw * smoothstep((PI - wanted.abs()) / BACKWARD_FOOT);
         let mut turn = Quat::from_rotation_y(yaw);
         if goal.normal.x != 0.0 || goal.normal.z != 0.0 {
             let normal = Vec3A::from(character_from_world * goal.normal.normalize_or(Vec3::Y));

@@ -21,5 +21,5 @@ pub(super) use {
     motion::{Motion, Stance, Trend},
     pins::{Frame, Pins, PosedToe},
     planner::{Planner, Scene},
-    ride::Ride,
+    ride::{Ride, RideState},
 };

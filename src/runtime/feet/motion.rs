@@ -49,7 +49,7 @@ pub(crate) struct Motion {
     /// The length and the direction of its velocity, which are asked for many times a tick.
     speed: f32,
     way: Vec2,
-    acceleration: Vec2,
+    pub acceleration: Vec2,
     /// In radians a second.
     pub yaw_rate: f32,
 }

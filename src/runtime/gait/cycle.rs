@@ -24,7 +24,7 @@ const LEAST_SPEED: f32 = 1e-3;
 pub(super) struct Source {
     /// Its place among the animator's clips.
     pub slot: usize,
-    /// With its speed in metres a second.
+    /// With its speeds in metres a second.
     pub gait: GaitClip,
     /// Whether it is turned to go straight ahead, whichever way it goes in its file.
     pub goes_ahead: bool,
@@ -69,6 +69,11 @@ impl Cycle {
         };
         cycle.steps = cycle.toe_paths(body, clip).iter().map(|path| StepShape::of(path, clearance)).collect();
         cycle
+    }
+
+    /// The speed at which it takes over from the slower cycle, where the two are not blended.
+    pub fn threshold(&self) -> Option<f32> {
+        (self.gait.threshold > 0.0).then_some(self.gait.threshold as f32)
     }
 
     pub fn speed(&self) -> f32 {

@@ -29,101 +29,160 @@ const LEAST_SECONDS: f32 = 1e-3;
 
 #[derive(Debug)]
 pub(super) struct Library {
-    /// The idle, and then each moving clip once.
+    /// The idle, each moving clip once, and then those of the other sets.
     pub clips: Vec<String>,
-    pub idle: PackedClip,
+    /// The locomotion's own, and then each of the others.
+    pub sets: Vec<Set>,
     pub standing_pose: Pose,
-    /// The first is the slowest that goes forward.
+    /// Of all the sets. The first is the locomotion's slowest that goes forward.
     pub cycles: Vec<Cycle>,
     /// Where the section is a line.
     pub line: Option<Line>,
-    /// Where each toe is in the idle, in the character's space, at its planted height.
-    pub homes: Vec<Vec3>,
     /// In metres.
     pub clearance: f32,
 }
 
+/// How the character stands in one set of gaits.
+#[derive(Clone, Debug)]
+pub(super) struct Set {
+    pub idle: PackedClip,
+    /// The idle's place among the clips.
+    pub idle_slot: usize,
+    /// Where each toe is in the idle, in the character's space, at its planted height.
+    pub homes: Vec<Vec3>,
+    /// Whether it moves by the locomotion's own cycles.
+    pub borrows_gaits: bool,
+}
+
+/// Gathers the clips and the cycles of one set after another.
+struct Gathered<'a> {
+    body: &'a Body,
+    locomotion: &'a Locomotion,
+    settings: &'a Character,
+    clearance: f32,
+    clips: Vec<String>,
+    cycles: Vec<Cycle>,
+}
+
 impl Library {
-    pub fn new(locomotion: &Locomotion, settings: &Character, body: &Body) -> Result<(Self, Ways), PresetError> {
+    /// With the ways of each set.
+    pub fn new(locomotion: &Locomotion, settings: &Character, body: &Body) -> Result<(Self, Vec<Ways>), PresetError> {
         let controller = LocomotionController::new(locomotion)?;
         let mut binder = Binder::of_body(body, "the body");
         for field in locomotion.clip_fields() {
             binder.source_clip(&field.path, field.clip);
         }
+        bind_sets(settings, &mut binder);
         binder.finish()?;
 
-        let mut clips = controller.clips().to_vec();
         let clearance = (settings.clearance as f32).min(MOST_CLEARANCE * body.longest_leg());
-        let cycle = |source: &Source, is_reversed: bool| Cycle::new(source, is_reversed, body, clearance);
-        let (mut cycles, ways) = match locomotion.kind {
-            LocomotionKind::Line => line_cycles(locomotion, settings, &clips, body, cycle),
-            LocomotionKind::Gaits => set_cycles(locomotion, settings, &mut clips, cycle),
-        };
+        let mut all =
+            Gathered { body, locomotion, settings, clearance, clips: controller.clips().to_vec(), cycles: Vec::new() };
+        let mut ways = vec![match locomotion.kind {
+            LocomotionKind::Line => all.add_line(),
+            LocomotionKind::Gaits => all.add_gaits(&locomotion.gaits, &locomotion.other_ways),
+        }];
+        let idle = body.find_clip(&locomotion.idle_clip).or(body.parts.stance);
+        let idle = idle.map_or_else(|| PackedClip::rest(body.skeleton()), |index| body.packed(index));
+        let mut sets = vec![Set { homes: homes(body, &idle, &all.cycles[0]), idle, idle_slot: 0, borrows_gaits: true }];
+        for own in &settings.sets {
+            let mut set = Set { borrows_gaits: own.gaits.is_empty(), ..sets[0].clone() };
+            if let Some(idle) = body.find_clip(&own.idle_clip) {
+                set.idle = body.packed(idle);
+                set.idle_slot = all.slot_of(&own.idle_clip);
+                set.homes = homes(body, &set.idle, &all.cycles[0]);
+            }
+            ways.push(if set.borrows_gaits { ways[0].clone() } else { all.add_gaits(&own.gaits, &own.other_ways) });
+            sets.push(set);
+        }
+        let Gathered { clips, mut cycles, .. } = all;
         if let Some((first, others)) = cycles.split_first_mut() {
             for other in others {
                 other.align_with(first);
             }
         }
-        let idle = body.find_clip(&locomotion.idle_clip).or(body.parts.stance);
-        let idle = idle.map_or_else(|| PackedClip::rest(body.skeleton()), |index| body.packed(index));
-        let homes = homes(body, &idle, &cycles[0]);
         let line = if let Mode::Line(line) = controller.mode { Some(line) } else { None };
         let mut standing_pose = Pose::rest(body.skeleton());
-        Mixer::new(body.skeleton()).sample(&idle, 0.0, &mut standing_pose);
-        Ok((Self { clips, idle, standing_pose, cycles, line, homes, clearance }, ways))
+        Mixer::new(body.skeleton()).sample(&sets[0].idle, 0.0, &mut standing_pose);
+        Ok((Self { clips, sets, standing_pose, cycles, line, clearance }, ways))
     }
 }
 
-fn set_cycles(
-    locomotion: &Locomotion,
-    settings: &Character,
-    clips: &mut Vec<String>,
-    cycle: impl Fn(&Source, bool) -> Cycle,
-) -> (Vec<Cycle>, Ways) {
-    clips.extend(locomotion.other_ways.iter().map(|gait| gait.clip.clone()));
-    let mut sources = Vec::new();
-    for (index, gait) in locomotion.gaits.iter().chain(&locomotion.other_ways).enumerate() {
-        let goes_ahead = index < locomotion.gaits.len();
-        let direction = if goes_ahead { 0.0 } else { gait.direction };
-        let gait = GaitClip { speed: gait.speed * locomotion.metres_per_second(), direction, ..gait.clone() };
-        sources.push(Source { slot: index + 1, gait, goes_ahead });
-    }
-    let mut cycles: Vec<Cycle> = sources.iter().map(|source| cycle(source, false)).collect();
-    let backward: Vec<f32> = cycles.iter().filter(|own| is_same_way(own.direction, PI)).map(Cycle::speed).collect();
-    for source in sources.iter().filter(|source| source.goes_ahead && settings.plays_backward) {
-        let speed = source.gait.speed as f32;
-        if !backward.iter().any(|own| (own / COVERED_BY..=own * COVERED_BY).contains(&speed)) {
-            cycles.push(cycle(source, true));
+/// Finds the clips of the character's other sets.
+pub(crate) fn bind_sets(settings: &Character, binder: &mut Binder<'_>) {
+    for (index, set) in settings.sets.iter().enumerate() {
+        binder.source_clip(&format!("character.sets[{index}].idle_clip"), &set.idle_clip);
+        for gait in set.gaits.iter().chain(&set.other_ways) {
+            binder.source_clip(&format!("character.sets[{index}].gaits"), &gait.clip);
         }
     }
-    let ways = Ways::of_set(&cycles);
-    (cycles, ways)
 }
 
-fn line_cycles(
-    locomotion: &Locomotion,
-    settings: &Character,
-    clips: &[String],
-    body: &Body,
-    cycle: impl Fn(&Source, bool) -> Cycle,
-) -> (Vec<Cycle>, Ways) {
-    let mut sources: Vec<Source> = Vec::new();
-    let mut forward = Vec::new();
-    for name in locomotion.moving_clips() {
-        let known = sources.iter().position(|source| source.gait.clip == name);
-        forward.push(known.unwrap_or(sources.len()));
-        if known.is_none() {
-            let slot = clips.iter().position(|clip| clip == name).unwrap_or(clips.len() - 1);
-            sources.push(Source { slot, gait: whole_clip(name, body), goes_ahead: true });
+impl Gathered<'_> {
+    /// A clip's place among the clips. One that is new goes last.
+    fn slot_of(&mut self, clip: &str) -> usize {
+        self.clips.iter().rposition(|own| own == clip).unwrap_or_else(|| {
+            self.clips.push(clip.to_owned());
+            self.clips.len() - 1
+        })
+    }
+
+    fn add_cycle(&mut self, source: &Source, is_reversed: bool) {
+        self.cycles.push(Cycle::new(source, is_reversed, self.body, self.clearance));
+    }
+
+    fn add_gaits(&mut self, forward: &[GaitClip], other_ways: &[GaitClip]) -> Ways {
+        let (first, in_metres) = (self.cycles.len(), self.locomotion.metres_per_second());
+        let mut sources = Vec::new();
+        for (index, gait) in forward.iter().chain(other_ways).enumerate() {
+            let goes_ahead = index < forward.len();
+            let direction = if goes_ahead { 0.0 } else { gait.direction };
+            let gait = GaitClip {
+                speed: gait.speed * in_metres,
+                threshold: gait.threshold * in_metres,
+                direction,
+                ..gait.clone()
+            };
+            sources.push(Source { slot: self.slot_of(&gait.clip), gait, goes_ahead });
         }
+        for source in &sources {
+            self.add_cycle(source, false);
+        }
+        let plays_backward = self.settings.plays_backward;
+        let backward: Vec<f32> =
+            self.cycles[first..].iter().filter(|own| is_same_way(own.direction, PI)).map(Cycle::speed).collect();
+        for source in sources.iter().filter(|source| source.goes_ahead && plays_backward) {
+            let speed = source.gait.speed as f32;
+            if !backward.iter().any(|own| (own / COVERED_BY..=own * COVERED_BY).contains(&speed)) {
+                self.add_cycle(source, true);
+            }
+        }
+        Ways::of_set(&self.cycles, first)
     }
-    let mut cycles: Vec<Cycle> = sources.iter().map(|source| cycle(source, false)).collect();
-    let mut backward = Vec::new();
-    if settings.plays_backward {
-        cycles.extend(sources.iter().map(|source| cycle(source, true)));
-        backward.extend(forward.iter().map(|index| index + sources.len()));
+
+    fn add_line(&mut self) -> Ways {
+        let mut sources: Vec<Source> = Vec::new();
+        let mut forward = Vec::new();
+        for name in self.locomotion.moving_clips() {
+            let known = sources.iter().position(|source| source.gait.clip == name);
+            forward.push(known.unwrap_or(sources.len()));
+            if known.is_none() {
+                let slot = self.clips.iter().position(|clip| clip == name).unwrap_or(self.clips.len() - 1);
+                sources.push(Source { slot, gait: whole_clip(name, self.body), goes_ahead: true });
+            }
+        }
+        for source in &sources {
+            self.add_cycle(source, false);
+        }
+        let mut backward = Vec::new();
+        if self.settings.plays_backward {
+            for source in &sources {
+                self.add_cycle(source, true);
+            }
+            backward.extend(forward.iter().map(|index| index + sources.len()));
+        }
+        Ways::of_line(forward, backward)
     }
-    (cycles, Ways::of_line(forward, backward))
 }
 
 /// A line's clip as a gait. It has a cycle for each of its first foot's contacts.

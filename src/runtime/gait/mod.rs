@@ -6,6 +6,8 @@ mod library;
 mod step_shape;
 mod ways;
 
+#[cfg(feature = "tools")]
+pub(crate) use library::bind_sets;
 pub(crate) use step_shape::SwingPoint;
 
 use super::{
@@ -34,6 +36,8 @@ const LEAST_WEIGHT: f32 = 1e-3;
 const RATE_HALF_LIFE: f32 = 0.04;
 /// In seconds.
 const LEG_TURN_HALF_LIFE: f32 = 0.09;
+/// In seconds: how fast one set of gaits gives way to another.
+const SET_HALF_LIFE: f32 = 0.1;
 /// The legs are turned in full from this share of the slowest gait's speed up. Slower steps need no turn.
 const FULL_TURN_PACE: f32 = 0.6;
 
@@ -89,6 +93,7 @@ struct Limits {
     rate_share: f32,
     longest_stride: f32,
     most_leg_turn: f32,
+    weight: f32,
 }
 
 /// What the mix is on its way to.
@@ -108,7 +113,13 @@ pub(crate) struct GaitPlayer {
     body: Body,
     library: Arc<Library>,
     limits: Limits,
-    ways: Ways,
+    /// Each set's.
+    ways: Vec<Ways>,
+    /// The set that it moves by, and each set's share of the idle.
+    set: usize,
+    set_shares: Vec<Spring<f32>>,
+    /// Where each toe is in that idle.
+    homes: Vec<Vec3>,
     goal: Goal,
     /// Each cycle's share of what moves, and the share of the pose that moves.
     shares: Vec<f32>,
@@ -135,11 +146,15 @@ impl GaitPlayer {
             rate_share: settings.rate_share as f32,
             longest_stride: settings.longest_stride as f32,
             most_leg_turn: settings.most_leg_turn.to_radians() as f32,
+            weight: Character::weight_if(settings.plays_gaits, settings.gaits_weight),
         };
         Ok(Self {
             body: body.clone(),
             limits,
             ways,
+            set: 0,
+            set_shares: (0..library.sets.len()).map(|set| Spring::at(f32::from(set == 0))).collect(),
+            homes: library.sets[0].homes.clone(),
             goal: Goal { shares: shares.clone(), ..Goal::default() },
             shares,
             moving: Spring::default(),
@@ -155,7 +170,14 @@ impl GaitPlayer {
 
     /// Goes on from where an earlier player was. Returns whether it has the same cycles, so that the steps go on too.
     pub fn resume(&mut self, old: &Self) -> bool {
-        self.ways.resume(&old.ways);
+        for (ways, old) in self.ways.iter_mut().zip(&old.ways) {
+            ways.resume(old);
+        }
+        if self.set_shares.len() == old.set_shares.len() {
+            self.set = old.set;
+            self.set_shares.clone_from(&old.set_shares);
+            self.blend_homes();
+        }
         self.moving = old.moving;
         self.rate = old.rate;
         self.leg_turn = old.leg_turn;
@@ -176,7 +198,30 @@ impl GaitPlayer {
 
     /// Where each toe is in the idle, in the character's space.
     pub fn homes(&self) -> &[Vec3] {
-        &self.library.homes
+        &self.homes
+    }
+
+    /// Goes over to one of the character's other sets, or with none to the locomotion's own. The phase runs on.
+    pub fn choose_set(&mut self, other: Option<usize>) {
+        self.set = other.filter(|&other| other < self.library.sets.len() - 1).map_or(0, |other| other + 1);
+    }
+
+    /// The other set that it moves by, if any.
+    pub fn other_set(&self) -> Option<usize> {
+        self.set.checked_sub(1)
+    }
+
+    fn blend_homes(&mut self) {
+        self.homes.fill(Vec3::ZERO);
+        for (set, share) in self.library.sets.iter().zip(&self.set_shares) {
+            for (home, own) in self.homes.iter_mut().zip(&set.homes) {
+                *home += *own * share.value;
+            }
+        }
+    }
+
+    fn slowest_speed(&self) -> f32 {
+        self.library.cycles[self.ways[self.set].slowest()].speed()
     }
 
     /// The leg that is another's mirror image.
@@ -211,11 +256,7 @@ impl GaitPlayer {
 
     /// From 0 at a standstill to 1 at a speed that is a real walk.
     pub fn walking_share(&self, speed: f32) -> f32 {
-        if self.is_moving_at(speed) {
-            (speed / (FULL_TURN_PACE * self.library.cycles[0].speed())).min(1.0)
-        } else {
-            0.0
-        }
+        if self.is_moving_at(speed) { (speed / (FULL_TURN_PACE * self.slowest_speed())).min(1.0) } else { 0.0 }
     }
 
     /// The legs' turn, in radians; and what it is on its way to at a walk.
@@ -267,21 +308,22 @@ impl GaitPlayer {
         let Limits { rates: [slowest, fastest], speed_unit, normal_rate, most_leg_turn, .. } = self.limits;
         let line_speed = f64::from(demand.speed) / speed_unit;
         self.goal.speed = demand.speed;
-        self.goal.segment = self.library.line.as_ref().and_then(|line| line.choose(self.goal.segment, line_speed));
-        if !self.is_moving_at(demand.speed) || (self.library.line.is_some() && self.goal.segment.is_none()) {
+        let line = self.library.line.as_ref().filter(|_| self.library.sets[self.set].borrows_gaits);
+        self.goal.segment = line.and_then(|line| line.choose(self.goal.segment, line_speed));
+        if !self.is_moving_at(demand.speed) || (line.is_some() && self.goal.segment.is_none()) {
             self.goal.moving = 0.0;
             self.goal.rate = demand.least_rate.min(fastest);
-            self.ways.rest();
+            self.ways[self.set].rest();
             return;
         }
         let wanted = Wanted { speed: demand.speed, direction: demand.direction, segment: self.goal.segment };
-        let direction = self.ways.choose(&self.library.cycles, wanted, &mut self.goal.shares);
+        let direction = self.ways[self.set].choose(&self.library.cycles, wanted, &mut self.goal.shares);
         let short_of_it = wrapped(demand.direction - direction);
         // Going straight backward with only a forward walk, the legs stay turned to the side that they were.
         let flips = short_of_it.abs() > 3.0 && short_of_it * self.goal.leg_turn < 0.0;
         self.goal.leg_turn = if flips { -short_of_it } else { short_of_it }.clamp(-most_leg_turn, most_leg_turn);
 
-        if let Some(line) = &self.library.line {
+        if let Some(line) = line {
             let rate = (line.rate(self.goal.segment, line_speed) / normal_rate) as f32;
             self.goal.rate = (rate * demand.hurry).max(demand.least_rate).min(rate.max(fastest));
             self.goal.moving = 1.0;
@@ -299,7 +341,9 @@ impl GaitPlayer {
         // The clips that still play decide the rate, and those that are coming decide how much of the idle is left.
         let rate = rate_for(demand.speed / speed_of(&self.shares)) * demand.hurry;
         let pace = demand.speed / speed_of(&self.goal.shares);
-        let moving = if pace < 1.0 { pace / rate_for(pace) } else { 1.0 };
+        // A gait that has taken over at a threshold shortens its stride, and takes in none of the idle.
+        let has_taken_over = self.playing(&self.goal.shares).any(|(cycle, _)| cycle.threshold().is_some());
+        let moving = if pace < 1.0 && !has_taken_over { pace / rate_for(pace) } else { 1.0 };
         self.goal.rate = rate.max(demand.least_rate).min(fastest);
         self.goal.moving = moving;
     }
@@ -307,6 +351,10 @@ impl GaitPlayer {
     /// Plays the goal at once.
     pub fn snap(&mut self) {
         self.shares.copy_from_slice(&self.goal.shares);
+        for (set, share) in self.set_shares.iter_mut().enumerate() {
+            *share = Spring::at(f32::from(set == self.set));
+        }
+        self.blend_homes();
         self.moving = Spring::at(self.goal.moving);
         self.rate = self.goal.rate;
         self.leg_turn = Spring::at(self.goal.leg_turn * self.walking_share(self.goal.speed));
@@ -319,8 +367,26 @@ impl GaitPlayer {
         self.rate = self.goal.rate;
     }
 
+    /// Returns whether one set is still giving way to another.
+    fn fade_sets(&mut self, seconds: f32) -> bool {
+        let own = self.set_shares[self.set].value;
+        if own == 1.0 {
+            return false;
+        }
+        for (set, share) in self.set_shares.iter_mut().enumerate() {
+            share.follow(
+                f32::from(set == self.set),
+                if own > 1.0 - LEAST_WEIGHT { 0.0 } else { SET_HALF_LIFE },
+                seconds,
+            );
+        }
+        self.blend_homes();
+        true
+    }
+
     pub fn advance(&mut self, seconds: f32) {
-        let left = remaining(self.limits.fade_half_life, seconds);
+        let least_half_life = if self.fade_sets(seconds) { SET_HALF_LIFE } else { 0.0 };
+        let left = remaining(self.limits.fade_half_life.max(least_half_life), seconds);
         let fade = |value: f32, goal: f32| {
             let faded = goal + (value - goal) * left;
             if (faded - goal).abs() < LEAST_WEIGHT && goal == 0.0 { goal } else { faded }
@@ -348,22 +414,27 @@ impl GaitPlayer {
     }
 
     pub fn pass_time(&mut self, dt: f32) {
-        let length = f64::from(self.library.idle.duration());
-        self.idle_seconds = if length > 0.0 { (self.idle_seconds + Ticker::seconds(dt)) % length } else { 0.0 };
+        self.idle_seconds += Ticker::seconds(dt);
     }
 
     /// Sets every joint of `pose`, and [`Self::mix`]. `speed` is the character's.
     pub fn apply(&mut self, speed: f32, pose: &mut Pose) {
-        let moving = self.moving();
-        let Self { library, shares, cycles, mix, .. } = self;
+        let moving = self.moving() * self.limits.weight;
+        let Self { library, shares, set_shares, cycles, idle_seconds, mix, .. } = self;
         let playing =
             library.cycles.iter().zip(shares.iter().map(|share| share * moving)).filter(|(_, own)| *own > 0.0);
         let layers = playing.clone().map(|(cycle, weight)| (&cycle.packed, cycle.time_at(*cycles), weight));
-        let idle = (&library.idle, self.idle_seconds as f32, 1.0 - moving);
-        self.mixer.mix(std::iter::once(idle).chain(layers)).write_pose(pose);
+        let idles = library.sets.iter().zip(set_shares.iter().map(|share| share.value.max(0.0) * (1.0 - moving)));
+        let standing = idles
+            .clone()
+            .filter(|(_, own)| *own > 0.0)
+            .map(|(set, weight)| (&set.idle, set.idle.looped(*idle_seconds), weight));
+        self.mixer.mix(standing.chain(layers)).write_pose(pose);
 
         mix.weights.fill(0.0);
-        mix.weights[0] = 1.0 - moving;
+        for (set, weight) in idles {
+            mix.weights[set.idle_slot] += weight;
+        }
         // A clip that travels off the model's facing is turned, so that its feet go the way that the character does.
         let mut clip_turn = Vec2::X * (1.0 - moving);
         for (cycle, weight) in playing {

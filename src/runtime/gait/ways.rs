@@ -24,6 +24,8 @@ const KEPT_BY: f32 = 20.0 * PI / 180.0;
 const MOST_STRETCH: f32 = 1.6;
 /// A way that plays is kept for this many times as far, so that it does not flicker.
 const KEPT_STRETCH: f32 = 1.15;
+/// A gait that has taken over at a threshold is kept down to this share of it, for the same reason.
+const KEPT_THRESHOLD: f32 = 0.92;
 
 #[derive(Clone, Debug)]
 struct Way {
@@ -34,6 +36,8 @@ struct Way {
     speeds: [f32; 2],
     /// Whether it was played the last time.
     is_playing: bool,
+    /// The cycle that has taken over at its threshold, if one has.
+    taken_over: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +58,7 @@ pub(super) struct Wanted {
 
 impl Way {
     fn new(direction: f32, cycles: Vec<usize>) -> Self {
-        Self { direction, cycles, speeds: [0.0, f32::INFINITY], is_playing: false }
+        Self { direction, cycles, speeds: [0.0, f32::INFINITY], is_playing: false, taken_over: None }
     }
 
     fn suits(&self, speed: f32) -> bool {
@@ -63,7 +67,7 @@ impl Way {
     }
 
     /// Adds `weight`, shared between the two cycles whose blend has the speed.
-    fn share(&self, cycles: &[Cycle], wanted: Wanted, weight: f32, shares: &mut [f32]) {
+    fn share(&mut self, cycles: &[Cycle], wanted: Wanted, weight: f32, shares: &mut [f32]) {
         let last = self.cycles.len() - 1;
         if let Some(segment) = wanted.segment {
             shares[self.cycles[segment.min(last)]] += weight;
@@ -73,7 +77,12 @@ impl Way {
         let (slow, fast) = (self.cycles[next.saturating_sub(1)], self.cycles[next.min(last)]);
         // A blend goes the blend of the strides in the blend of the times.
         let shortfall = |cycle: usize| wanted.speed * cycles[cycle].seconds - cycles[cycle].stride;
-        let to_fast = share_of(shortfall(slow), shortfall(slow) - shortfall(fast));
+        let mut to_fast = share_of(shortfall(slow), shortfall(slow) - shortfall(fast));
+        if let Some(threshold) = cycles[fast].threshold() {
+            let kept = if self.taken_over == Some(fast) { KEPT_THRESHOLD } else { 1.0 };
+            to_fast = f32::from(wanted.speed >= kept * threshold);
+        }
+        self.taken_over = Some(if to_fast > 0.0 { fast } else { slow });
         shares[slow] += weight * (1.0 - to_fast);
         shares[fast] += weight * to_fast;
     }
@@ -87,10 +96,10 @@ impl Ways {
         Self { ways }
     }
 
-    /// The first of `cycles` goes forward.
-    pub fn of_set(cycles: &[Cycle]) -> Self {
+    /// The set has `cycles` from `first` on, and that one goes forward.
+    pub fn of_set(cycles: &[Cycle], first: usize) -> Self {
         let mut ways: Vec<Way> = Vec::new();
-        for (index, cycle) in cycles.iter().enumerate() {
+        for (index, cycle) in cycles.iter().enumerate().skip(first) {
             match ways.iter_mut().find(|way| is_same_way(way.direction, cycle.direction)) {
                 Some(way) => way.cycles.push(index),
                 None => ways.push(Way::new(cycle.direction, vec![index])),
@@ -143,6 +152,11 @@ impl Ways {
             0.0 => right,
             _ => bearing(Vec2::lerp(toward(right), toward(left), left_weight)),
         }
+    }
+
+    /// The slowest cycle that goes forward.
+    pub fn slowest(&self) -> usize {
+        self.ways[0].cycles[0]
     }
 
     /// Forgets which ways were playing.

@@ -34,9 +34,13 @@ pub enum Space {
 impl Pose {
     /// Moves each joint toward `layer` by its weight in `mask`. A joint of weight 0 keeps its local transform exactly.
     pub fn override_with(&mut self, layer: &Self, mask: &Mask, space: Space, skeleton: &Skeleton) {
+        // A joint that is the layer's, on a parent that is too, is so in either space.
+        let is_inner = |joint: usize| {
+            mask.weight(joint) == 1.0 && skeleton.parent(joint).is_some_and(|parent| mask.weight(parent) == 1.0)
+        };
         self.lay(
             mask,
-            space,
+            |joint| space == Space::Model && !is_inner(joint),
             skeleton,
             |joint, _| layer.local(joint),
             |joint, _| layer.model_rotation(skeleton, joint),
@@ -50,7 +54,7 @@ impl Pose {
             |joint| layer.model_rotation(skeleton, joint) * reference.model_rotation(skeleton, joint).inverse();
         self.lay(
             mask,
-            space,
+            |_| space == Space::Model,
             skeleton,
             |joint, own| own.plus(&layer.local(joint), &reference.local(joint)),
             |joint, own| change(joint) * own,
@@ -61,7 +65,7 @@ impl Pose {
     fn lay(
         &mut self,
         mask: &Mask,
-        space: Space,
+        is_in_model_space: impl Fn(usize) -> bool,
         skeleton: &Skeleton,
         local: impl Fn(usize, Transform) -> Transform,
         model: impl Fn(usize, Quat) -> Quat,
@@ -72,13 +76,13 @@ impl Pose {
         for joint in masked().rev() {
             let (own, weight) = (self.local(joint), mask.weight(joint));
             let mut mixed = own.mix(&local(joint, own), weight);
-            if space == Space::Model {
+            if is_in_model_space(joint) {
                 let own = self.model_rotation(skeleton, joint);
                 mixed.rotation = own.slerp(model(joint, own), weight);
             }
             self.set_local(joint, mixed);
         }
-        for joint in masked().filter(|_| space == Space::Model) {
+        for joint in masked().filter(|&joint| is_in_model_space(joint)) {
             let parent = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| self.model_rotation(skeleton, parent));
             let held = self.local(joint);
             self.set_local(joint, Transform { rotation: (parent.inverse() * held.rotation).normalize(), ..held });
@@ -92,27 +96,45 @@ impl Pose {
         }
     }
 
-    /// Becomes the weighted mean of some poses, in whatever order they come. Each rotation is taken on the side of
+    /// Gives `joints` the weighted mean of some poses, in whatever order they come. Each rotation is taken on the side of
     /// `near`, which also stands in where there is no weight.
-    pub(crate) fn set_mean<'a>(&mut self, poses: impl Iterator<Item = (&'a Self, f32)>, near: &Self) {
-        self.locals.fill(Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY * 0.0, scale: Vec3::ZERO });
+    pub(crate) fn set_mean<'a>(&mut self, joints: &[usize], poses: impl Iterator<Item = (&'a Self, f32)>, near: &Self) {
+        for &joint in joints {
+            self.locals[joint] =
+                Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY * 0.0, scale: Vec3::ZERO };
+        }
         let mut total = 0.0;
         for (pose, weight) in poses {
             total += weight;
-            for ((sum, own), near) in self.locals.iter_mut().zip(&pose.locals).zip(&near.locals) {
+            for &joint in joints {
+                let (sum, own) = (&mut self.locals[joint], &pose.locals[joint]);
                 sum.translation += own.translation * weight;
-                sum.rotation += own.rotation * weight.copysign(own.rotation.dot(near.rotation));
+                sum.rotation += own.rotation * weight.copysign(own.rotation.dot(near.locals[joint].rotation));
                 sum.scale += own.scale * weight;
             }
         }
-        for (sum, near) in self.locals.iter_mut().zip(&near.locals) {
+        for &joint in joints {
+            let sum = self.locals[joint];
             let mean = Transform {
                 translation: sum.translation / total,
                 rotation: unit_rotation(sum.rotation),
                 scale: sum.scale / total,
             };
-            *sum = if total > 0.0 { mean } else { *near };
+            self.locals[joint] = if total > 0.0 { mean } else { near.locals[joint] };
         }
+    }
+
+    /// Adds to `joints` a share of what takes `reference` to `layer`.
+    pub(crate) fn add_share(&mut self, joints: &[usize], layer: &Self, reference: &Self, share: f32) {
+        for &joint in joints {
+            let reference = reference.local(joint);
+            self.set_local(joint, self.local(joint).plus(&reference.mix(&layer.local(joint), share), &reference));
+        }
+    }
+
+    /// The joints that are not as `other` has them.
+    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
+        (0..self.locals.len()).filter(|&joint| self.locals[joint] != other.local(joint))
     }
 
     /// The product of the rotations from the root down to `joint`.

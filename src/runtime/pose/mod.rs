@@ -3,6 +3,7 @@
 //! A joint is an index into its [`Skeleton`]. "Model space" is the space above the skeleton's roots.
 
 pub(crate) mod clip;
+mod fade;
 mod ik;
 mod layer;
 mod matrices;
@@ -11,6 +12,7 @@ mod packed;
 mod skeleton;
 
 pub use clip::{Clip, Interpolation, Track};
+pub(crate) use fade::Fade;
 pub use ik::TwoBoneChain;
 pub use layer::{Mask, Space};
 pub use matrices::MatrixStage;
@@ -81,6 +83,7 @@ impl Transform {
         match share {
             ..=0.0 => *self,
             1.0.. => *other,
+            _ if self == other => *self,
             _ => Self {
                 translation: self.translation.lerp(other.translation, share),
                 rotation: self.rotation.slerp(other.rotation, share).normalize(),

@@ -12,6 +12,10 @@ pub(super) fn check(section: &Aim, character: &Asset, problems: &mut Vec<Problem
     let (mut barrel, unbound) = barrel(section, character, &section.authoring.staging);
     let is_bound = unbound.is_empty();
     problems.extend(unbound);
+    // A character turns its trunk to aim one held pose, so that need not sweep.
+    if section.kind == SweepKind::Poses && section.poses.windows(2).all(|pair| pair[0] == pair[1]) {
+        return;
+    }
     let Some(controller) = AimController::new(section).ok().filter(|_| is_bound && section.has_sweep()) else { return };
     let calibration = Calibration::measure(&mut barrel, section);
     problems.extend(calibration.findings(section).into_iter().map(|finding| Problem::warning("aim.clip", finding)));

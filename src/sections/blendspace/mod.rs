@@ -3,6 +3,7 @@
 pub mod board;
 mod clips;
 pub mod edits;
+pub mod leans;
 pub mod preview;
 mod problems;
 pub mod template;

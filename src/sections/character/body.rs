@@ -1,13 +1,15 @@
 //! The body that a preset's character plays: the clips that its sections name, with their feet and contacts.
 
+use super::stages;
 use crate::{
     analysis::gait::Gait,
     assets::StagedModel,
     clips::stance,
     preset::{Aim, Blendspace, Correction, Locomotion, LocomotionKind, Preset},
     runtime::{
-        AimRig, AimStage, BlendspaceStage, Body, Controller, LocomotionController,
+        AimRig, BlendspaceStage, Body, Controller, LocomotionController,
         body::{BodyClip, BodyParts, Contact},
+        character::bind_all,
         pose::LazyClip,
     },
 };
@@ -16,12 +18,7 @@ use std::sync::Arc;
 pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
     // Binding a stage shows which clips it plays. What is missing is told when the animator binds it again.
     let mut binder = staged.asset.binder("");
-    if let Some(aim) = preset.played_aim() {
-        AimStage::bind(aim, &mut binder);
-    }
-    if let Some(blendspace) = preset.played_blendspace() {
-        BlendspaceStage::bind(blendspace, &mut binder).ok();
-    }
+    bind_all(preset, &mut binder);
     let mut clips = binder.used_clips;
     let controller = preset.locomotion.as_ref().and_then(|locomotion| LocomotionController::new(locomotion).ok());
     clips.extend(controller.iter().flat_map(LocomotionController::clips).map(String::as_str));
@@ -29,10 +26,22 @@ pub fn of_preset(preset: &Preset, staged: &StagedModel) -> Body {
 
     let mut parts = staged.asset.body_parts(&staged.staging, &clips);
     if let Some(locomotion) = &preset.locomotion {
-        add_contacts(&mut parts, locomotion, staged);
+        let mut moving = locomotion.moving_clips();
+        let sets = preset.character.iter().flat_map(|character| &character.sets);
+        let others = sets.flat_map(|set| set.gaits.iter().chain(&set.other_ways)).chain(&locomotion.other_ways);
+        moving.extend(others.map(|gait| gait.clip.as_str()));
+        add_contacts(&mut parts, locomotion, &moving, staged);
+        keep_facing(&mut parts, preset, &moving);
         add_spine(&mut parts, staged);
         if staged.asset.model.clip_index(&locomotion.idle_clip).is_none() {
             add_stance(&mut parts, locomotion);
+        }
+        if preset
+            .character
+            .as_ref()
+            .is_some_and(|own| own.plays_jump && own.jump.clip.is_empty() && own.jump.fall_clip.is_empty())
+        {
+            add_air_pose(&mut parts, locomotion);
         }
     }
     Body::of_parts(parts)
@@ -66,6 +75,25 @@ fn add_stance(parts: &mut BodyParts, locomotion: &Locomotion) {
     if let Some(Ok(stance)) = walk.map(|walk| stance::from_walk(parts, walk)) {
         parts.stance = Some(parts.clips.len());
         parts.clips.push(BodyClip::new(LazyClip::new(stance)));
+    }
+}
+
+fn add_air_pose(parts: &mut BodyParts, locomotion: &Locomotion) {
+    let Some(&fastest) = locomotion.moving_clips().last() else { return };
+    let run = parts.clips.iter().find(|own| own.clip.source.name() == fastest);
+    if let Some(Ok(pose)) = run.map(|run| stance::in_the_air(parts, run)) {
+        parts.clips.push(BodyClip::new(LazyClip::new(pose)));
+    }
+}
+
+/// A lunge or a step back is no gait, and is not turned to go the way that its feet do.
+fn keep_facing(parts: &mut BodyParts, preset: &Preset, moving: &[&str]) {
+    let played = stages::clips(preset);
+    for clip in &mut parts.clips {
+        let name = clip.clip.source.name();
+        if played.iter().any(|own| own == name) && !moving.contains(&name) {
+            clip.heading = 0.0;
+        }
     }
 }
 
@@ -105,11 +133,9 @@ fn add_legs(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel
     }
 }
 
-fn add_contacts(parts: &mut BodyParts, locomotion: &Locomotion, staged: &StagedModel) {
+fn add_contacts(parts: &mut BodyParts, locomotion: &Locomotion, moving: &[&str], staged: &StagedModel) {
     let feet = feet_names(locomotion, staged);
     add_legs(parts, locomotion, staged, &feet);
-    let mut moving = locomotion.moving_clips();
-    moving.extend(locomotion.other_ways.iter().map(|gait| gait.clip.as_str()));
     for clip in parts.clips.iter_mut().filter(|own| moving.contains(&own.clip.source.name())) {
         let Some(gait) = measure(locomotion, staged, clip.clip.source.name(), &feet) else { continue };
         clip.speed = gait.feet_velocity.map_or(0.0, |velocity| velocity.length());

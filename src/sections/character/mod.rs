@@ -6,6 +6,7 @@ pub mod preview;
 mod problems;
 pub mod setup;
 pub mod slide_report;
+pub mod stages;
 
 use super::kind::{Companion, Findings, Preview, SectionKind, example};
 use crate::{
@@ -74,6 +75,7 @@ pub fn exported_preview<'a>(preset: &Preset, body: Body, cache: &ModelCache) -> 
 
 impl SectionKind for Kind {
     /// The example's settings. Where the preset has a locomotion section, the character is that section's.
+    /// A blendspace that is there already is not taken for the example's leans.
     fn use_example(&self, preset: &mut Preset) {
         let example = example(include_str!("../../../presets/character.json"));
         preset.character = example.character;
@@ -82,9 +84,19 @@ impl SectionKind for Kind {
         if locomotion.model().is_empty() {
             locomotion.set_model(&character.model());
         } else if locomotion.model() != character.model() {
+            // The example's stages name the runner's clips and joints.
+            *character = Character { authoring: character.authoring.clone(), ..Character::default() };
             character.set_model(&locomotion.model());
             character.authoring.staging = locomotion.authoring.staging.clone();
+            return setup::leave_out_other_characters(preset);
         }
+        if preset.blendspace.is_some() {
+            character.plays_blendspace = false;
+            character.leans = Default::default();
+        }
+        preset.blendspace = preset.blendspace.take().or(example.blendspace);
+        preset.aim = preset.aim.take().or(example.aim);
+        super::sharing::inherit(preset);
         setup::leave_out_other_characters(preset);
     }
 
@@ -111,6 +123,7 @@ impl SectionKind for Kind {
         findings.model(LEVEL_FIELD, &ModelRef::new(&section.authoring.level));
         if let Some(asset) = asset {
             problems::check_played_sections(preset, asset, &mut findings.problems);
+            problems::check_stages(preset, asset, &mut findings.problems);
         }
     }
 

@@ -9,9 +9,9 @@ use crate::{
     assets::{Asset, StagedModel},
     import::model::Model,
     playback::{Performer, Tunable, script::Cells},
-    preset::{Preset, PresetError, Section},
+    preset::{Character, Preset, PresetError, Section},
     runtime::{
-        Animator, AnyController, Body, BodyLeg, CharacterController,
+        Animator, AnyController, Body, BodyLeg, ChannelKind, CharacterController,
         pose::{Joint, Pose, Transform},
         terrain::Scenery,
     },
@@ -38,8 +38,8 @@ pub const VELOCITY_Z: usize = CharacterController::VELOCITY_Z;
 pub const YAW: usize = CharacterController::YAW;
 pub const TARGET: Range<usize> = CharacterController::TARGET..CharacterController::AIMING;
 pub const AIMING: usize = CharacterController::AIMING;
-pub const AXES: usize = CharacterController::AXES;
-const PLACE: Range<usize> = CharacterController::PLACE..AXES;
+pub const JUMP: usize = CharacterController::JUMP;
+const PLACE: Range<usize> = CharacterController::PLACE..JUMP;
 
 /// Where a baked pose has the character.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,10 +80,15 @@ impl Setup {
         let mut plain = self.clone();
         if let Some(character) = &mut plain.preset.character {
             character.feet_weight = 0.0;
+            character.plays_blendspace &= character.leans == Default::default();
             character.most_leg_turn = 0.0;
             character.plays_backward = false;
         }
         plain
+    }
+
+    pub fn character(&self) -> Option<&Character> {
+        self.preset.character.as_ref()
     }
 
     pub fn paces(&self) -> Option<Paces> {
@@ -157,6 +162,13 @@ impl Traveller {
         Vec3::new(self.cell(VELOCITY_X), 0.0, self.cell(VELOCITY_Z))
     }
 
+    /// What the last input aimed at.
+    pub fn target(&self) -> Option<Vec3> {
+        let is_given = self.cells.get(TARGET).is_some_and(|cells| cells.iter().any(Option::is_some));
+        (is_given && self.cell(AIMING) != 0.0)
+            .then(|| Vec3::from_array([0, 1, 2].map(|axis| self.cell(TARGET.start + axis))))
+    }
+
     /// Each foot's steps along the trail.
     pub fn touches(&self) -> Vec<Vec<Touch>> {
         let of_foot = |foot: usize| touches(&self.trail.iter().map(|moment| moment.toes[foot]).collect::<Vec<_>>());
@@ -211,12 +223,16 @@ impl Traveller {
 
     /// The input `share` of the way from the last to `cells`. A switch is as it is at the end, and events wait for that.
     fn on_the_way(&self, cells: &[Option<f32>], share: f32) -> Cells {
-        let cell = |(index, end): (usize, &Option<f32>)| match (self.cells.get(index).copied().flatten(), *end) {
-            _ if PLACE.contains(&index) => None,
-            (Some(start), Some(end)) if index != AIMING => Some(start + (end - start) * share),
-            (_, end) => end,
-        };
-        cells.iter().enumerate().map(cell).collect()
+        let mut on_the_way = cells.to_vec();
+        for ((cell, start), channel) in on_the_way.iter_mut().zip(&self.cells).zip(self.controller.inputs()) {
+            if let (ChannelKind::Number, Some(start), Some(end)) = (channel.kind, start, *cell) {
+                *cell = Some(start + (end - start) * share);
+            }
+        }
+        for (cell, channel) in on_the_way.iter_mut().zip(self.controller.inputs()) {
+            cell.take_if(|_| channel.kind == ChannelKind::Event);
+        }
+        on_the_way
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     assets::Asset,
     preset::{Preset, Problem, Section},
-    runtime::{AimStage, BlendspaceStage},
+    runtime::{AimStage, BlendspaceStage, character::bind_all},
 };
 
 /// A section on the character's own model has been checked against it. One on another model is checked here.
@@ -25,6 +25,13 @@ pub(super) fn check_played_sections(preset: &Preset, asset: &Asset, problems: &m
             None => Problem::warning(path, format!("{cause}, so its measurements may not hold; {mend}")),
         });
     }
+}
+
+/// The clips and the joints that the section's own stages name, and the model lacks.
+pub(super) fn check_stages(preset: &Preset, asset: &Asset, problems: &mut Vec<Problem>) {
+    let mut binder = asset.binder(&preset.model(Section::Character).short_name());
+    bind_all(preset, &mut binder);
+    problems.extend(binder.problems.into_iter().filter(|problem| problem.path.starts_with("character.")));
 }
 
 /// The first clip or joint that a played section names and the model lacks.

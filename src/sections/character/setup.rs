@@ -1,6 +1,9 @@
 //! Sets a character up with no questions.
 
-use super::course::{course, is_course};
+use super::{
+    course::{course, is_course},
+    stages::sets,
+};
 use crate::{
     assets::{Asset, ModelRef},
     preset::{Character, CharacterAuthoring, Locomotion, LocomotionKind, Preset, Section},
@@ -91,6 +94,8 @@ pub fn measure_likely(
         gaits::add_worth_blending(section, asset, &mut clips, asset.named_as_other_ways(), Ways::Any);
     }
     let attached = asset.own_clips..asset.model.clips.len();
+    let crouched = sets::crouched_beside_a_walk(asset);
+    let attached = attached.filter(|clip| !crouched.contains(clip));
     gaits::add_worth_blending(section, asset, &mut clips, attached.clone(), Ways::Any);
 
     // An idle that was found by its name is kept, and else an attached clip may be one.

@@ -15,6 +15,9 @@ use crate::{
 const ROWS_BETWEEN: u8 = 16;
 const ROWS_FROM_IDLE: u8 = 6;
 
+/// As a share of its speed: a table cannot jump, so a gait that changes at a threshold does so over this much.
+const THRESHOLD_WIDTH: f64 = 0.02;
+
 /// A blend's cycle is sampled this many times.
 const BLEND_STEPS: usize = 240;
 
@@ -90,7 +93,15 @@ fn wanted_rows(section: &Locomotion) -> Vec<Wanted> {
     }
     wanted.push(Wanted::whole(1, section.min_playback_rate));
     for slot in 1..fastest {
-        wanted.extend(shares(ROWS_BETWEEN).map(|share| Wanted { slot, share, playback_rate: 1.0 }));
+        let [slow, fast] = [&section.gaits[slot - 1], &section.gaits[slot]];
+        if fast.threshold == 0.0 {
+            wanted.extend(shares(ROWS_BETWEEN).map(|share| Wanted { slot, share, playback_rate: 1.0 }));
+            continue;
+        }
+        let threshold = fast.threshold.max(slow.speed).min(fast.speed);
+        wanted.push(Wanted::whole(slot, 1.0));
+        wanted.push(Wanted::whole(slot, (threshold * (1.0 - THRESHOLD_WIDTH) / slow.speed).max(1.0)));
+        wanted.push(Wanted::whole(slot + 1, threshold / fast.speed));
     }
     wanted.push(Wanted::whole(fastest, 1.0));
     wanted.push(Wanted::whole(fastest, section.max_playback_rate));

@@ -35,6 +35,8 @@ pub enum GaitSetError {
         "clips {slowest:?} and {other:?} go different ways, and the set needs one way to be forward; add a forward walk, or make a set for each"
     )]
     DifferentWays { slowest: String, other: String },
+    #[error("clip {0:?} does not go forward, and a set needs one that does")]
+    NotForward(String),
 }
 
 impl GaitSetError {
@@ -46,6 +48,7 @@ impl GaitSetError {
             | Self::NoSpeed { clip, .. }
             | Self::NoCycle(clip)
             | Self::OtherFeet(clip)
+            | Self::NotForward(clip)
             | Self::DifferentWays { other: clip, .. } => Some(clip),
         }
     }
@@ -152,11 +155,32 @@ impl Measured<'_> {
 /// Makes the section a set of these clips, over its idle clip. Those that go backward or sideways are its other ways. On an
 /// error it stays as it was.
 pub fn build(section: &mut Locomotion, asset: &Asset, clips: &[String]) -> Result<(), GaitSetError> {
+    let sweeps = has_sweep_for_take(section);
+    align(section, asset, clips, &[])?;
+    if clips.contains(&section.idle_clip) {
+        section.idle_clip.clear();
+    }
+    section.table = blends::table(section, asset);
+    list_clips(section, &asset.model, true);
+    if sweeps {
+        section.authoring.take = sweep(section).into();
+    }
+    Ok(())
+}
+
+/// Whether the section's gaits go the way that the model faces.
+pub fn goes_forward(section: &Locomotion, asset: &Asset) -> bool {
+    let slowest = clip_names(section).into_iter().take(1).collect::<Vec<_>>();
+    measure_all(section, asset, &slowest).is_ok_and(|all| all.iter().all(|own| own.direction(section, asset) == 0.0))
+}
+
+/// Measures the clips, and makes them the section's gaits, in step. They stand on `feet`, or with none, on the slowest's.
+pub fn align(section: &mut Locomotion, asset: &Asset, clips: &[String], feet: &[String]) -> Result<(), GaitSetError> {
     let measured = measure_all(section, asset, clips)?;
     let slowest_forward = measured.iter().find(|own| own.direction(section, asset) == 0.0);
     let slowest = slowest_forward.or(measured.first()).ok_or(GaitSetError::NoGait)?;
-    let feet: Vec<usize> = slowest.gait.legs.iter().map(|leg| leg.foot).collect();
-    let feet_names = asset.feet_of(&slowest.gait);
+    let feet_names = if feet.is_empty() { asset.feet_of(&slowest.gait) } else { feet.to_vec() };
+    let feet: Vec<usize> = feet_names.iter().filter_map(|name| asset.model.skeleton.find(name)).collect();
     let mut gaits = Vec::new();
     let mut other_ways = Vec::new();
     for own in &measured {
@@ -167,6 +191,8 @@ pub fn build(section: &mut Locomotion, asset: &Asset, clips: &[String]) -> Resul
         let mut gait = unaligned(own.name, on_same_feet.as_ref().unwrap_or(&own.gait), &feet)?;
         gait.gait.speed = rounded(gait.gait.speed / section.metres_per_second(), 6);
         if own.goes_the_way_of(slowest) {
+            gait.gait.threshold =
+                section.gaits.iter().find(|old| old.clip == own.name).map_or(0.0, |old| old.threshold);
             gaits.push(gait);
             continue;
         }
@@ -177,19 +203,10 @@ pub fn build(section: &mut Locomotion, asset: &Asset, clips: &[String]) -> Resul
         gait.gait.direction = to_places(direction.to_degrees(), 1);
         other_ways.push(gait);
     }
-    let sweeps = has_sweep_for_take(section);
     section.kind = LocomotionKind::Gaits;
     section.feet = feet_names;
     section.gaits = gaits.iter().map(|own| aligned(own, &gaits[0])).collect();
     section.other_ways = other_ways.iter().map(|own| aligned(own, &gaits[0])).collect();
-    if clips.contains(&section.idle_clip) {
-        section.idle_clip.clear();
-    }
-    section.table = blends::table(section, asset);
-    list_clips(section, &asset.model, true);
-    if sweeps {
-        section.authoring.take = sweep(section).into();
-    }
     Ok(())
 }
 

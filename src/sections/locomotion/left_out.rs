@@ -27,6 +27,17 @@ impl LeftOut {
     }
 }
 
+/// Takes out what is said of `played`, which the character plays in some other way.
+pub fn except(left_out: &mut Vec<LeftOut>, played: &[String]) {
+    left_out.retain_mut(|own| match own {
+        LeftOut::NoSpeed { clip, .. } | LeftOut::NoCycle(clip) | LeftOut::Unlike(clip) => !played.contains(clip),
+        LeftOut::NotChosen(clips) => {
+            clips.retain(|clip| !played.contains(clip));
+            !clips.is_empty()
+        }
+    });
+}
+
 fn listed(names: &[String]) -> String {
     match names.split_at_checked(MOST_LISTED) {
         Some((first, more)) if !more.is_empty() => format!("{} and {} more", first.join(", "), more.len()),

@@ -4,7 +4,10 @@ use super::{App, Dialog, examples, opening::Request};
 use crate::{
     assets::{Asset, ModelRef},
     preset::{Problem, Section},
-    sections::{character::setup, kind_of, problems, sharing},
+    sections::{
+        character::{setup, stages},
+        kind_of, problems, sharing,
+    },
     studio::{models::Loaded, widgets},
 };
 use std::{path::Path, sync::Arc};
@@ -138,5 +141,8 @@ impl App {
             shown.stand_alike(preset, &sections);
         }
         setup::leave_out_other_characters(preset);
+        if afresh.contains(&Section::Character) {
+            stages::suit(preset, asset, &afresh, self.section == Section::Character);
+        }
     }
 }

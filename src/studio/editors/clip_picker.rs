@@ -107,10 +107,13 @@ impl<'a> ClipList<'a> {
             }
         }
         let Some(motion) = self.asset.known_motion(clip) else { return format!("{seconds:.2} s") };
-        let by_root = Some(motion.root_velocity).filter(|velocity| *velocity != Vec3::ZERO);
-        let Some(velocity) = by_root.or(motion.stride.map(|stride| stride / seconds)) else {
-            return format!("{seconds:.2} s");
+        let by_feet = motion.stride.map(|stride| stride / seconds);
+        let velocity = if motion.root_velocity == Vec3::ZERO {
+            by_feet
+        } else {
+            motion.travels_steadily.then_some(motion.root_velocity)
         };
+        let Some(velocity) = velocity else { return format!("{seconds:.2} s") };
         let turn = wrapped(velocity.x.atan2(velocity.z) - self.facing);
         let way =
             if turn.abs() < SAME_WAY_RADIANS { "forward".to_owned() } else { way_in_words(turn.to_degrees().into()) };

@@ -16,6 +16,11 @@ func run() -> Array:
 	var holder: Node3D = added(Node3D.new(), body)
 	holder.rotation_degrees.y = given.get("turn", 0.0)
 
+	if given.get("has_floor", false):
+		added(CollisionShape3D.new(), added(StaticBody3D.new())).shape = WorldBoundaryShape3D.new()
+		await physics_frame
+		await process_frame
+
 	var seen := []
 	var places := {}
 	var note := func() -> void:
@@ -27,8 +32,17 @@ func run() -> Array:
 		body.position = Vector3(row.position_x, row.position_y, row.position_z)
 		body.rotation_degrees.y = row.yaw
 		character.velocity = Vector3(row.velocity_x, 0, row.velocity_z)
+		character.aiming = row.get("aiming") == 1.0
+		if character.aiming:
+			character.target_position = Vector3(row.target_x, row.target_y, row.target_z)
+		character.gait_set = "armed" if row.get("set.armed") == 1.0 else ""
+		if row.get("set.crouch") == 1.0:
+			character.gait_set = "crouch"
 		await process_frame
 		seen.append(places.duplicate())
+		for action in character.get_actions():
+			if row.get("action." + action) == 1.0:
+				character.play_action(action)
 	return seen
 
 

@@ -45,15 +45,15 @@ pub struct Key {
     pub direction: f32,
 }
 
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn between(&mut self, low: f32, high: f32) -> f32 {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         low + (high - low) * (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 
-    fn chance(&mut self, share: f32) -> bool {
+    pub fn chance(&mut self, share: f32) -> bool {
         self.between(0.0, 1.0) < share
     }
 }
@@ -116,6 +116,17 @@ impl Hero {
     }
 
     pub fn play(&self, keys: &[Key], kind: Kind, fps: f32, feet_weight: f32) -> Vec<Frame> {
+        self.direct(keys, kind, fps, |_, _, _, input| input.feet_weight = feet_weight)
+    }
+
+    /// `director` is given each frame's number and the frame rate, and may change the input or start actions.
+    pub fn direct(
+        &self,
+        keys: &[Key],
+        kind: Kind,
+        fps: f32,
+        director: impl Fn(u32, f32, &mut Animator, &mut AnimatorInput),
+    ) -> Vec<Frame> {
         let mut animator = self.animator();
         let terrain = |from: Vec3, depth: f32| {
             Some(kind.ground(from)).filter(|own| (0.0..=depth).contains(&(from.y - own.point.y)))
@@ -127,7 +138,7 @@ impl Hero {
             let moved = |last: &Frame| last.input.position + last.input.velocity.midpoint(velocity) / fps;
             let position = kind.ground(frames.last().map_or(Vec3::ZERO, moved)).point;
             let mut input = AnimatorInput::new(position, key.yaw, velocity);
-            input.feet_weight = feet_weight;
+            director(frame, fps, &mut animator, &mut input);
             let joints = animator.step_over(&input, &terrain, 1.0 / fps).to_vec();
             frames.push(Frame { input, joints, planted: animator.feet().iter().map(|foot| foot.planted).collect() });
         }

@@ -6,7 +6,7 @@ use crate::{
     math::weights::MOST_AXES,
     preset::{Axis, Blendspace, record::Setting},
     sections::{
-        blendspace::{edits, template},
+        blendspace::{edits, leans, template},
         editing::unused_name,
     },
     studio::{theme::Palette, widgets},
@@ -16,7 +16,15 @@ use eframe::egui::Ui;
 impl BlendspaceEditor {
     pub(super) fn space_inspector(&mut self, ui: &mut Ui, section: &mut Blendspace) {
         widgets::group(ui, "Start over", true, false, |ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
+                let leaner = self.staged.clone().filter(|staged| leans::fits(&staged.asset));
+                let tooltip = "Pose a character's leans into turns and starts, and its fidgets, on this biped";
+                if widgets::button_if(ui, leaner.is_some(), "Leans template", tooltip)
+                    && let Some(staged) = leaner
+                {
+                    leans::apply(section, &staged.asset);
+                    self.selection = None;
+                }
                 let biped = self.staged.clone().filter(|staged| template::fits(&staged.asset, &staged.staging));
                 if widgets::button_if(
                     ui,

@@ -3,7 +3,7 @@
 use crate::{
     math::{decay, rounding::rounded},
     playback::script::Cells,
-    runtime::AnyController,
+    runtime::{AnyController, ChannelKind},
     sections::character::{
         course::Paces,
         preview::{self, Traveller},
@@ -11,7 +11,8 @@ use crate::{
     studio::{editors::Keys, viewport::View},
 };
 use eframe::egui::Key;
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::collections::HashMap;
 
 pub const DEAD_ZONE: f32 = 0.15;
 
@@ -27,10 +28,6 @@ const SPEED_STEP: f64 = 0.1;
 /// How fast Z and X turn the body, in degrees a second.
 const TURN_RATE: f32 = 120.0;
 
-/// The target is this far ahead, in metres, from a person's eye level.
-const TARGET_METRES: f32 = 20.0;
-const EYE_METRES: f32 = 1.6;
-
 #[derive(Default)]
 pub struct Driver {
     /// What the keys ask for, in metres a second. Until the user sets one, it is the slowest gait's.
@@ -45,10 +42,13 @@ pub struct Driver {
     turning: f32,
     turn_degrees: f32,
     pub is_aiming: bool,
-    /// Above the horizon.
-    pub aim_degrees: f64,
-    /// The blendspace's inputs that have been set, by their channels' names.
-    pub axes: std::collections::HashMap<String, f64>,
+    /// What it aims at, in the world.
+    pub target: Option<Vec3>,
+    /// The name of the other set of gaits that it moves by.
+    pub set: Option<String>,
+    /// The blendspace's inputs that have been set, and the events of the next frame, by their channels' names.
+    pub held: HashMap<String, f64>,
+    pub events: HashMap<String, f32>,
     /// The screen's right, as X and Z.
     right: Vec2,
     /// These two are along X and Z, in metres a second.
@@ -64,6 +64,11 @@ impl Driver {
     pub fn nudge_speed(&mut self, presses: f64, paces: Paces) {
         let step = rounded(SPEED_STEP * paces.slowest, 1);
         self.speed = Some(rounded((self.speed(paces) + presses * step).max(step), 4));
+    }
+
+    /// Gives an event's channel a value in the next frame.
+    pub fn fire(&mut self, channel: &str, value: f32) {
+        self.events.insert(channel.to_owned(), value);
     }
 
     /// Pushes are relative to this view.
@@ -113,14 +118,15 @@ impl Driver {
             cells[preview::YAW] = Some(controller.yaw() + self.turn_degrees);
         }
         cells[preview::AIMING] = Some(self.is_aiming.into());
-        if self.is_aiming {
-            let turn = Quat::from_rotation_y(controller.yaw().to_radians())
-                * Quat::from_rotation_x(-self.aim_degrees.to_radians() as f32);
-            let target = controller.position() + Vec3::Y * EYE_METRES + turn * Vec3::Z * TARGET_METRES;
+        if let Some(target) = self.target {
             cells[preview::TARGET].copy_from_slice(&target.to_array().map(Some));
         }
-        for (cell, channel) in cells.iter_mut().zip(&channels).skip(preview::AXES) {
-            *cell = Some(self.axes.get(&channel.name).map_or(channel.default, |&value| value as f32));
+        for (cell, channel) in cells.iter_mut().zip(&channels).skip(preview::JUMP) {
+            *cell = match channel.kind {
+                ChannelKind::Event => self.events.get(&channel.name).copied(),
+                ChannelKind::Switch => Some(f32::from(channel.name.strip_prefix("set.") == self.set.as_deref())),
+                _ => Some(self.held.get(&channel.name).map_or(channel.default, |&value| value as f32)),
+            };
         }
         cells
     }

@@ -12,31 +12,28 @@ use crate::{
 };
 use eframe::egui::Ui;
 
-impl CharacterEditor {
-    pub(super) fn feet_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
-        ground_choice(ui, preset, actions);
-        let Some(section) = &mut preset.character else { return };
-        self.plain_blend_switch(ui);
-        widgets::settings(
-            ui,
-            [
-                (Character::FEET_WEIGHT, &mut section.feet_weight),
-                (Character::CLEARANCE, &mut section.clearance),
-                (Character::DEEPEST_DROP, &mut section.deepest_drop),
-                (Character::STEP_THRESHOLD, &mut section.step_threshold),
-                (Character::MOST_TILT, &mut section.most_tilt),
-                (Character::RIDE_HALF_LIFE, &mut section.ride_half_life),
-            ],
-        );
-    }
+pub(super) fn settings(ui: &mut Ui, preset: &mut Preset) {
+    let Some(section) = &mut preset.character else { return };
+    widgets::settings(
+        ui,
+        [
+            (Character::CLEARANCE, &mut section.clearance),
+            (Character::DEEPEST_DROP, &mut section.deepest_drop),
+            (Character::STEP_THRESHOLD, &mut section.step_threshold),
+            (Character::MOST_TILT, &mut section.most_tilt),
+            (Character::RIDE_HALF_LIFE, &mut section.ride_half_life),
+        ],
+    );
+}
 
+impl CharacterEditor {
     /// Whether the ghost is the plain blend.
     pub(super) fn shows_plain_blend(&self) -> bool {
         let pinned = self.deck.as_ref().and_then(|deck| deck.pinned());
         pinned.is_some_and(|(setup, _)| *setup == setup.plain_blend())
     }
 
-    fn plain_blend_switch(&mut self, ui: &mut Ui) {
+    pub(super) fn plain_blend_switch(&mut self, ui: &mut Ui) {
         let mut is_on = self.shows_plain_blend();
         let Some(deck) = &mut self.deck else { return };
         let tooltip = "Show a ghost that only blends the clips, as an engine's blend space does";
@@ -52,7 +49,7 @@ impl CharacterEditor {
     }
 }
 
-fn ground_choice(ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
+pub(super) fn ground_choice(ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
     let Some(level) = preset.character.as_ref().map(|section| section.authoring.level.clone()) else { return };
     ui.horizontal_wrapped(|ui| {
         let built_in =

@@ -2,13 +2,13 @@
 
 use crate::{
     assets::{ModelRef, StagedModel},
-    preset::{Locomotion, LocomotionKind, Section},
+    preset::{LocomotionKind, Preset, Section},
     runtime::{Controller, LocomotionController},
     sections::{
-        character::{body, setup},
+        character::{body, setup, stages},
         locomotion::{
             gaits::{self, GaitSetError},
-            left_out::LeftOut,
+            left_out::{self, LeftOut},
         },
     },
     studio::{
@@ -27,9 +27,9 @@ struct Subject {
 }
 
 struct Found {
-    /// The section as it was when the work began.
-    before: Locomotion,
-    after: Locomotion,
+    /// The character with the sections that it could play, as they were when the work began and as it left them.
+    before: Preset,
+    after: Preset,
     skipped: Result<Vec<LeftOut>, GaitSetError>,
 }
 
@@ -39,6 +39,8 @@ pub struct GaitFinder {
     /// Whether a model has just been chosen.
     expects_model: bool,
     is_due: bool,
+    /// Whether the stages that have nothing yet are to be filled in too.
+    fills: bool,
     job: Option<Job<Found>>,
 }
 
@@ -47,9 +49,10 @@ impl GaitFinder {
         self.expects_model = true;
     }
 
-    /// Measures the gaits, or measures them again.
-    pub fn ask(&mut self) {
+    /// Measures the gaits, or measures them again. If it `fills`, the other stages are then filled in.
+    pub fn ask(&mut self, fills: bool) {
         self.is_due = true;
+        self.fills |= fills;
     }
 
     pub fn is_busy(&self) -> bool {
@@ -66,19 +69,24 @@ impl GaitFinder {
             model: shell.preset.model(Section::Character),
             metres_per_unit: staged.asset.unit(&staged.staging),
         };
-        let has_changed = self.seen.replace(subject.clone()).is_some_and(|seen| seen != subject);
+        let seen = self.seen.replace(subject.clone());
+        let has_changed = seen.as_ref().is_some_and(|seen| *seen != subject);
+        let has_new_clips = seen.is_some_and(|seen| seen.model.clip_files.len() < subject.model.clip_files.len());
         let is_new_model = std::mem::take(&mut self.expects_model);
         let own = shell.preset.locomotion.as_ref().filter(|locomotion| locomotion.model() == subject.model);
         let Some(locomotion) = own.filter(|_| cause == Cause::Edit) else {
             self.is_due = false;
+            self.fills = false;
             self.job = None;
             return;
         };
         self.is_due |= has_changed && locomotion.kind == LocomotionKind::Gaits;
         self.is_due |= is_new_model && LocomotionController::new(locomotion).is_err();
+        self.fills |= self.is_due && (is_new_model || has_new_clips);
 
         if let Some(Ok(found)) = Job::finish(&mut self.job) {
-            if found.before == *locomotion {
+            if found.before == sections_of(shell.preset) {
+                self.fills = false;
                 return take_in(shell, found);
             }
             self.is_due = true;
@@ -87,28 +95,44 @@ impl GaitFinder {
         let is_settled = !shell.ctx.input(|input| input.pointer.any_down()) && !shell.models.has_stand_in();
         if self.is_due && self.job.is_none() && is_settled {
             self.is_due = false;
-            let (before, staged) = (locomotion.clone(), staged.clone());
-            let mut preset = shell.preset.only(&[Section::Character]);
-            self.job = Some(Job::spawn(shell.ctx, "Measuring the gaits", move || {
-                let mut after = before.clone();
-                let kept = gaits::clip_names(&before);
-                let skipped = setup::measure_likely(&mut after, &staged.asset, kept);
-                // The asset keeps what is measured for the body, so the window does not wait for them.
-                preset.locomotion = Some(after.clone());
-                body::of_preset(&preset, &staged);
-                Found { before, after, skipped }
-            }));
+            let (before, staged, fills) = (sections_of(shell.preset), staged.clone(), self.fills);
+            self.job = Some(Job::spawn(shell.ctx, "Measuring the gaits", move || find(before, &staged, fills)));
         }
     }
 }
 
-fn take_in(shell: &mut Shell<'_>, found: Found) {
-    let name = found.after.model().short_name();
-    match found.skipped {
+fn sections_of(preset: &Preset) -> Preset {
+    preset.only(&[Section::Locomotion, Section::Aim, Section::Blendspace, Section::Character])
+}
+
+fn find(before: Preset, staged: &StagedModel, fills: bool) -> Found {
+    let mut after = before.clone();
+    let mut locomotion = before.locomotion.clone().unwrap_or_default();
+    let is_own_line = locomotion.kind == LocomotionKind::Line && LocomotionController::new(&locomotion).is_ok();
+    let kept = gaits::clip_names(&locomotion);
+    let mut skipped =
+        if is_own_line && fills { Ok(Vec::new()) } else { setup::measure_likely(&mut locomotion, &staged.asset, kept) };
+    if let Ok(skipped) = &mut skipped {
+        setup::adopt_locomotion(&mut after, locomotion);
+        stages::follow_gaits(&mut after, &staged.asset, fills);
+        left_out::except(skipped, &stages::clips(&after));
+    }
+    // The asset keeps what is measured for the body, so the window does not wait for them.
+    body::of_preset(&after, staged);
+    Found { before, after, skipped }
+}
+
+fn take_in(shell: &mut Shell<'_>, Found { after, skipped, .. }: Found) {
+    let name = after.model(Section::Character).short_name();
+    match skipped {
         Ok(skipped) => {
-            shell.notices.inform(format!("Measured {name}: {}.", setup::summary(&found.after)));
+            let gaits = after.locomotion.as_ref().map(setup::summary).unwrap_or_default();
+            shell.notices.inform(format!("Measured {name}: {gaits}; {}.", stages::summary(&after)));
             shell.notices.warn_of_all("Some clips are not played.", skipped.iter().map(widgets::sentence));
-            setup::adopt_locomotion(shell.preset, found.after);
+            shell.preset.locomotion = after.locomotion;
+            shell.preset.aim = after.aim;
+            shell.preset.blendspace = after.blendspace;
+            shell.preset.character = after.character;
         }
         // The viewport says what a character with no walk needs.
         Err(GaitSetError::NoGait) => {}

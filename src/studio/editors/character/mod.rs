@@ -1,12 +1,17 @@
 //! The Character tab: drives the whole character over the ground, as a game would.
 
+mod action_panels;
+mod aim_panel;
 mod driving;
 mod feet_panel;
 mod gait_finder;
 mod panels;
 mod plots;
+mod sets_panel;
 mod slide_map;
+mod stack;
 mod stage;
+mod targets;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts};
 use crate::{
@@ -14,7 +19,7 @@ use crate::{
     assets::{Asset, ModelRef, StagedModel},
     document::file::model_file,
     playback::{deck::Deck, script::Cells},
-    preset::Preset,
+    preset::{Character, Preset},
     sections::character::{
         course::Paces,
         preview::{Setup, Traveller},
@@ -29,7 +34,9 @@ use driving::Driver;
 use eframe::egui::{Key, Response, Ui};
 use gait_finder::GaitFinder;
 use slide_map::MapPlot;
+use stack::Stage;
 use std::path::Path;
+use targets::Targets;
 
 /// A step that slides more than this is marked, in centimetres. Captured people slide up to about this much.
 const HOLDING_CM: f32 = 3.0;
@@ -44,6 +51,12 @@ pub struct CharacterEditor {
     map: MapPlot,
     /// Each foot's steps in the last few seconds.
     touches: Vec<Vec<Touch>>,
+    targets: Targets,
+    /// The stage whose settings are shown, and the chosen action.
+    stage: Stage,
+    action: usize,
+    /// Why the last change to a set was not made.
+    set_refusal: Option<String>,
 }
 
 impl CharacterEditor {
@@ -55,6 +68,42 @@ impl CharacterEditor {
     fn take_over(&mut self) {
         if let Some(deck) = &mut self.deck {
             deck.go_live();
+        }
+    }
+
+    /// The keys of the stages over the gait.
+    fn act(&mut self, section: &Character, keys: &Keys) {
+        if keys.was_pressed(Key::E) {
+            self.driver.is_aiming = !self.driver.is_aiming;
+            self.take_over();
+        }
+        if keys.was_pressed(Key::T) {
+            self.targets.choose_next();
+        }
+        if keys.was_pressed(Key::Enter) || keys.pad.fire {
+            self.shoot(section);
+        }
+        if keys.was_pressed(Key::J) || keys.pad.jump {
+            self.driver.fire("jump", 1.0);
+        }
+        if let Some(action) = section.actions.get(self.action).filter(|_| keys.was_pressed(Key::R)) {
+            self.play(self.action, action);
+        }
+        if keys.was_pressed(Key::C) {
+            let present = section.sets.iter().position(|set| Some(&set.name) == self.driver.set.as_ref());
+            self.driver.set = section.sets.get(present.map_or(0, |set| set + 1)).map(|set| set.name.clone());
+            self.take_over();
+        }
+    }
+
+    /// It raises its weapon, and once that is up, shoots.
+    fn shoot(&mut self, section: &Character) {
+        let was_aiming = std::mem::replace(&mut self.driver.is_aiming, true);
+        self.take_over();
+        let Some(traveller) = self.deck.as_ref().map(Deck::performer).filter(|_| was_aiming) else { return };
+        self.targets.shoot(traveller.animator(), traveller.seconds);
+        if section.actions.iter().any(|action| action.name == "shoot") {
+            self.driver.fire("action.shoot", 1.0);
         }
     }
 }
@@ -90,11 +139,17 @@ impl Editor for CharacterEditor {
     }
 
     fn advance(&mut self, shell: &mut Shell<'_>, keys: &Keys) {
-        let (Some(deck), Some(paces)) = (&mut self.deck, self.paces) else { return };
-        if keys.was_pressed(Key::E) || keys.pad.fire {
-            self.driver.is_aiming = !self.driver.is_aiming && shell.preset.played_aim().is_some();
-            deck.go_live();
+        if let Some(section) = &shell.preset.character {
+            self.act(section, keys);
         }
+        let (Some(deck), Some(paces), Some(staged)) = (&mut self.deck, self.paces, &self.staged) else { return };
+        let controller = deck.performer().controller();
+        self.targets.keep_about(
+            controller.position(),
+            controller.yaw(),
+            staged.asset.size_in_metres(&staged.staging).y,
+        );
+        self.driver.target = self.targets.chosen();
         if keys.was_pressed(Key::Q) {
             self.driver.holds_facing = !self.driver.holds_facing;
         }
@@ -104,10 +159,11 @@ impl Editor for CharacterEditor {
             }
         }
         let is_running = shell.ctx.input(|input| input.modifiers.shift);
-        if self.driver.steer(keys, is_running, paces) {
+        if self.driver.steer(keys, is_running, paces) || !self.driver.events.is_empty() {
             deck.go_live();
         }
         let input = self.driver.input(deck.performer());
+        self.driver.events.clear();
         let seconds = shell.transport.drive(shell.ctx, deck, &input);
         if deck.is_live() {
             self.driver.accelerate(seconds as f32);
@@ -157,7 +213,16 @@ impl Editor for CharacterEditor {
         self.describe_scene(ui).unwrap_or_default()
     }
 
-    fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, _: &Response) {
+    fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response) {
+        let click = response.interact_pointer_pos().filter(|_| response.clicked());
+        let origin = self.traveller().map(stage::origin_of);
+        if click.zip(origin).is_some_and(|(pointer, origin)| self.targets.pick(pointer, view, origin))
+            && let Some(section) = &shell.preset.character
+        {
+            self.driver.is_aiming = true;
+            self.driver.target = self.targets.chosen();
+            self.shoot(section);
+        }
         self.driver.look_through(view);
         self.show_overlay(ui, shell, view);
     }
@@ -174,11 +239,25 @@ impl Editor for CharacterEditor {
             ("Z / X", "turn"),
             ("1 / 2", "slower, faster"),
             ("E", "aim"),
+            ("T", "next target"),
+            ("Enter", "shoot"),
+            ("J", "jump"),
+            ("R", "play the chosen action"),
+            ("C", "next set of gaits"),
             ("Drag", "look around"),
         ]
     }
 
     fn hints(&self) -> Shortcuts {
-        self.shortcuts()
+        &[
+            ("W A S D", "move"),
+            ("Shift", "run"),
+            ("Q", "strafe"),
+            ("E", "aim"),
+            ("Enter", "shoot"),
+            ("J", "jump"),
+            ("R", "act"),
+            ("C", "set"),
+        ]
     }
 }

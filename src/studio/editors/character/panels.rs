@@ -1,6 +1,6 @@
 //! The Character tab's side panels: the model and what plays, and the controls and the stages.
 
-use super::{CharacterEditor, driving::DEAD_ZONE};
+use super::{CharacterEditor, driving::DEAD_ZONE, feet_panel, stack::Stage};
 use crate::{
     export::equation::figure,
     preset::{
@@ -24,9 +24,16 @@ impl CharacterEditor {
         let Some(section) = &mut shell.preset.character else { return };
         let reference = section.model();
         model_panel::show(ui, shell.models, shell.actions, &reference, &mut section.authoring.staging);
-        let Some(animator) = self.traveller().map(|traveller| traveller.animator()) else { return };
         let palette = Palette::of(ui);
         egui::ScrollArea::vertical().id_salt("playing").show(ui, |ui| {
+            widgets::group(ui, "Stages", true, false, |ui| {
+                self.stack(ui, section);
+                let tooltip = "Give each stage that has nothing yet the clips and the joints that suit it";
+                if widgets::button_if(ui, self.staged.is_some(), "Fill in the stages", tooltip) {
+                    self.gait_finder.ask(true);
+                }
+            });
+            let Some(animator) = self.traveller().map(|traveller| traveller.animator()) else { return };
             widgets::group(ui, "Clips", true, false, |ui| {
                 for (name, &weight) in animator.clips().iter().zip(&animator.locomotion().weights) {
                     if self.staged.as_ref().is_some_and(|staged| staged.asset.model.clip_index(name).is_some()) {
@@ -59,15 +66,27 @@ impl CharacterEditor {
     }
 
     pub(super) fn show_inspector(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
-        widgets::group(ui, "Drive", true, false, |ui| self.drive_panel(ui));
-        widgets::group(ui, "Feet stage", true, false, |ui| self.feet_panel(ui, shell.preset, shell.actions));
-        widgets::group(ui, "Locomotion stage", true, false, |ui| {
-            self.locomotion_panel(ui, shell.preset, shell.actions)
+        widgets::group(ui, "Drive", true, false, |ui| {
+            self.drive_panel(ui);
+            feet_panel::ground_choice(ui, shell.preset, shell.actions);
+            self.plain_blend_switch(ui);
         });
-        widgets::group(ui, "Blendspace stage", true, false, |ui| {
-            self.blendspace_panel(ui, shell.preset, shell.actions)
+        let (preset, actions) = (&mut *shell.preset, &mut *shell.actions);
+        widgets::group(ui, &format!("{} settings", self.stage.name()), true, false, |ui| {
+            match (self.stage, &mut preset.character) {
+                (Stage::Gaits, _) => self.locomotion_panel(ui, preset, actions),
+                (Stage::Jump, Some(section)) => self.jump_panel(ui, &mut section.jump),
+                (Stage::Actions, Some(section)) => self.actions_panel(ui, section),
+                (Stage::Leans, _) => self.leans_panel(ui, preset, actions),
+                (Stage::Aim, _) => self.aim_panel(ui, preset, actions),
+                (Stage::Feet, _) => feet_panel::settings(ui, preset),
+                (_, None) => {}
+            }
         });
-        widgets::group(ui, "Aim stage", true, false, |ui| self.aim_panel(ui, shell.preset, shell.actions));
+        if let (Stage::Gaits, Some(section), Some(locomotion)) = (self.stage, &mut preset.character, &preset.locomotion)
+        {
+            widgets::group(ui, "Other sets", true, false, |ui| self.sets_panel(ui, &mut section.sets, locomotion));
+        }
     }
 
     fn drive_panel(&mut self, ui: &mut Ui) {
@@ -121,7 +140,7 @@ impl CharacterEditor {
             edit_button(ui, Section::Locomotion, actions);
             let tooltip = "Make the section a gait set of the model's walk, jog and run, or measure the set again";
             if widgets::button_if(ui, self.staged.is_some(), "Measure the gaits", tooltip) {
-                self.gait_finder.ask();
+                self.gait_finder.ask(false);
             }
         });
         widgets::setting(ui, &Character::TURN_HALF_LIFE, &mut section.turn_half_life);
@@ -138,58 +157,9 @@ impl CharacterEditor {
             format!("The rate stays from {slowest}× to {fastest}×, which the Locomotion tab sets."),
         );
     }
-
-    fn blendspace_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
-        let (Some(section), Some(blendspace)) = (&mut preset.character, &preset.blendspace) else {
-            return offer_tab(ui, "A blendspace can be added over the gait.", Section::Blendspace, actions);
-        };
-        ui.horizontal(|ui| {
-            let tooltip = "Add how far the blend is from its home pose";
-            widgets::switch(ui, "Add it over the gait", tooltip, &mut section.plays_blendspace);
-            edit_button(ui, Section::Blendspace, actions);
-        });
-        if !section.plays_blendspace {
-            return;
-        }
-        widgets::setting(ui, &Character::BLENDSPACE_WEIGHT, &mut section.blendspace_weight);
-        for axis in blendspace.axes.iter().filter(|axis| axis.is_input() && axis.min < axis.max) {
-            let channel = format!("axis.{}", axis.name);
-            let mut value = self.driver.axes.get(&channel).copied().unwrap_or(axis.home().into());
-            if widgets::slider(ui, &axis.name, "An input that the game gives.", "", axis.min..=axis.max, &mut value) {
-                self.driver.axes.insert(channel, value);
-                self.take_over();
-            }
-        }
-    }
-
-    fn aim_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
-        let (Some(section), Some(_)) = (&mut preset.character, &preset.aim) else {
-            return offer_tab(ui, "An aim can be laid over the gait.", Section::Aim, actions);
-        };
-        ui.horizontal(|ui| {
-            widgets::switch(
-                ui,
-                "Lay it over the gait",
-                "Play the aim's layers while the character aims",
-                &mut section.plays_aim,
-            );
-            edit_button(ui, Section::Aim, actions);
-        });
-        if !section.plays_aim {
-            return;
-        }
-        widgets::setting(ui, &Character::AIM_HALF_LIFE, &mut section.aim_half_life);
-        let is_switched = widgets::switch(ui, "Aiming (E)", "Aim the way that it faces", &mut self.driver.is_aiming);
-        let is_pitched =
-            widgets::slider(ui, "Pitch", "Above the horizon.", "°", -90.0..=90.0, &mut self.driver.aim_degrees);
-        self.driver.is_aiming |= is_pitched;
-        if is_switched || is_pitched {
-            self.take_over();
-        }
-    }
 }
 
-fn edit_button(ui: &mut Ui, section: Section, actions: &mut Vec<Action>) {
+pub(super) fn edit_button(ui: &mut Ui, section: Section, actions: &mut Vec<Action>) {
     let tooltip = format!("Open the {} tab. What you change there shows here at once.", widgets::tab_name(section));
     if ui.button("Edit…").accessible_name(format!("Edit the {section}")).on_hover_text(tooltip).clicked() {
         actions.push(Action::Show(section));
@@ -197,7 +167,7 @@ fn edit_button(ui: &mut Ui, section: Section, actions: &mut Vec<Action>) {
 }
 
 /// For a section that the preset lacks.
-fn offer_tab(ui: &mut Ui, words: &str, section: Section, actions: &mut Vec<Action>) {
+pub(super) fn offer_tab(ui: &mut Ui, words: &str, section: Section, actions: &mut Vec<Action>) {
     widgets::note(ui, None, words);
     if widgets::button(ui, &format!("Open the {} tab", widgets::tab_name(section)), "Start the section there") {
         actions.push(Action::Show(section));

@@ -61,6 +61,11 @@ fn recent_slide_cm(touches: &[Vec<Touch>], now: f64) -> Option<f32> {
     (!slides.is_empty()).then(|| slides.iter().sum::<f32>() / slides.len() as f32)
 }
 
+/// Where in the world the scene's origin is.
+pub(super) fn origin_of(traveller: &Traveller) -> Vec3 {
+    traveller.controller().position().with_y(traveller.animator().ride_height())
+}
+
 impl CharacterEditor {
     /// The scene's origin is under the character, so the camera follows it.
     pub(super) fn describe_scene(&self, ui: &Ui) -> Option<Scene> {
@@ -76,12 +81,25 @@ impl CharacterEditor {
             scene.figures.push(model_panel::figure_of(asset, staging, &rest, asset.standing(staging), None));
             return Some(scene);
         };
-        let origin = traveller.controller().position().with_y(traveller.animator().ride_height());
+        let origin = origin_of(traveller);
         scene.travelled = [origin.x.into(), origin.z.into()];
         let scene_from_world = Affine3A::from_translation(-origin);
         if let Some(level) = &deck.setup().level {
             scene.floor = level.asset.walkable().floor - origin.y;
             scene.figures.push(level_figure(level, traveller.seconds, scene_from_world));
+        }
+        if deck.setup().level.is_none() {
+            scene.floor = -origin.y;
+        }
+        if deck.setup().character().is_some_and(|section| section.plays_aim) {
+            self.targets.describe(
+                &mut scene,
+                traveller.animator(),
+                traveller.target(),
+                origin,
+                traveller.seconds,
+                &palette,
+            );
         }
         let mut add = |traveller: &Traveller, staged: &StagedModel, touches: &[Vec<Touch>], placed: Affine3A, ghost| {
             let animator = traveller.animator();

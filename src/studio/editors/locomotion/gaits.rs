@@ -4,6 +4,8 @@ use super::Lab;
 use crate::{
     assets::Asset,
     export::equation::figure,
+    math::rounding::rounded,
+    preset::{GaitClip, record::Setting},
     preset::{GaitRow, Locomotion, LocomotionKind},
     sections::locomotion::{gaits as edits, left_out},
     studio::{
@@ -94,6 +96,7 @@ impl Lab {
                 model,
             );
         }
+        is_stale |= threshold_rows(ui, section);
         let mut added = String::new();
         is_stale |= clip_row(
             ui,
@@ -106,7 +109,7 @@ impl Lab {
         clips.push(added);
         is_stale |= widgets::setting(ui, &Locomotion::MIN_PLAYBACK_RATE, &mut section.min_playback_rate);
         is_stale |= widgets::setting(ui, &Locomotion::MAX_PLAYBACK_RATE, &mut section.max_playback_rate);
-        let smoothing = crate::preset::record::Setting {
+        let smoothing = Setting {
             label: "Smoothing",
             tooltip: "A change of speed is half felt in this time.",
             ..Locomotion::FADE_HALF_LIFE
@@ -174,4 +177,33 @@ impl Lab {
             widgets::caption(ui, &shown, title, key.as_slice());
         }
     }
+}
+
+/// For each gait after the slowest, whether it takes over at one speed, and which. Returns whether anything changed.
+fn threshold_rows(ui: &mut Ui, section: &mut Locomotion) -> bool {
+    let mut changed = false;
+    for faster in 1..section.gaits.len() {
+        let slower = section.gaits[faster - 1].speed;
+        let gait = &mut section.gaits[faster];
+        let (mut switches, middle) = (gait.threshold > 0.0, rounded(slower.midpoint(gait.speed), 3));
+        let tooltip = "Change to it at one speed, as a horse does from a trot to a gallop";
+        if widgets::switch(ui, &format!("Do not blend into {}", gait.clip), tooltip, &mut switches) {
+            gait.threshold = if switches { middle } else { 0.0 };
+            changed = true;
+        }
+        if switches {
+            let setting = Setting {
+                min: slower.min(gait.speed),
+                max: gait.speed.max(slower),
+                default: middle,
+                ..GaitClip::THRESHOLD
+            };
+            changed |= ui
+                .push_id(faster, |ui| {
+                    widgets::number(ui, &setting, &section.speed_unit.to_string(), &mut gait.threshold)
+                })
+                .inner;
+        }
+    }
+    changed
 }

@@ -11,7 +11,7 @@ use crate::{
     space::{affine, vec3, vector3},
     tracker::Tracker,
 };
-use animtune::runtime::AnimatorInput;
+use animtune::runtime::{Animator, AnimatorInput};
 use godot::{
     classes::{Engine, ISkeletonModifier3D, ProjectSettings, SkeletonModifier3D, notify::Node3DNotification},
     prelude::*,
@@ -20,11 +20,11 @@ use godot::{
 
 const THREADED_PHYSICS: &str = "physics/3d/run_on_separate_thread";
 
-/// Walks, runs, starts, stops and turns a character, and holds its feet on the ground.
+/// Walks, runs, leans, jumps, aims and acts, and holds the character's feet on the ground.
 ///
 /// Make it a child of the model's Skeleton3D, and move the model with any node above it. It reads that motion by itself, and
 /// finds the ground by ray casts. It never moves the character. Lower `influence` to let your own AnimationTree show
-/// through, as for a jump.
+/// through, as for a climb.
 #[derive(GodotClass)]
 #[class(tool, init, base = SkeletonModifier3D)]
 pub struct AnimtuneCharacter {
@@ -57,7 +57,16 @@ pub struct AnimtuneCharacter {
     /// In the world, in metres a second. If you set it, leave a moving platform's own velocity out.
     #[var]
     velocity: Vector3,
-    /// Whether the preset's aim is laid over the gait.
+    /// Has it be in the air, whatever is under it. Jumps and falls are noticed without it.
+    #[export]
+    airborne: bool,
+    /// The name of the preset's other set of gaits that it moves by, such as `crouch`. Empty is the usual one.
+    #[export]
+    #[var(set)]
+    gait_set: GString,
+    /// The same, for comparing in each frame.
+    set_name: String,
+    /// Whether it aims at its target; or with no weapon, looks.
     #[export]
     aiming: bool,
     /// What to aim at.
@@ -82,6 +91,70 @@ impl AnimtuneCharacter {
     /// A foot has landed. `foot` is its bone's name, and `position` is on the ground under its toe, in the world.
     #[signal]
     fn footfall(foot: StringName, position: Vector3, normal: Vector3);
+
+    /// An action has passed one of its events.
+    #[signal]
+    fn action_event(action: StringName, event: StringName);
+
+    /// It has come down on the ground, at this many metres a second.
+    #[signal]
+    fn landed(speed: f32);
+
+    #[func]
+    fn set_gait_set(&mut self, name: GString) {
+        self.set_name = name.to_string();
+        self.gait_set = name;
+        self.check_gait_set();
+    }
+
+    /// Starts one of the preset's actions. One that plays once interrupts the others of that kind.
+    #[func]
+    fn play_action(&mut self, action: String) {
+        if let Some((animator, action)) = self.find_action(&action) {
+            animator.play(action);
+        }
+    }
+
+    /// Fades an action out.
+    #[func]
+    fn stop_action(&mut self, action: String) {
+        if let Some((animator, action)) = self.find_action(&action) {
+            animator.stop(action);
+        }
+    }
+
+    /// Whether an action has been started, and has neither ended nor been stopped.
+    #[func]
+    fn is_action_playing(&mut self, action: String) -> bool {
+        self.find_action(&action).is_some_and(|(animator, action)| animator.is_playing(action))
+    }
+
+    /// The names of the preset's actions.
+    #[func]
+    fn get_actions(&self) -> PackedStringArray {
+        let actions = self.playing.player.iter().flat_map(|gait| &gait.settings.actions);
+        actions.map(|action| GString::from(&action.name)).collect()
+    }
+
+    /// Whether its feet have let go of the ground.
+    #[func]
+    fn is_in_air(&self) -> bool {
+        self.playing.player.as_ref().is_some_and(|gait| gait.animator.is_in_air())
+    }
+
+    /// While it aims: where a shot starts, in the world. That is the muzzle, unless the target is nearer.
+    #[func]
+    fn get_shot_origin(&self) -> Vector3 {
+        let origin = |gait: &Gait| Some(vector3(gait.animator.shot()?.origin * gait.state.scale));
+        self.playing.player.as_ref().and_then(origin).unwrap_or_default()
+    }
+
+    /// While it aims: the direction from there through the target, however far the pose has still to turn. Otherwise it is zero.
+    #[func]
+    fn get_shot_direction(&self) -> Vector3 {
+        let shot = self.playing.player.as_ref().and_then(|gait| gait.animator.shot());
+        shot.map(|shot| vector3(shot.direction)).unwrap_or_default()
+    }
 
     #[func]
     fn get_target(&self) -> Option<Gd<Node3D>> {
@@ -139,6 +212,45 @@ impl AnimtuneCharacter {
         });
         if is_new {
             self.base_mut().call_deferred("notify_property_list_changed", &[]);
+            self.check_gait_set();
+        }
+    }
+
+    fn check_gait_set(&self) {
+        let Some(gait) = self.playing.player.as_ref().filter(|_| !self.set_name.is_empty() && !is_editor()) else {
+            return;
+        };
+        let names: Vec<&String> = gait.settings.sets.iter().map(|set| &set.name).collect();
+        if !names.contains(&&self.set_name) {
+            godot_error!("animtune: {} has no set of gaits {:?}; it has {names:?}", self.preset, self.set_name);
+        }
+    }
+
+    /// An action that the preset lacks is an error.
+    fn find_action(&mut self, name: &str) -> Option<(&mut Animator, usize)> {
+        let gait = self.playing.player.as_mut()?;
+        let Some(action) = gait.animator.find_action(name) else {
+            let names: Vec<&String> = gait.settings.actions.iter().map(|action| &action.name).collect();
+            godot_error!("animtune: {} has no action {name:?}; it has {names:?}", self.preset);
+            return None;
+        };
+        Some((&mut gait.animator, action))
+    }
+
+    fn emit_events(&mut self) {
+        let Some(gait) = self.playing.player.as_ref().filter(|_| !self.feet_only) else { return };
+        let landing = gait.animator.landing_speed().map(|speed| speed * gait.state.scale);
+        let mut events = Vec::new();
+        for fired in gait.animator.events() {
+            let action = &gait.settings.actions[fired.action];
+            events
+                .push([&action.name, &action.events[fired.event].name].map(|name| StringName::from(name).to_variant()));
+        }
+        for names in events {
+            emit_soon(&mut self.base_mut(), "action_event", &names);
+        }
+        if let Some(speed) = landing {
+            emit_soon(&mut self.base_mut(), "landed", &[speed.to_variant()]);
         }
     }
 
@@ -214,6 +326,8 @@ impl ISkeletonModifier3D for AnimtuneCharacter {
         input.feet_weight = self.feet_weight;
         input.target =
             self.aiming.then(|| self.target_link.place_or(self.target_position)).filter(|own| own.is_finite());
+        input.is_in_air = self.airborne;
+        input.gait_set = gait.settings.sets.iter().position(|set| set.name == self.set_name);
         input.axes = self.axis_values.input(&gait.axes);
         let has_played = gait.play(Frame {
             world_from_character,
@@ -228,6 +342,7 @@ impl ISkeletonModifier3D for AnimtuneCharacter {
         });
         if has_played && !is_editor() {
             self.emit_footfalls();
+            self.emit_events();
         }
     }
 

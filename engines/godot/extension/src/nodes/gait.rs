@@ -10,7 +10,7 @@ use crate::{
 };
 use animtune::{
     glam::{Affine3A, Quat, Vec3},
-    preset::Axis,
+    preset::{Axis, Character},
     runtime::{Animator, AnimatorInput, FeetStage, FootState, Surface, Terrain, pose::Pose},
 };
 use godot::{classes::Skeleton3D, prelude::*};
@@ -28,7 +28,8 @@ pub struct Gait {
     feet_stage: FeetStage,
     own_pose: Pose,
     ground: Option<Ground>,
-    turn_half_life: f32,
+    /// The preset's, for its names.
+    pub settings: Character,
     pub state: GaitState,
 }
 
@@ -90,14 +91,15 @@ impl Gait {
         }
         let bound = BoundSkeleton::new(skeleton, &body)?;
         let settings = preset.character.clone().unwrap_or_default();
+        let axes = preset.blendspace.iter().filter(|_| settings.plays_blendspace).flat_map(input_axes);
         Ok(Self {
             animator,
-            axes: preset.blendspace.iter().filter(|_| settings.plays_blendspace).flat_map(input_axes).collect(),
+            axes: axes.filter(|axis| !settings.leans.drives(&axis.name)).collect(),
             feet_stage: export.feet_stage()?,
             own_pose: Pose::rest(body.skeleton()),
             ground: Ground::new(&bound.skeleton.clone().upcast()),
             bound,
-            turn_half_life: settings.turn_half_life as f32,
+            settings,
             state: so_far.map(|so_far| so_far.state).unwrap_or_default(),
         })
     }
@@ -144,7 +146,7 @@ impl Gait {
         let ahead = frame.world_from_character.transform_vector3(Vec3::Z);
         let node_yaw = ahead.x.atan2(ahead.z);
         let yaw = match state.yaw.filter(|_| frame.turns_toward_velocity) {
-            Some(yaw) => turned_toward(yaw, velocity, self.turn_half_life, frame.seconds),
+            Some(yaw) => turned_toward(yaw, velocity, self.settings.turn_half_life as f32, frame.seconds),
             None => node_yaw,
         };
         state.yaw = Some(yaw);
@@ -154,11 +156,10 @@ impl Gait {
         input.position = place + state.preview_travel;
         input.yaw = yaw.to_degrees();
         input.velocity = velocity;
+        input.is_in_air |= is_jumping;
         input.target = input.target.map(|target| target / scale + state.preview_travel);
         let level = |from: Vec3, _: f32| Some(Surface::new(from.with_y(place.y), Vec3::Y));
-        let nothing = |_: Vec3, _: f32| None;
         let terrain: &dyn Terrain = match ground {
-            _ if is_jumping => &nothing,
             Some(ground) if state.has_met_ground => ground,
             _ => &level,
         };
@@ -170,6 +171,8 @@ impl Gait {
             self.animator.step_over(&input, terrain, frame.seconds);
             self.animator.pose()
         };
+        // The body may have stepped round to aim.
+        let yaw = if frame.is_feet_only { yaw } else { self.animator.yaw().to_radians() };
         let placing = Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw - node_yaw), place - node_place);
         self.bound.write(pose, placing, frame.mask);
         true
