@@ -55,7 +55,7 @@ pub struct MadeClip {
 
 impl Asset {
     /// The model as its files have it, attached clips too.
-    pub fn unedited<'a>(self: &'a Arc<Self>) -> &'a Arc<Self> {
+    pub fn unedited(self: &Arc<Self>) -> &Arc<Self> {
         self.unedited.as_ref().unwrap_or(self)
     }
 

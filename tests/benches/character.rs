@@ -9,9 +9,9 @@
 //! and compared.
 
 use animtune::{
-    assets::Asset,
+    assets::{Asset, ModelRef},
     glam::{Quat, Vec3},
-    preset::{Action, Preset, Section},
+    preset::{Action, Preset},
     runtime::{Animator, AnimatorInput, Body},
     sections::{aim, character::stages},
 };
@@ -47,7 +47,9 @@ fn run(command: &mut Command) -> Fallible<String> {
 
 /// The captured set has no clips but its gaits, so it aims by one pose of its run, and acts by its jog.
 fn arm(preset: &mut Preset) -> Fallible<()> {
-    let reference = preset.model(Section::Character);
+    let files: Vec<String> = model_files().iter().map(|file| file.to_string_lossy().into_owned()).collect();
+    let mut reference = ModelRef::new(&files[0]);
+    reference.clip_files = files[1..].to_vec();
     let asset = Asset::load(&reference)?;
     let gaits = &preset.locomotion.as_ref().ok_or("there is no locomotion")?.gaits;
     let character = preset.character.as_mut().ok_or("there is no character")?;
@@ -63,6 +65,8 @@ fn arm(preset: &mut Preset) -> Fallible<()> {
         let [left, _] = asset.rig().plan.as_ref().and_then(|plan| plan.arms.as_ref()).ok_or("there are no arms")?;
         character.aim.second_arm =
             left.joints().map(|joint| asset.model.skeleton.joints()[joint].name.clone()).collect();
+        // It takes the character's model.
+        aim.authoring = Default::default();
         preset.aim = Some(aim);
     }
     Ok(())

@@ -285,9 +285,16 @@ fn interrupting_anything_at_any_moment_makes_no_joint_jump() {
 #[test]
 #[ignore = "needs ANIMTUNE_SHARED"]
 fn nor_does_any_of_the_corpus_characters_joints() {
-    for file in ["gltf/mannequin.glb", "gltf/knight.glb"] {
-        never_jumps(file, &from_corpus(&[file]), 4);
-    }
+    never_jumps("the knight", &from_corpus(&["gltf/knight.glb"]), 4);
+    // The mannequin's jog ends with its hips 2.3 cm above where they start, so its seam is closed first.
+    let model = corpus("gltf/mannequin.glb");
+    let folder = hero(&[&model]);
+    let mut preset = folder.json("hero.json");
+    let recipe = |clip: &str| json!({ "name": clip, "source": clip, "loops": true });
+    preset["character"]["authoring"]["workshop"] = json!({ "clips": [recipe("Jog_Fwd_Loop")] });
+    folder.write("hero.json", preset.to_string());
+    folder.run(&["character", &model, "-o", "hero.json"]).ok();
+    never_jumps("the mannequin", &read_export(&folder), 4);
 }
 
 #[test]

@@ -32,14 +32,15 @@ func run() -> Array:
 		body.position = Vector3(row.position_x, row.position_y, row.position_z)
 		body.rotation_degrees.y = row.yaw
 		character.velocity = Vector3(row.velocity_x, 0, row.velocity_z)
-		character.aiming = row.get("aiming") == 1.0
 		if character.aiming:
 			character.target_position = Vector3(row.target_x, row.target_y, row.target_z)
+		await process_frame
+		seen.append(places.duplicate())
+		# A switch and an event come at the end of their frame.
+		character.aiming = row.get("aiming") == 1.0
 		character.gait_set = "armed" if row.get("set.armed") == 1.0 else ""
 		if row.get("set.crouch") == 1.0:
 			character.gait_set = "crouch"
-		await process_frame
-		seen.append(places.duplicate())
 		for action in character.get_actions():
 			if row.get("action." + action) == 1.0:
 				character.play_action(action)

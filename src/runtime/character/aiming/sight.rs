@@ -41,7 +41,7 @@ pub(super) struct SightState {
     /// How far the aim is behind that.
     lag: Spring<Vec3>,
     pub body_turn: Spring<f32>,
-    wanted_turn: f32,
+    wanted_turn: Option<f32>,
     pub seconds: f64,
 }
 
@@ -71,9 +71,10 @@ impl Sight {
         let yaw = state.bearing.x;
         let twist = limit * (1.0 - 0.5 * smoothstep((yaw.abs() - limit) / EASING_RANGE));
         let turn = if to_target.is_some() && limit < PI { yaw - yaw.clamp(-twist, twist) } else { 0.0 };
-        let before = std::mem::replace(&mut state.wanted_turn, turn);
-        // What is wanted changes evenly across the step.
-        state.body_turn.settle_on(if snaps { turn } else { before.midpoint(turn) }, half_life(BODY_HALF_LIFE), seconds);
+        // While it aims, what is wanted changes evenly across the step.
+        let before = state.wanted_turn.filter(|_| !snaps && to_target.is_some()).unwrap_or(turn);
+        state.wanted_turn = to_target.map(|_| turn);
+        state.body_turn.settle_on(before.midpoint(turn), half_life(BODY_HALF_LIFE), seconds);
     }
 
     fn track(&mut self, to_target: Vec3, is_first: bool, seconds: f32) {

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     assets::StagedModel,
     import::model::Model,
-    preset::{Aim, Character, CharacterAim, ClipPose, GridPose, Leans, Muzzle, Preset, Section},
+    preset::{Aim, Character, CharacterAim, ClipPose, GridPose, Leans, Preset, Section},
     sections::{blendspace::leans, character::stages::aim},
     studio::{
         actions::Action,
@@ -38,8 +38,7 @@ impl CharacterEditor {
                 "Raise an arm at the target. Otherwise the head looks",
                 &mut is_armed,
             ) {
-                own.muzzle =
-                    aim::muzzle_along_the_arm(&staged.asset).filter(|_| is_armed).unwrap_or_else(Muzzle::default);
+                own.muzzle = aim::muzzle_along_the_arm(&staged.asset).filter(|_| is_armed).unwrap_or_default();
                 aim::find_joints(own, None, &staged.asset);
             }
             offer_tab(ui, "An aim section gives it poses of its own.", Section::Aim, actions);
