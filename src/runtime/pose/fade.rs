@@ -3,6 +3,9 @@
 use super::{Pose, Transform};
 use glam::Quat;
 
+/// The cosine of half the angle between two rotations, above which the short way is not in doubt.
+const CLEARLY_SHORT: f32 = 0.5;
+
 /// A plain blend turns each joint the short way, and jumps when the poses move until the other way is shorter. This keeps to
 /// the way that it began with.
 #[derive(Clone, Debug)]
@@ -32,14 +35,18 @@ impl Fade {
         }
         self.is_under_way = true;
         for ((own, other), last_turn) in pose.locals.iter_mut().zip(&other.locals).zip(&mut self.turns) {
-            if own == other {
-                continue;
-            }
-            let turn = own.rotation.inverse() * other.rotation;
-            *last_turn = turn * 1_f32.copysign(turn.dot(*last_turn));
+            let nearness = own.rotation.dot(other.rotation);
+            let rotation = if nearness.abs() > CLEARLY_SHORT && last_turn.w > 0.0 {
+                *last_turn = Quat::IDENTITY;
+                (own.rotation * (1.0 - share) + other.rotation * share.copysign(nearness)).normalize()
+            } else {
+                let turn = own.rotation.inverse() * other.rotation;
+                *last_turn = turn * 1_f32.copysign(turn.dot(*last_turn));
+                own.rotation * share_of(*last_turn, share)
+            };
             *own = Transform {
                 translation: own.translation.lerp(other.translation, share),
-                rotation: own.rotation * share_of(*last_turn, share),
+                rotation,
                 scale: own.scale.lerp(other.scale, share),
             };
         }
