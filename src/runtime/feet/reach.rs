@@ -22,6 +22,8 @@ const TIGHT_FOLD: f32 = 0.36;
 const WIDEST: f32 = 0.8;
 /// A knee that is nearer than this to the line from hip to ankle bends the way that it does in the clips.
 const KNEE_LEAD: f32 = 0.03;
+/// A heel makes up for no more than this. For a place that is far out of reach, it would snap up as the foot turns.
+const MOST_FOR_A_HEEL: f32 = 0.15;
 /// A foot starts to flatten when its heel is this far off the ground.
 const FLATTENED_OVER: f32 = 0.01;
 /// In mid-swing it starts this much sooner.
@@ -128,7 +130,7 @@ impl Reach {
         let ankle = self.ankle_for(target.toe, target.turn);
         let (to_ankle, to_hip) = (ankle - target.toe, self.leg.hip - ankle);
         let distance = to_hip.length();
-        let shortfall = distance - self.softened(distance);
+        let shortfall = (distance - self.softened(distance)).min(MOST_FOR_A_HEEL * self.length());
         let Some(axis) = to_ankle.cross(Vec3A::Y).try_normalize().filter(|_| shortfall > 0.0) else {
             return Quat::IDENTITY;
         };

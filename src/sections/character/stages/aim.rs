@@ -122,6 +122,10 @@ fn with_held_weapon(mut section: Aim, asset: &Asset, plan: &BodyPlan) -> Option<
     let swept =
         section.table.first().zip(section.table.last()).map_or(0.0, |(first, last)| last.degrees - first.degrees);
     if section.has_sweep() && (section.kind == SweepKind::Poses || swept >= LEAST_SWEEP) {
+        if let [first, .., last] = &section.table[..] {
+            section.arc_from = first.degrees.ceil().clamp(0.0, 90.0);
+            section.arc_to = last.degrees.floor().clamp(90.0, 180.0);
+        }
         return Some(section);
     }
     let mut clips = named(asset, &["aim"], &[&GAIT_WORDS[..], &["straf", "crouch", "left", "right"]].concat());
