@@ -52,9 +52,16 @@ pub(crate) fn short_way(from: f64, to: f64) -> f64 {
     to - from - ((to - from) / 360.0).round() * 360.0
 }
 
+/// As `value.rem_euclid(period)`, which is slow enough to show in a frame.
+#[inline]
+pub(crate) fn within_period(value: f64, period: f64) -> f64 {
+    let left = value - (value / period) as i64 as f64 * period;
+    if (0.0..period).contains(&left) { left } else { value.rem_euclid(period) }
+}
+
 /// A running count of cycles as a phase in [0, 1). Narrowing alone can round up to 1.
 pub(crate) fn phase_of(cycles: f64) -> f32 {
-    let phase = cycles.rem_euclid(1.0) as f32;
+    let phase = within_period(cycles, 1.0) as f32;
     if phase < 1.0 { phase } else { 0.0 }
 }
 

@@ -16,6 +16,8 @@ type Scales = [f64; MOST_AXES];
 #[derive(Clone, Debug)]
 pub(crate) struct Weigher {
     points: Vec<Place>,
+    /// The same numbers, axis by axis.
+    by_axis: [Vec<f32>; MOST_AXES],
     /// One over the number of points at each point's place.
     shares: Vec<f32>,
     method: Method,
@@ -55,25 +57,30 @@ impl Weigher {
     fn new(method: Method, points: Vec<Place>) -> Self {
         let shares =
             points.iter().map(|point| 1.0 / points.iter().filter(|other| *other == point).count() as f32).collect();
-        Self { points, shares, method }
+        let by_axis = std::array::from_fn(|axis| points.iter().map(|point| point[axis]).collect());
+        Self { points, by_axis, shares, method }
     }
 
     /// Fills one weight for each point, without allocating.
     pub fn weigh(&self, at: &Place, weights: &mut [f32]) {
-        let slots = weights.iter_mut().zip(&self.points).zip(&self.shares);
         match &self.method {
             Method::Grid(lines) => {
-                let spans: [_; MOST_AXES] = std::array::from_fn(|axis| span_around(&lines[axis], at[axis]));
-                let hat = |(&value, &(low, high, share)): (&f32, &(f32, f32, f32))| {
-                    f32::from(value == low) * (1.0 - share) + f32::from(value == high) * share
-                };
-                slots.for_each(|((weight, point), share)| {
-                    *weight = share * point.iter().zip(&spans).map(hat).product::<f32>()
-                });
+                for (weight, &share) in weights.iter_mut().zip(&self.shares) {
+                    *weight = share;
+                }
+                for axis in (0..MOST_AXES).filter(|&axis| lines[axis].len() > 1) {
+                    let (low, high, share) = span_around(&lines[axis], at[axis]);
+                    for (weight, &value) in weights.iter_mut().zip(&self.by_axis[axis]) {
+                        *weight *=
+                            if value == low { 1.0 - share } else { 0.0 } + if value == high { share } else { 0.0 };
+                    }
+                }
             }
             Method::Bands { scales } => {
                 let near = self.nearest(at, scales);
-                slots.for_each(|((weight, point), share)| *weight = share * self.band(point, at, scales, &near));
+                for ((weight, point), share) in weights.iter_mut().zip(&self.points).zip(&self.shares) {
+                    *weight = share * self.band(point, at, scales, &near);
+                }
                 // The nearest point's band is at least a half, so the total is never zero.
                 let total: f32 = weights.iter().sum();
                 weights.iter_mut().for_each(|weight| *weight /= total);

@@ -98,9 +98,11 @@ impl Probe<'_> {
         self.near(place).or_else(|| self.near(place + Vec3::Y * self.highest_step))
     }
 
+    #[inline]
     pub fn within(&self, place: Vec3, metres: f32) -> Option<Surface> {
         let found = self.terrain.surface(place + Vec3::Y * metres, 2.0 * metres)?;
-        let normal = found.normal.try_normalize().filter(|normal| normal.y >= STEEPEST).unwrap_or(Vec3::Y);
+        let tilted = Some(found.normal).filter(|&normal| normal != Vec3::Y).and_then(Vec3::try_normalize);
+        let normal = tilted.filter(|normal| normal.y >= STEEPEST).unwrap_or(Vec3::Y);
         let velocity = if is_usable(found.velocity) { found.velocity } else { Vec3::ZERO };
         ((found.point.y - place.y).abs() <= metres).then_some(Surface {
             point: place.with_y(found.point.y),

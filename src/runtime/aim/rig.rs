@@ -65,7 +65,7 @@ impl AimRig {
         if let Some(clip) = &self.jumping {
             layers[2] = (clip, output.jump_phase * clip.duration(), jumping_weight);
         }
-        self.stage.mixer.mix(layers).write_pose(&mut self.pose);
+        self.stage.room.mixer.mix(layers).write_pose(&mut self.pose);
         self.stage.apply(output, 1.0, &mut self.pose);
         &self.pose
     }

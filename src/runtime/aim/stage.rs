@@ -6,7 +6,7 @@ use crate::{
     runtime::{
         Body,
         binding::Binder,
-        pose::{Mask, Mixer, PackedClip, Pose, Skeleton, Space},
+        pose::{Layer, Mixer, PackedClip, Pose, Skeleton, Space, Workspace},
     },
 };
 use glam::Vec3;
@@ -16,8 +16,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct AimStage {
     pub(crate) parts: Arc<Parts>,
-    pub(super) mixer: Mixer,
-    layer_pose: Pose,
+    pub(super) room: Workspace,
     /// The pose as it was given, for a weight below 1.
     given: Pose,
 }
@@ -54,10 +53,7 @@ enum Sweep {
 pub(crate) struct BoundLayer {
     /// None for the sweep.
     pub clip: Option<PackedClip>,
-    /// Only an additive layer has one.
-    reference: Option<Pose>,
-    mask: Mask,
-    space: Space,
+    pub layer: Layer,
 }
 
 impl Sweep {
@@ -89,6 +85,21 @@ impl Sweep {
     }
 }
 
+impl Parts {
+    /// Lays the layers over `pose` in full. `instead` takes the sweep's place.
+    pub fn lay_over(&self, output: &AimOutput, instead: Option<&Pose>, room: &mut Workspace, pose: &mut Pose) {
+        let Self { skeleton, sweep, layers, .. } = self;
+        for BoundLayer { clip, layer } in layers {
+            match (clip, instead) {
+                (Some(clip), _) => room.mixer.sample(clip, clip.looped(output.seconds), &mut room.sampled),
+                (None, Some(instead)) => room.sampled.copy_from(instead),
+                (None, None) => sweep.sample(output.frame, &mut room.mixer, &mut room.sampled),
+            }
+            layer.apply(&room.sampled, skeleton, pose);
+        }
+    }
+}
+
 impl AimStage {
     /// Finds the joints and the clips that `settings` names for its sweep and its layers.
     pub fn new(settings: &Aim, body: &Body) -> Result<Self, PresetError> {
@@ -104,13 +115,12 @@ impl AimStage {
         let mut layers = Vec::new();
         for (index, layer) in settings.layers.iter().enumerate() {
             let path = format!("aim.layers[{index}]");
-            let bound = BoundLayer {
-                clip: binder.clip(&format!("{path}.clip"), &layer.clip),
-                reference: (layer.mode == LayerMode::Additive)
-                    .then(|| binder.pose(&format!("{path}.reference"), &layer.reference)),
-                mask: binder.mask(&format!("{path}.mask"), &layer.mask, layer.weight),
-                space: if layer.model_space { Space::Model } else { Space::Local },
-            };
+            let clip = binder.clip(&format!("{path}.clip"), &layer.clip);
+            let is_additive = layer.mode == LayerMode::Additive;
+            let reference = is_additive.then(|| binder.pose(&format!("{path}.reference"), &layer.reference));
+            let mask = binder.mask(&format!("{path}.mask"), &layer.mask, layer.weight);
+            let space = if layer.model_space { Space::Model } else { Space::Local };
+            let bound = BoundLayer { clip, layer: Layer::new(mask, space, reference, binder.skeleton) };
             if bound.clip.is_some() || (layer.clip.is_empty() && !matches!(sweep, Sweep::Missing)) {
                 layers.push(bound);
             }
@@ -124,8 +134,7 @@ impl AimStage {
         let skeleton = binder.skeleton;
         Self {
             parts: Arc::new(Parts { skeleton: skeleton.clone(), sweep, layers, head, muzzle }),
-            mixer: Mixer::new(skeleton),
-            layer_pose: Pose::rest(skeleton),
+            room: Workspace::new(skeleton),
             given: Pose::rest(skeleton),
         }
     }
@@ -137,25 +146,9 @@ impl AimStage {
             return;
         }
         self.given.copy_from(pose);
-        self.lay_over(output, None, pose);
+        self.parts.lay_over(output, None, &mut self.room, pose);
         if weight < 1.0 {
             pose.blend(&self.given, 1.0 - weight);
-        }
-    }
-
-    /// Lays the layers over `pose` in full. `instead` takes the sweep's place.
-    pub(crate) fn lay_over(&mut self, output: &AimOutput, instead: Option<&Pose>, pose: &mut Pose) {
-        let Parts { skeleton, sweep, layers, .. } = &*self.parts;
-        for layer in layers {
-            match (&layer.clip, instead) {
-                (Some(clip), _) => self.mixer.sample(clip, clip.looped(output.seconds), &mut self.layer_pose),
-                (None, Some(instead)) => self.layer_pose.copy_from(instead),
-                (None, None) => sweep.sample(output.frame, &mut self.mixer, &mut self.layer_pose),
-            }
-            match &layer.reference {
-                None => pose.override_with(&self.layer_pose, &layer.mask, layer.space, skeleton),
-                Some(reference) => pose.add(&self.layer_pose, reference, &layer.mask, layer.space, skeleton),
-            }
         }
     }
 

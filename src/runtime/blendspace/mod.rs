@@ -3,6 +3,7 @@
 mod bound_fidget;
 mod fidgets;
 mod rig;
+mod smoothing;
 mod stage;
 
 pub use rig::BlendspaceRig;
@@ -14,12 +15,14 @@ use super::{
 };
 use crate::{
     math::{
-        decay, decay_along, phase_of, smoothstep,
+        phase_of, smoothstep,
         weights::{MOST_AXES, Place, Weigher},
+        within_period,
     },
     preset::{Axis, Blendspace, Preset, PresetError, SectionSettings, cells::Source},
 };
 use fidgets::Scheduler;
+use smoothing::Smoothing;
 use std::sync::Arc;
 
 /// What the game tells a [`BlendspaceController`].
@@ -97,6 +100,8 @@ pub(crate) struct Space {
     pub clip_seconds: Vec<f32>,
     /// For each axis, the one whose rate drives it.
     sources: Vec<Option<usize>>,
+    smoothing: Smoothing,
+    has_clips: bool,
     boost_axis: Option<usize>,
     turn_axis: Option<usize>,
 }
@@ -118,7 +123,9 @@ impl Space {
         Ok(Arc::new(Self {
             weigher: settings.weigher(&cells),
             names: cells.into_iter().map(|cell| cell.name).collect(),
+            has_clips: clip_seconds.iter().any(|&seconds| seconds > 0.0),
             clip_seconds,
+            smoothing: Smoothing::new(&settings.axes),
             sources: settings.axes.iter().map(|axis| settings.axis(&axis.rate_of)).collect(),
             boost_axis: settings.axis(&settings.boost.axis),
             turn_axis: settings.axis(&settings.fidgets.turn_axis),
@@ -140,20 +147,12 @@ impl BlendspaceController {
     /// Moves everything that is continuous, while the input goes from `from` to `to`.
     fn flow(&mut self, from: &Place, to: &Place, dt: f32) {
         let settings = &self.space.settings;
-        for (index, axis) in settings.axes.iter().enumerate() {
-            let (value, goal) = (self.output.axes[index], self.goals[index]);
-            self.output.axes[index] = axis.clamp(if axis.is_input() {
-                decay_along(value, axis.clamp(from[index]), axis.clamp(to[index]), axis.half_life as f32, dt)
-            } else {
-                let is_rising = goal * (goal - value) > 0.0;
-                decay(value, goal, if is_rising { axis.rise_half_life } else { axis.fall_half_life } as f32, dt)
-            });
-        }
+        self.space.smoothing.follow(&mut self.output.axes, [from, to, &self.goals], dt);
         let seconds = settings.boost.seconds as f32;
         let step = if seconds > 0.0 { dt / seconds } else { 1.0 };
         self.output.boost_progress =
             (self.output.boost_progress + if self.is_boosting { step } else { -step }).clamp(0.0, 1.0);
-        self.cycles = (self.cycles + f64::from(self.cycles_per_second * dt)).fract();
+        self.cycles = within_period(self.cycles + f64::from(self.cycles_per_second * dt), 1.0);
         self.output.seconds += f64::from(dt);
         self.scheduler.advance(dt);
     }
@@ -177,7 +176,7 @@ impl BlendspaceController {
         let (space, boost) = (&*self.space, &self.space.settings.boost);
         let limit = boost.threshold - if self.is_boosting { boost.hysteresis } else { 0.0 };
         self.is_boosting = space.boost_axis.is_some_and(|axis| self.output.axes[axis] >= limit as f32);
-        if space.clip_seconds.iter().any(|&seconds| seconds > 0.0) {
+        if space.has_clips {
             space.weigher.weigh(&self.output.axes, &mut self.output.weights);
             let clips = self.output.weights.iter().zip(&space.clip_seconds).filter(|(_, seconds)| **seconds > 0.0);
             let (weight, seconds) =

@@ -10,7 +10,7 @@ use crate::{
     runtime::{
         Body,
         binding::{Binder, Offsets},
-        pose::{Mixer, PackedClip, Pose, Skeleton, TwoBoneChain},
+        pose::{Mean, Mixer, PackedClip, PackedPose, Pose, Skeleton, TwoBoneChain},
     },
 };
 use glam::Affine3A;
@@ -30,12 +30,17 @@ pub struct BlendspaceStage {
     /// The space's own pose.
     pub(super) pose: Pose,
     scratch: Pose,
+    mean: Mean,
+    /// A moving cell is packed into this.
+    packed: PackedPose,
 }
 
 #[derive(Debug)]
 struct Parts {
     skeleton: Skeleton,
     cells: Vec<Cell>,
+    /// The live joints of each cell, at the start of its clip.
+    packed_cells: Vec<PackedPose>,
     home_cell: usize,
     /// That cell at the start of its clip.
     home: Pose,
@@ -184,7 +189,8 @@ impl BlendspaceStage {
             fidgets.map(|(index, fidget)| BoundFidget::bind(index, fidget, binder)).collect();
         let is_still = moving.is_empty() && boost.axis.is_empty() && !settings.pin_feet;
         let live = is_still.then(|| live_joints(&cells, &home, &fidgets)).flatten();
-        let pose = home.clone();
+        let live = live.unwrap_or_else(|| (0..skeleton.joints().len()).collect());
+        let (pose, mean, packed) = (home.clone(), Mean::new(live.len()), PackedPose::zero(live.len()));
         let parts = Parts {
             boost: ClipWithOffsets {
                 clip: binder.clip("blendspace.boost.clip", &boost.clip),
@@ -192,7 +198,8 @@ impl BlendspaceStage {
             },
             transition: binder.clip("blendspace.boost.transition_clip", &boost.transition_clip),
             fidgets,
-            live: live.unwrap_or_else(|| (0..skeleton.joints().len()).collect()),
+            packed_cells: cells.iter().map(|cell| PackedPose::still(&live, cell.pose(&moving), &home)).collect(),
+            live,
             skeleton: skeleton.clone(),
             pin_feet: settings.pin_feet,
             cells,
@@ -201,7 +208,7 @@ impl BlendspaceStage {
             board,
             legs,
         };
-        Ok(Self { parts: Arc::new(parts), mixer, moving, pose, scratch: Pose::rest(skeleton) })
+        Ok(Self { parts: Arc::new(parts), mixer, moving, pose, scratch: Pose::rest(skeleton), mean, packed })
     }
 
     /// Adds the blend, the boost and the fidgets to `pose`, without allocating. `weight` is from 0, which changes
@@ -209,6 +216,12 @@ impl BlendspaceStage {
     pub fn apply(&mut self, output: &BlendspaceOutput, weight: f32, pose: &mut Pose) {
         if weight.is_nan() || weight <= 0.0 {
             return;
+        }
+        let is_only_a_blend = output.boost_progress == 0.0 && output.fidgets.iter().all(|&fidget| fidget == 0.0);
+        if weight >= 1.0 && is_only_a_blend && self.moving.is_empty() && !self.parts.pin_feet {
+            self.sum_cells(&output.weights);
+            let Parts { packed_cells, home_cell, home, live, .. } = &*self.parts;
+            return self.mean.finish_onto(live, home, &packed_cells[*home_cell], pose);
         }
         self.pose_space(output);
         let Parts { skeleton, cells, home_cell, live, legs, pin_feet, .. } = &*self.parts;
@@ -237,7 +250,7 @@ impl BlendspaceStage {
 
     /// Sets the space's own pose to the weighted poses alone, with their clips at `phase`.
     pub(super) fn blend(&mut self, weights: &[f32], phase: f32) {
-        let Parts { skeleton, cells, home, live, .. } = &*self.parts;
+        let Parts { skeleton, cells, .. } = &*self.parts;
         for cell in cells {
             match cell {
                 Cell::Still(_) => {}
@@ -250,8 +263,20 @@ impl BlendspaceStage {
                 }
             }
         }
-        let weighted = cells.iter().zip(weights).filter(|(_, weight)| **weight > 0.0);
-        self.pose.set_mean(live, weighted.map(|(cell, &weight)| (cell.pose(&self.moving), weight)), home);
+        self.sum_cells(weights);
+        self.mean.finish(&self.parts.live, &self.parts.home, &mut self.pose);
+    }
+
+    fn sum_cells(&mut self, weights: &[f32]) {
+        let Parts { cells, packed_cells, home, live, .. } = &*self.parts;
+        for (index, &weight) in weights.iter().enumerate().take(cells.len()).filter(|(_, weight)| **weight > 0.0) {
+            if let Cell::Still(_) = cells[index] {
+                self.mean.add(&packed_cells[index], weight);
+            } else {
+                self.packed.set(live, cells[index].pose(&self.moving), home);
+                self.mean.add(&self.packed, weight);
+            }
+        }
     }
 
     fn go_into_boost(&mut self, output: &BlendspaceOutput) {

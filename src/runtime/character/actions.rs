@@ -7,7 +7,7 @@ use crate::{
     preset::{Action, ActionEvent, Character, LayerMode},
     runtime::{
         binding::Binder,
-        pose::{Fade, Mask, Mixer, PackedClip, Pose, Skeleton, Space},
+        pose::{Fade, Layer, Mask, PackedClip, Pose, Skeleton, Space, Workspace},
     },
 };
 use std::sync::Arc;
@@ -32,9 +32,7 @@ pub(super) struct BoundAction {
     /// Without its mask.
     pub settings: Action,
     clip: Option<PackedClip>,
-    /// Only an additive action has one.
-    reference: Option<Pose>,
-    mask: Mask,
+    layer: Layer,
 }
 
 #[derive(Clone, Debug)]
@@ -60,9 +58,6 @@ pub(super) struct Actions {
     waiting: Option<usize>,
     fired: [FiredEvent; MOST_FIRED],
     fired_count: usize,
-    mixer: Mixer,
-    clip_pose: Pose,
-    layered: Pose,
 }
 
 impl BoundAction {
@@ -78,11 +73,12 @@ impl BoundAction {
             [] => Mask::new(binder.skeleton.joints().iter().map(|_| 1.0)),
             _ => binder.mask(&format!("{path}.mask"), &action.mask, 1.0),
         };
+        let reference = is_additive.then(|| binder.pose(&format!("{path}.reference"), &reference));
+        let space = if action.model_space { Space::Model } else { Space::Local };
         Self {
-            reference: is_additive.then(|| binder.pose(&format!("{path}.reference"), &reference)),
             settings: Action { mask: Vec::new(), ..action.clone() },
             clip,
-            mask,
+            layer: Layer::new(mask, space, reference, binder.skeleton),
         }
     }
 
@@ -139,9 +135,6 @@ impl Actions {
             waiting: None,
             fired: [FiredEvent { action: 0, event: 0 }; MOST_FIRED],
             fired_count: 0,
-            mixer: Mixer::new(skeleton),
-            clip_pose: Pose::rest(skeleton),
-            layered: Pose::rest(skeleton),
         }
     }
 
@@ -158,7 +151,7 @@ impl Actions {
     /// Starts an action. One that overrides and plays once stops the others of that kind. A held one that plays goes on.
     pub fn play(&mut self, action: usize) {
         let Some(own) = self.list.get(action) else { return };
-        let takes_over = |other: &BoundAction| !other.settings.holds && other.reference.is_none();
+        let takes_over = |other: &BoundAction| !other.settings.holds && other.layer.reference.is_none();
         if own.settings.holds && self.is_playing(action) {
             return;
         }
@@ -235,12 +228,13 @@ impl Actions {
 
     /// From 0 to 1: how much of a joint no action has taken over.
     pub fn free_share(&self, joint: usize) -> f32 {
-        let overriding = self.shown().filter(|(_, action, _)| action.reference.is_none() && action.clip.is_some());
-        overriding.map(|(_, action, weight)| 1.0 - weight * action.mask.weight(joint)).product()
+        let overriding =
+            self.shown().filter(|(_, action, _)| action.layer.reference.is_none() && action.clip.is_some());
+        overriding.map(|(_, action, weight)| 1.0 - weight * action.layer.mask.weight(joint)).product()
     }
 
-    /// Lays the actions of one mode over `pose`.
-    pub fn apply(&mut self, mode: LayerMode, pose: &mut Pose) {
+    /// Lays the actions of one mode over `pose`. `layered` is scratch.
+    pub fn apply(&mut self, mode: LayerMode, room: &mut Workspace, layered: &mut Pose, pose: &mut Pose) {
         for voice in &mut self.voices {
             let Some(action) = voice.action.map(|action| &self.list[action]).filter(|own| own.settings.mode == mode)
             else {
@@ -249,14 +243,15 @@ impl Actions {
             let weight = self.weight * voice.weight(action);
             let Some(clip) = action.clip.as_ref().filter(|_| weight > 0.0) else { continue };
             let time = if action.settings.holds { clip.looped(voice.seconds) } else { voice.seconds as f32 };
-            self.mixer.sample(clip, time, &mut self.clip_pose);
-            let space = if action.settings.model_space { Space::Model } else { Space::Local };
-            self.layered.copy_from(pose);
-            match &action.reference {
-                None => self.layered.override_with(&self.clip_pose, &action.mask, space, &self.skeleton),
-                Some(reference) => self.layered.add(&self.clip_pose, reference, &action.mask, space, &self.skeleton),
+            room.mixer.sample(clip, time, &mut room.sampled);
+            if weight >= 1.0 {
+                voice.fade.rest();
+                action.layer.apply(&room.sampled, &self.skeleton, pose);
+            } else {
+                layered.copy_from(pose);
+                action.layer.apply(&room.sampled, &self.skeleton, layered);
+                voice.fade.blend_joints(action.layer.joints.clone(), pose, layered, weight);
             }
-            voice.fade.blend(pose, &self.layered, weight);
         }
     }
 }

@@ -124,7 +124,7 @@ impl Animator {
 
     fn advance(&mut self, mut input: AnimatorInput, terrain: &dyn Terrain, dt: f32) {
         let (seconds, is_first) = (Ticker::seconds(dt) as f32, self.input.is_none());
-        let Stages { jumping, actions, leaning, aiming } = &mut self.stages;
+        let Stages { jumping, actions, leaning, aiming, .. } = &mut self.stages;
         if let Some(aiming) = aiming {
             let stance = input.stance();
             let to_target = input.target.map(|target| target - input.position);
@@ -152,7 +152,7 @@ impl Animator {
             Affine3A::from_rotation_translation(Quat::from_rotation_y(input.stance().yaw), input.position);
         self.world_from_model = world_from_character * self.character_from_model;
 
-        self.walker.apply_gait(&mut self.pose);
+        self.walker.apply_gait(&mut self.stages.room.mixer, &mut self.pose);
         self.stages.apply(self.walker.raised, &mut self.pose);
         let thighs = self.body.legs().iter().filter_map(|leg| leg.bones).map(|bones| bones.upper);
         let free_share = thighs.map(|thigh| self.stages.actions.free_share(thigh)).fold(1.0, f32::min);

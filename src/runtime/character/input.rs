@@ -52,7 +52,7 @@ impl AnimatorInput {
         }
     }
 
-    pub(super) fn is_usable(&self) -> bool {
+    pub(crate) fn is_usable(&self) -> bool {
         is_usable(self.position)
             && self.yaw.is_finite()
             && is_usable(self.velocity)

@@ -7,7 +7,7 @@ use crate::{
         Body,
         binding::Binder,
         feet::RideState,
-        pose::{Fade, Mixer, PackedClip, Pose},
+        pose::{Fade, PackedClip, Pose, Workspace},
     },
 };
 use glam::{Quat, Vec3};
@@ -62,8 +62,6 @@ pub(super) struct Jumping {
     /// A joint that goes up and down with the hips, and its height in the model when standing.
     hip: Option<(usize, f32)>,
     pub state: JumpState,
-    mixer: Mixer,
-    own_pose: Pose,
     fades: [Fade; 2],
 }
 
@@ -94,8 +92,6 @@ impl Jumping {
             deepest_dip: settings.jump.dip as f32 / 100.0 * leg_length,
             hip: hip.map(|hip| (hip, standing.model_matrix(skeleton, hip).translation.y)),
             state: JumpState::default(),
-            mixer: Mixer::new(skeleton),
-            own_pose: Pose::rest(skeleton),
             fades: std::array::from_fn(|_| Fade::new(skeleton.joints().len())),
         }
     }
@@ -145,20 +141,20 @@ impl Jumping {
         self.weight * self.state.air
     }
 
-    pub fn apply(&mut self, pose: &mut Pose) {
+    pub fn apply(&mut self, room: &mut Workspace, pose: &mut Pose) {
         let JumpState { landing, land_seconds, dip, .. } = self.state;
         match self.clips.land.as_ref().filter(|_| self.weight * landing.value > 0.0) {
             Some(clip) => {
-                self.mixer.sample(clip, land_seconds, &mut self.own_pose);
-                self.keep_hips_down();
-                self.fades[0].blend(pose, &self.own_pose, self.weight * landing.value);
+                room.mixer.sample(clip, land_seconds, &mut room.sampled);
+                self.keep_hips_down(&mut room.sampled);
+                self.fades[0].blend(pose, &room.sampled, self.weight * landing.value);
             }
             None => self.fades[0].rest(),
         }
         let air_weight = self.air_weight();
-        if air_weight > 0.0 && self.pose_flight() {
-            self.keep_hips_down();
-            self.fades[1].blend(pose, &self.own_pose, air_weight);
+        if air_weight > 0.0 && self.pose_flight(room) {
+            self.keep_hips_down(&mut room.sampled);
+            self.fades[1].blend(pose, &room.sampled, air_weight);
         } else {
             self.fades[1].rest();
         }
@@ -173,7 +169,7 @@ impl Jumping {
     }
 
     /// Returns whether there is any clip for the air.
-    fn pose_flight(&mut self) -> bool {
+    fn pose_flight(&self, room: &mut Workspace) -> bool {
         let Clips { jump, fall, .. } = &self.clips;
         let flight = self.state.flight.value.clamp(0.0, 1.0);
         let falling = smoothstep((flight - FALLING[0]) / (FALLING[1] - FALLING[0]));
@@ -186,15 +182,15 @@ impl Jumping {
         let looping = fall
             .as_ref()
             .map(|clip| (clip, clip.looped(self.state.air_seconds), if jump.is_some() { falling } else { 1.0 }));
-        self.mixer.mix(rising.into_iter().chain(looping)).write_pose(&mut self.own_pose);
+        room.mixer.mix(rising.into_iter().chain(looping)).write_pose(&mut room.sampled);
         jump.is_some() || fall.is_some()
     }
 
     /// The game lifts the character, so a rise that the clip has of its own is taken out.
-    fn keep_hips_down(&mut self) {
+    fn keep_hips_down(&self, pose: &mut Pose) {
         if let Some((hip, standing)) = self.hip {
-            let rise = self.own_pose.model_matrix(self.body.skeleton(), hip).translation.y - standing;
-            self.own_pose.move_roots(&self.body.parts.roots, Quat::IDENTITY, Vec3::NEG_Y * rise.max(0.0));
+            let rise = pose.model_matrix(self.body.skeleton(), hip).translation.y - standing;
+            pose.move_roots(&self.body.parts.roots, Quat::IDENTITY, Vec3::NEG_Y * rise.max(0.0));
         }
     }
 }

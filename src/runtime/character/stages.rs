@@ -8,7 +8,11 @@ use super::{
 };
 use crate::{
     preset::{Character, LayerMode, Preset, PresetError, SectionSettings},
-    runtime::{Body, Controller, binding::Binder, pose::Pose},
+    runtime::{
+        Body, Controller,
+        binding::Binder,
+        pose::{Pose, Workspace},
+    },
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +21,9 @@ pub(super) struct Stages {
     pub actions: Actions,
     pub leaning: Option<Leaning>,
     pub aiming: Option<Aiming>,
+    pub room: Workspace,
+    /// What a stage that is fading would make of the pose in full.
+    in_full: Pose,
 }
 
 /// What the stages name, as it was found in a model or a body.
@@ -59,6 +66,8 @@ impl Stages {
             actions,
             leaning,
             aiming: aim.map(|bound| Aiming::new(settings, bound, body, standing)),
+            room: Workspace::new(body.skeleton()),
+            in_full: standing.clone(),
         })
     }
 
@@ -78,15 +87,16 @@ impl Stages {
 
     /// Additive actions come after the aim, so that a recoil kicks the barrel. The feet stage will raise the body by `raised`.
     pub fn apply(&mut self, raised: f32, pose: &mut Pose) {
-        self.jumping.apply(pose);
-        self.actions.apply(LayerMode::Override, pose);
+        let Self { room, in_full, .. } = self;
+        self.jumping.apply(room, pose);
+        self.actions.apply(LayerMode::Override, room, in_full, pose);
         if let Some(leaning) = &mut self.leaning {
             leaning.apply(pose);
         }
         if let Some(aiming) = &mut self.aiming {
             let free_share = aiming.weapon_joint().map_or(1.0, |joint| self.actions.free_share(joint));
-            aiming.apply(free_share, raised, pose);
+            aiming.apply(free_share, raised, room, in_full, pose);
         }
-        self.actions.apply(LayerMode::Additive, pose);
+        self.actions.apply(LayerMode::Additive, room, in_full, pose);
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         Body,
         feet::{Carriage, FootGoal, FootState, Legs, Motion, Planner, Ride, RideState, Scene, Trend},
         gait::GaitPlayer,
-        pose::Pose,
+        pose::{Mixer, Pose},
         terrain::{Floor, Terrain},
         ticker::Ticker,
     },
@@ -149,8 +149,8 @@ impl Walker {
     }
 
     /// The locomotion stage, which sets every joint.
-    pub fn apply_gait(&mut self, pose: &mut Pose) {
-        self.gait.apply(self.motion.speed(), pose);
+    pub fn apply_gait(&mut self, mixer: &mut Mixer, pose: &mut Pose) {
+        self.gait.apply(self.motion.speed(), mixer, pose);
     }
 
     /// The feet stage. `seconds` have passed since it last ran, and `free_share` of the legs is left to it by the actions.

@@ -4,7 +4,7 @@
 //! raising the heel, and after that the toe. The toe rises straight up, so it never slides.
 
 use super::rig::{LegMoves, Move, PosedLeg};
-use glam::{Quat, Vec3A, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3A, Vec3Swizzles};
 
 // These are shares of the leg's length.
 
@@ -77,7 +77,7 @@ impl Reach {
         // A swinging leg is softened however straight its pose is.
         let freedom = freedom * weight;
         let kept = standing + freedom * (soft - standing);
-        let slack = kept.hypot(freedom * smooth_least(posed, SWINGING_SLACK * length));
+        let slack = Vec2::new(kept, freedom * smooth_least(posed, SWINGING_SLACK * length)).length();
         Self {
             leg,
             thigh,

@@ -83,7 +83,7 @@ impl Cycle {
     /// The time to show of the clip, after so many of the character's cycles.
     pub fn time_at(&self, cycles: f64) -> f32 {
         let own = if self.is_reversed { -(cycles + self.shift) } else { cycles + self.shift };
-        clip_time(&self.gait, own.rem_euclid(cycles_in_loop(&self.gait))) as f32
+        clip_time(&self.gait, crate::math::within_period(own, cycles_in_loop(&self.gait))) as f32
     }
 
     /// Shifts it so that the middles of its stances fall on those of `first`.

@@ -128,7 +128,6 @@ pub(crate) struct GaitPlayer {
     leg_turn: Spring<f32>,
     pub cycles: f64,
     idle_seconds: f64,
-    mixer: Mixer,
     pub mix: GaitMix,
 }
 
@@ -162,7 +161,6 @@ impl GaitPlayer {
             leg_turn: Spring::default(),
             cycles: 0.0,
             idle_seconds: 0.0,
-            mixer: Mixer::new(body.skeleton()),
             mix: GaitMix { weights: vec![0.0; library.clips.len()], ..GaitMix::default() },
             library: Arc::new(library),
         })
@@ -256,7 +254,12 @@ impl GaitPlayer {
 
     /// From 0 at a standstill to 1 at a speed that is a real walk.
     pub fn walking_share(&self, speed: f32) -> f32 {
-        if self.is_moving_at(speed) { (speed / (FULL_TURN_PACE * self.slowest_speed())).min(1.0) } else { 0.0 }
+        let walking_speed = FULL_TURN_PACE * self.slowest_speed();
+        match self.is_moving_at(speed) {
+            false => 0.0,
+            true if speed >= walking_speed => 1.0,
+            true => speed / walking_speed,
+        }
     }
 
     /// The legs' turn, in radians; and what it is on its way to at a walk.
@@ -418,7 +421,7 @@ impl GaitPlayer {
     }
 
     /// Sets every joint of `pose`, and [`Self::mix`]. `speed` is the character's.
-    pub fn apply(&mut self, speed: f32, pose: &mut Pose) {
+    pub fn apply(&mut self, speed: f32, mixer: &mut Mixer, pose: &mut Pose) {
         let moving = self.moving() * self.limits.weight;
         let Self { library, shares, set_shares, cycles, idle_seconds, mix, .. } = self;
         let playing =
@@ -429,7 +432,7 @@ impl GaitPlayer {
             .clone()
             .filter(|(_, own)| *own > 0.0)
             .map(|(set, weight)| (&set.idle, set.idle.looped(*idle_seconds), weight));
-        self.mixer.mix(standing.chain(layers)).write_pose(pose);
+        mixer.mix(standing.chain(layers)).write_pose(pose);
 
         mix.weights.fill(0.0);
         for (set, weight) in idles {

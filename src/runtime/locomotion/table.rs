@@ -1,5 +1,6 @@
 //! Reads a gait set's table, and its clips' times.
 
+use crate::math::within_period;
 use crate::preset::{GaitClip, GaitRow, Locomotion};
 
 /// With less weight than this on the gaits together, none is moving.
@@ -74,7 +75,7 @@ pub(crate) fn to_shares(weights: &mut [f64]) {
 pub(crate) fn clip_time(gait: &GaitClip, cycles: f64) -> f64 {
     // Counted in whole loops, so that rounded lengths do not drift apart.
     let loops = cycles / cycles_in_loop(gait);
-    gait.loop_start + (gait.offset + loops.fract() * gait.loop_seconds) % gait.loop_seconds
+    gait.loop_start + within_period(gait.offset + loops * gait.loop_seconds, gait.loop_seconds)
 }
 
 /// The first count of cycles for which [`clip_time`] gives `time`.

@@ -1,7 +1,8 @@
 //! Laying one pose over some joints of another.
 
-use super::{Pose, Skeleton, Transform, unit_rotation};
+use super::{Pose, Skeleton, Transform, nearer_unit};
 use glam::{Quat, Vec3};
+use std::ops::Range;
 
 /// A weight from 0 to 1 for each joint of a skeleton.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,61 +32,163 @@ pub enum Space {
     Model,
 }
 
+/// A joint of a mask, with its weight.
+#[derive(Clone, Copy, Debug)]
+struct Masked {
+    joint: usize,
+    weight: f32,
+}
+
+/// The joints of a mask whose rotations are blended in `wanted`, parents first.
+fn blended_in<'a>(
+    wanted: Space,
+    mask: &'a Mask,
+    space: Space,
+    is_additive: bool,
+    skeleton: &'a Skeleton,
+) -> impl DoubleEndedIterator<Item = Masked> + Clone + 'a {
+    // A joint that is the layer's, on a parent that is too, is so in either space.
+    let is_inner = move |own: &Masked| {
+        !is_additive && own.weight == 1.0 && skeleton.parent(own.joint).is_some_and(|parent| mask.weight(parent) == 1.0)
+    };
+    let all = skeleton.parents_first().iter().map(|&joint| Masked { joint, weight: mask.weight(joint) });
+    all.filter(move |own| own.weight > 0.0 && wanted == if is_inner(own) { Space::Local } else { space })
+}
+
+/// A way to lay poses over others, with its joints sorted once for the frames to come.
+#[derive(Debug)]
+pub(crate) struct Layer {
+    pub mask: Mask,
+    /// Only an additive layer has one.
+    pub reference: Option<Pose>,
+    /// All that it changes are among these.
+    pub joints: Range<usize>,
+    /// Runs of joints that simply become the layer's.
+    replaced: Vec<Range<usize>>,
+    in_local_space: Vec<Masked>,
+    in_model_space: Vec<Masked>,
+}
+
+impl Layer {
+    pub fn new(mask: Mask, space: Space, reference: Option<Pose>, skeleton: &Skeleton) -> Self {
+        let sorted = |wanted: Space| blended_in(wanted, &mask, space, reference.is_some(), skeleton);
+        let (mut whole, in_local_space): (Vec<Masked>, Vec<Masked>) =
+            sorted(Space::Local).partition(|own| own.weight == 1.0 && reference.is_none());
+        whole.sort_by_key(|own| own.joint);
+        let runs = whole.chunk_by(|own, next| own.joint + 1 == next.joint);
+        let masked = || (0..skeleton.joints().len()).filter(|&joint| mask.weight(joint) > 0.0);
+        Self {
+            joints: span_of(masked()),
+            replaced: runs.map(|run| run[0].joint..run[0].joint + run.len()).collect(),
+            in_local_space,
+            in_model_space: sorted(Space::Model).collect(),
+            mask,
+            reference,
+        }
+    }
+
+    /// As [`Pose::override_with`], or with a reference, [`Pose::add`].
+    pub fn apply(&self, layer: &Pose, skeleton: &Skeleton, pose: &mut Pose) {
+        let (reference, in_model_space) = (self.reference.as_ref(), self.in_model_space.iter().copied());
+        pose.blend_in_model_space(layer, reference, in_model_space.clone(), skeleton);
+        pose.blend_locally(layer, reference, self.in_local_space.iter().copied());
+        for run in &self.replaced {
+            if let (Some(own), Some(new)) = (pose.locals.get_mut(run.clone()), layer.locals.get(run.clone())) {
+                own.copy_from_slice(new);
+            }
+        }
+        pose.return_to_local_space(in_model_space, skeleton);
+    }
+}
+
+/// From the lowest of some joints to the highest.
+pub(crate) fn span_of(joints: impl Iterator<Item = usize> + Clone) -> Range<usize> {
+    joints.clone().min().unwrap_or(0)..joints.max().map_or(0, |last| last + 1)
+}
+
+/// The rotations in model space of a pose's joints, read from children to parents. Up a spine, each comes from the last.
+struct Climb {
+    /// The last joint's parent.
+    next: Option<usize>,
+    rotation: Quat,
+}
+
+impl Climb {
+    const START: Self = Self { next: None, rotation: Quat::IDENTITY };
+
+    fn model_rotation(&mut self, pose: &Pose, skeleton: &Skeleton, joint: usize) -> Quat {
+        let rotation = if self.next == Some(joint) { self.rotation } else { pose.model_rotation(skeleton, joint) };
+        *self = Self { next: skeleton.parent(joint), rotation: rotation * pose.local(joint).rotation.inverse() };
+        rotation
+    }
+}
+
 impl Pose {
     /// Moves each joint toward `layer` by its weight in `mask`. A joint of weight 0 keeps its local transform exactly.
     pub fn override_with(&mut self, layer: &Self, mask: &Mask, space: Space, skeleton: &Skeleton) {
-        // A joint that is the layer's, on a parent that is too, is so in either space.
-        let is_inner = |joint: usize| {
-            mask.weight(joint) == 1.0 && skeleton.parent(joint).is_some_and(|parent| mask.weight(parent) == 1.0)
-        };
-        self.lay(
-            mask,
-            |joint| space == Space::Model && !is_inner(joint),
-            skeleton,
-            |joint, _| layer.local(joint),
-            |joint, _| layer.model_rotation(skeleton, joint),
-        );
+        self.lay(layer, None, mask, space, skeleton);
     }
 
     /// Adds to each joint, by its weight in `mask`, what takes `reference` to `layer`. A joint of weight 0 keeps its
     /// local transform exactly.
     pub fn add(&mut self, layer: &Self, reference: &Self, mask: &Mask, space: Space, skeleton: &Skeleton) {
-        let change =
-            |joint| layer.model_rotation(skeleton, joint) * reference.model_rotation(skeleton, joint).inverse();
-        self.lay(
-            mask,
-            |_| space == Space::Model,
-            skeleton,
-            |joint, own| own.plus(&layer.local(joint), &reference.local(joint)),
-            |joint, own| change(joint) * own,
-        );
+        self.lay(layer, Some(reference), mask, space, skeleton);
     }
 
-    /// `local` gives a joint's goal from its local transform, and `model` its goal from its rotation in model space.
-    fn lay(
-        &mut self,
-        mask: &Mask,
-        is_in_model_space: impl Fn(usize) -> bool,
-        skeleton: &Skeleton,
-        local: impl Fn(usize, Transform) -> Transform,
-        model: impl Fn(usize, Quat) -> Quat,
-    ) {
-        let masked = || skeleton.parents_first().iter().copied().filter(|&joint| mask.weight(joint) > 0.0);
-        // Children go first, so that each sees its parents as they were. In model space a joint holds its model
-        // rotation for the moment, which needs no scratch memory.
-        for joint in masked().rev() {
-            let (own, weight) = (self.local(joint), mask.weight(joint));
-            let mut mixed = own.mix(&local(joint, own), weight);
-            if is_in_model_space(joint) {
-                let own = self.model_rotation(skeleton, joint);
-                mixed.rotation = own.slerp(model(joint, own), weight);
-            }
-            self.set_local(joint, mixed);
+    fn lay(&mut self, layer: &Self, reference: Option<&Self>, mask: &Mask, space: Space, skeleton: &Skeleton) {
+        let sorted = |wanted: Space| blended_in(wanted, mask, space, reference.is_some(), skeleton);
+        self.blend_in_model_space(layer, reference, sorted(Space::Model), skeleton);
+        self.blend_locally(layer, reference, sorted(Space::Local));
+        self.return_to_local_space(sorted(Space::Model), skeleton);
+    }
+
+    /// What a joint of weight 1 becomes, in local space.
+    fn goal(&self, joint: usize, layer: &Self, reference: Option<&Self>) -> Transform {
+        match reference {
+            None => layer.local(joint),
+            Some(reference) => self.local(joint).plus(&layer.local(joint), &reference.local(joint)),
         }
-        for joint in masked().filter(|&joint| is_in_model_space(joint)) {
-            let parent = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| self.model_rotation(skeleton, parent));
+    }
+
+    fn blend_locally(&mut self, layer: &Self, reference: Option<&Self>, joints: impl Iterator<Item = Masked>) {
+        for Masked { joint, weight } in joints {
+            self.set_local(joint, self.local(joint).mix(&self.goal(joint, layer, reference), weight));
+        }
+    }
+
+    /// Leaves each joint holding its rotation in model space, which needs no scratch memory. Children go first, so that each
+    /// sees its parents as they were.
+    fn blend_in_model_space(
+        &mut self,
+        layer: &Self,
+        reference: Option<&Self>,
+        joints: impl DoubleEndedIterator<Item = Masked>,
+        skeleton: &Skeleton,
+    ) {
+        let [mut own_climb, mut layer_climb, mut reference_climb] = [Climb::START; 3];
+        for Masked { joint, weight } in joints.rev() {
+            let own = Transform { rotation: own_climb.model_rotation(self, skeleton, joint), ..self.local(joint) };
+            let mut rotation = layer_climb.model_rotation(layer, skeleton, joint);
+            if let Some(reference) = reference {
+                rotation =
+                    rotation * reference_climb.model_rotation(reference, skeleton, joint).inverse() * own.rotation;
+            }
+            self.set_local(joint, own.mix(&Transform { rotation, ..self.goal(joint, layer, reference) }, weight));
+        }
+    }
+
+    fn return_to_local_space(&mut self, joints: impl Iterator<Item = Masked>, skeleton: &Skeleton) {
+        let (mut last_joint, mut last_rotation) = (None, Quat::IDENTITY);
+        for Masked { joint, .. } in joints {
+            let above = match skeleton.parent(joint) {
+                None => Quat::IDENTITY,
+                parent if parent == last_joint => last_rotation,
+                Some(parent) => self.model_rotation(skeleton, parent),
+            };
             let held = self.local(joint);
-            self.set_local(joint, Transform { rotation: (parent.inverse() * held.rotation).normalize(), ..held });
+            self.set_local(joint, Transform { rotation: nearer_unit(above.inverse() * held.rotation), ..held });
+            last_joint = Some(joint);
+            last_rotation = held.rotation;
         }
     }
 
@@ -93,34 +196,6 @@ impl Pose {
     pub(crate) fn set_sum(&mut self, [base, pose, reference]: [&Self; 3]) {
         for (joint, local) in self.locals.iter_mut().enumerate() {
             *local = base.local(joint).plus(&pose.local(joint), &reference.local(joint));
-        }
-    }
-
-    /// Gives `joints` the weighted mean of some poses, in whatever order they come. Each rotation is taken on the side of
-    /// `near`, which also stands in where there is no weight.
-    pub(crate) fn set_mean<'a>(&mut self, joints: &[usize], poses: impl Iterator<Item = (&'a Self, f32)>, near: &Self) {
-        for &joint in joints {
-            self.locals[joint] =
-                Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY * 0.0, scale: Vec3::ZERO };
-        }
-        let mut total = 0.0;
-        for (pose, weight) in poses {
-            total += weight;
-            for &joint in joints {
-                let (sum, own) = (&mut self.locals[joint], &pose.locals[joint]);
-                sum.translation += own.translation * weight;
-                sum.rotation += own.rotation * weight.copysign(own.rotation.dot(near.locals[joint].rotation));
-                sum.scale += own.scale * weight;
-            }
-        }
-        for &joint in joints {
-            let sum = self.locals[joint];
-            let mean = Transform {
-                translation: sum.translation / total,
-                rotation: unit_rotation(sum.rotation),
-                scale: sum.scale / total,
-            };
-            self.locals[joint] = if total > 0.0 { mean } else { near.locals[joint] };
         }
     }
 
@@ -139,21 +214,24 @@ impl Pose {
 
     /// The product of the rotations from the root down to `joint`.
     pub(crate) fn model_rotation(&self, skeleton: &Skeleton, joint: usize) -> Quat {
-        skeleton
-            .chain_to_root(joint)
-            .fold(Quat::IDENTITY, |below, above| self.local(above).rotation * below)
-            .normalize()
+        let above = skeleton.chain_to_root(joint).skip(1);
+        above.fold(self.local(joint).rotation, |below, above| self.local(above).rotation * below)
     }
 }
 
 impl Transform {
     /// This plus (`pose` − `reference`). For the rotation that is `self · reference⁻¹ · pose`.
+    #[inline]
     pub(crate) fn plus(&self, pose: &Self, reference: &Self) -> Self {
-        let growth = pose.scale / reference.scale;
+        let mut scale = self.scale;
+        if pose.scale != reference.scale {
+            let growth = pose.scale / reference.scale;
+            scale *= if growth.is_finite() { growth } else { Vec3::ONE };
+        }
         Self {
             translation: self.translation + pose.translation - reference.translation,
-            rotation: (self.rotation * reference.rotation.inverse() * pose.rotation).normalize(),
-            scale: self.scale * if growth.is_finite() { growth } else { Vec3::ONE },
+            rotation: nearer_unit(self.rotation * (reference.rotation.inverse() * pose.rotation)),
+            scale,
         }
     }
 }

@@ -64,8 +64,12 @@ impl Slerp {
     fn apply(&self, from: &mut Lanes<4>, to: Lanes<4>) {
         let cos = dot(from, &to);
         let gap = cos.abs() - Vec4::ONE;
-        let sum =
-            |series: &[Vec4; TERMS + 1]| series[..TERMS].iter().rfold(series[TERMS], |sum, &term| sum * gap + term);
+        // In pairs, so that the terms need not wait for each other.
+        let squared = gap * gap;
+        let sum = |series: &[Vec4; TERMS + 1]| {
+            let pair = |term: usize| series[term] + series[term + 1] * gap;
+            (pair(0) + pair(2) * squared) + (pair(4) + series[6] * squared) * (squared * squared)
+        };
         let (kept, taken) = (sum(&self.0[0]), sum(&self.0[1]).copysign(cos));
         *from = std::array::from_fn(|axis| from[axis] * kept + to[axis] * taken);
     }

@@ -7,21 +7,26 @@ mod fade;
 mod ik;
 mod layer;
 mod matrices;
+mod mean;
 mod mixer;
 mod packed;
 mod skeleton;
+mod workspace;
 
 pub use clip::{Clip, Interpolation, Track};
 pub(crate) use fade::Fade;
 pub use ik::TwoBoneChain;
+pub(crate) use layer::{Layer, span_of};
 pub use layer::{Mask, Space};
 pub use matrices::MatrixStage;
+pub(crate) use mean::{Mean, PackedPose};
 pub use mixer::Mixer;
 pub(crate) use packed::LazyClip;
 pub use packed::PackedClip;
 pub use skeleton::{Joint, Skeleton};
+pub(crate) use workspace::Workspace;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 
 /// Why a skeleton or a clip could not be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,18 +72,24 @@ impl Transform {
     }
 
     /// The parts of a matrix that has no shear.
-    #[cfg(feature = "tools")]
     pub(crate) fn of_matrix(matrix: Affine3A) -> Self {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         Self { translation, rotation, scale }
     }
 
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
+    }
+
     /// The matrix from the joint's space to its parent's.
+    #[inline]
     pub fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
     /// `share` of the way to `other`, turning the short way. It is exact at 0 and at 1.
+    #[inline(always)]
     pub fn mix(&self, other: &Self, share: f32) -> Self {
         match share {
             ..=0.0 => *self,
@@ -86,7 +97,7 @@ impl Transform {
             _ if self == other => *self,
             _ => Self {
                 translation: self.translation.lerp(other.translation, share),
-                rotation: self.rotation.slerp(other.rotation, share).normalize(),
+                rotation: slerp(self.rotation, other.rotation, share),
                 scale: self.scale.lerp(other.scale, share),
             },
         }
@@ -112,14 +123,24 @@ impl Pose {
     }
 
     /// A joint's transform in its parent's space, or the identity for a joint that the pose lacks.
+    #[inline]
     pub fn local(&self, joint: usize) -> Transform {
         self.locals.get(joint).copied().unwrap_or(Transform::IDENTITY)
     }
 
     /// Sets a joint's transform in its parent's space. A joint that the pose lacks is ignored.
+    #[inline]
     pub fn set_local(&mut self, joint: usize, transform: Transform) {
         if let Some(local) = self.locals.get_mut(joint) {
             *local = transform;
+        }
+    }
+
+    /// Turns a joint in its parent's space.
+    #[inline]
+    pub(crate) fn turn(&mut self, joint: usize, turn: Quat) {
+        if let Some(local) = self.locals.get_mut(joint) {
+            local.rotation = turn * local.rotation;
         }
     }
 
@@ -189,6 +210,28 @@ impl Pose {
     pub(crate) fn parent_matrix(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
         skeleton.parent(joint).map_or(Affine3A::IDENTITY, |parent| self.model_matrix(skeleton, parent))
     }
+}
+
+/// Turns `share` of the short way from one rotation to another, at an even rate.
+#[inline]
+fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
+    /// The cosine of half the angle between the two, above which three terms of sin tθ / sin θ are as good as all.
+    const NEAR: f32 = 0.9;
+    let cos = from.dot(to);
+    if cos.abs() < NEAR {
+        return from.slerp(to, share).normalize();
+    }
+    let (t, gap) = (Vec2::new(1.0 - share, share), cos.abs() - 1.0);
+    let term = |i: f32| (t * t - i * i) * (gap * (1.0 / (i * (2.0 * i + 1.0))));
+    let weights = t * (1.0 + term(1.0) * (1.0 + term(2.0) * (1.0 + term(3.0))));
+    nearer_unit(from * weights.x + to * weights.y.copysign(cos))
+}
+
+/// A rotation that rounding has put off unit length, brought back without a square root.
+#[inline]
+fn nearer_unit(rotation: Quat) -> Quat {
+    let squared = rotation.length_squared();
+    if (squared - 1.0).abs() < 1e-3 { rotation * (1.5 - 0.5 * squared) } else { rotation.normalize() }
 }
 
 /// `rotation` at unit length, or no rotation where it has no length.

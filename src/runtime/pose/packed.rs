@@ -277,6 +277,6 @@ impl PackedClip {
 
     /// The time to show after `seconds` of playing it again and again.
     pub(crate) fn looped(&self, seconds: f64) -> f32 {
-        seconds.rem_euclid(self.duration().into()) as f32
+        crate::math::within_period(seconds, self.duration().into()) as f32
     }
 }

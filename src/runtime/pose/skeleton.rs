@@ -25,6 +25,8 @@ impl Joint {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Skeleton {
     joints: Vec<Joint>,
+    /// The joints' own again, close together for walking up.
+    parents: Vec<Option<usize>>,
     parents_first: Vec<usize>,
 }
 
@@ -35,7 +37,7 @@ impl Skeleton {
         let mut pending = Vec::new();
         for (index, joint) in joints.iter_mut().enumerate().rev() {
             let rest = &mut joint.rest;
-            if !(rest.translation.is_finite() && rest.rotation.is_finite() && rest.scale.is_finite()) {
+            if !rest.is_finite() {
                 return Err(PoseError::NotFinite);
             }
             rest.rotation = unit_rotation(rest.rotation);
@@ -54,13 +56,13 @@ impl Skeleton {
         // Children that no root has reached hang from a cycle.
         match children.iter().flatten().next() {
             Some(&stranded) => Err(PoseError::BadParent(joints[stranded].name.clone())),
-            None => Ok(Self { joints, parents_first }),
+            None => Ok(Self { parents: joints.iter().map(|joint| joint.parent).collect(), joints, parents_first }),
         }
     }
 
     #[cfg(feature = "tools")]
     pub(crate) fn empty() -> Self {
-        Self { joints: Vec::new(), parents_first: Vec::new() }
+        Self { joints: Vec::new(), parents: Vec::new(), parents_first: Vec::new() }
     }
 
     /// The joints, in the order that they were given.
@@ -73,8 +75,9 @@ impl Skeleton {
         self.joints.iter().position(|joint| joint.name == name)
     }
 
+    #[inline]
     pub(crate) fn parent(&self, joint: usize) -> Option<usize> {
-        self.joints.get(joint)?.parent
+        *self.parents.get(joint)?
     }
 
     /// Every joint, depth first, each after its parent.

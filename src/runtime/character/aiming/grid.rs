@@ -3,13 +3,18 @@
 use crate::{
     math::weights::{Place, Weigher, grid_lines},
     preset::GridPose,
-    runtime::{binding::Binder, pose::Pose},
+    runtime::{
+        binding::Binder,
+        pose::{Mean, PackedPose, Pose},
+    },
 };
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
-    poses: Arc<Vec<Pose>>,
+    poses: Arc<Vec<PackedPose>>,
+    first: Arc<Pose>,
+    mean: Mean,
     weigher: Arc<Weigher>,
     joints: Arc<Vec<usize>>,
     weights: Vec<f32>,
@@ -33,11 +38,14 @@ impl Grid {
         let is_full = yaws.iter().all(|&yaw| pitches.iter().all(|&pitch| places.contains(&place_of(yaw, pitch))));
         let weigher = if is_full { Weigher::grid(places) } else { Weigher::scattered(places, [180.0; 2].into_iter()) };
         let moves = |&joint: &usize| poses.iter().any(|pose| pose.local(joint) != blend.local(joint));
+        let joints: Vec<usize> = (0..binder.skeleton.joints().len()).filter(moves).collect();
         Some(Self {
-            joints: Arc::new((0..binder.skeleton.joints().len()).filter(moves).collect()),
+            poses: Arc::new(poses.iter().map(|pose| PackedPose::still(&joints, pose, &blend)).collect()),
+            first: Arc::new(blend.clone()),
+            mean: Mean::new(joints.len()),
+            joints: Arc::new(joints),
             weights: vec![0.0; poses.len()],
             weigher: Arc::new(weigher),
-            poses: Arc::new(poses),
             blend,
         })
     }
@@ -45,8 +53,10 @@ impl Grid {
     /// The angles are in radians.
     pub fn pose_at(&mut self, yaw: f32, pitch: f32) -> &Pose {
         self.weigher.weigh(&place_of(yaw.to_degrees(), pitch.to_degrees()), &mut self.weights);
-        let weighted = self.poses.iter().zip(self.weights.iter().copied()).filter(|(_, weight)| *weight > 0.0);
-        self.blend.set_mean(&self.joints, weighted, &self.poses[0]);
+        for (pose, &weight) in self.poses.iter().zip(&self.weights).filter(|(_, weight)| **weight > 0.0) {
+            self.mean.add(pose, weight);
+        }
+        self.mean.finish(&self.joints, &self.first, &mut self.blend);
         &self.blend
     }
 }

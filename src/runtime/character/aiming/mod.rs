@@ -12,7 +12,7 @@ use crate::{
     runtime::{
         AimController, AimOutput, AimStage, Body, Controller,
         binding::Binder,
-        pose::{Fade, Pose, TwoBoneChain},
+        pose::{Fade, Pose, TwoBoneChain, Workspace, span_of},
     },
 };
 use glam::{Affine3A, Quat, Vec3};
@@ -20,6 +20,7 @@ use grid::Grid;
 use joints::Joints;
 use sight::Sight;
 use solver::{AimJoints, Angles, Pointer, Solver};
+use std::ops::Range;
 
 /// With no joint to aim from, it is taken from this many leg lengths above the character's place.
 const USUAL_HEIGHT: f32 = 1.7;
@@ -54,7 +55,8 @@ pub(super) struct Aiming {
     height: f32,
     weight: f32,
     standing: Pose,
-    aimed: Pose,
+    /// All the joints that aiming changes are among these.
+    changed: Range<usize>,
     fade: Fade,
 }
 
@@ -106,21 +108,25 @@ impl Bound {
 }
 
 impl Aiming {
-    pub fn new(
-        settings: &Character,
-        Bound { parts, mut layers, mut grid }: Bound,
-        body: &Body,
-        standing: &Pose,
-    ) -> Self {
+    pub fn new(settings: &Character, Bound { parts, layers, mut grid }: Bound, body: &Body, standing: &Pose) -> Self {
         let mut holding = standing.clone();
-        lay_over(&mut layers, &mut grid, Angles::default(), 0.0, &mut holding);
+        lay_over(
+            layers.as_ref(),
+            &mut grid,
+            Angles::default(),
+            0.0,
+            &mut Workspace::new(body.skeleton()),
+            &mut holding,
+        );
         let arms = parts.weapon_arm.into_iter().chain(parts.second_arm).map(|arm| arm.end);
         let ends =
             parts.spine.iter().chain(&parts.neck).copied().chain(arms).chain(parts.muzzle.map(|muzzle| muzzle.joint));
+        let layered = layers.iter().flat_map(|(_, stage)| &stage.parts.layers).flat_map(|own| own.layer.joints.clone());
+        let shoulders = parts.weapon_arm.into_iter().chain(parts.second_arm).flat_map(|arm| [arm.upper, arm.middle]);
+        let changed = span_of(ends.clone().chain(shoulders).chain(layered));
         let mut joints = Joints::new(body.skeleton(), body.character_from_model(), ends);
-        joints.read(&holding);
         let origin = parts.weapon_arm.map(|arm| arm.upper).or(parts.neck.last().copied());
-        let height = origin.map_or(USUAL_HEIGHT * body.longest_leg(), |joint| joints.place(joint).y);
+        let height = origin.map_or(USUAL_HEIGHT * body.longest_leg(), |joint| joints.place(joint, &holding).y);
         Self {
             sight: Sight::new(settings, (NEAREST_TARGET * height).max(f32::EPSILON)),
             solver: Solver::new(parts, joints, &settings.aim, standing, &holding),
@@ -129,7 +135,7 @@ impl Aiming {
             height,
             weight: settings.aim_weight as f32,
             standing: standing.clone(),
-            aimed: holding,
+            changed,
             fade: Fade::new(body.skeleton().joints().len()),
         }
     }
@@ -160,7 +166,8 @@ impl Aiming {
     }
 
     /// `free_share` of the weapon's arm is left to it by the actions. The feet stage will raise the body by `raised` metres.
-    pub fn apply(&mut self, free_share: f32, raised: f32, pose: &mut Pose) {
+    /// `aimed` is scratch.
+    pub fn apply(&mut self, free_share: f32, raised: f32, room: &mut Workspace, aimed: &mut Pose, pose: &mut Pose) {
         let weight = self.weight();
         let is_armed = self.layers.is_some() || self.solver.parts.muzzle.is_some();
         let armed_weight = if is_armed { weight * free_share } else { 0.0 };
@@ -173,27 +180,31 @@ impl Aiming {
         let Vec3 { x: yaw, y: pitch, z: distance } = self.sight.aim();
         let aim = Angles { yaw, pitch };
         let target = Vec3::Y * (self.height - raised) + aim.direction() * distance;
+        if armed_weight >= 1.0 {
+            self.fade.rest();
+            return self.pose_weapon(aim, target, room, pose);
+        }
         if armed_weight > 0.0 {
-            self.aimed.copy_from(pose);
-            self.pose_weapon(aim, target);
+            aimed.copy_from(pose);
+            self.pose_weapon(aim, target, room, aimed);
         }
         if armed_weight < weight {
             self.solver.look(aim, target, (weight - armed_weight) / (1.0 - armed_weight), pose);
         }
         if armed_weight > 0.0 {
-            self.fade.blend(pose, &self.aimed, armed_weight);
+            self.fade.blend_joints(self.changed.clone(), pose, aimed, armed_weight);
         }
     }
 
-    fn pose_weapon(&mut self, aim: Angles, target: Vec3) {
-        let is_held_up = lay_over(&mut self.layers, &mut self.grid, aim, self.sight.state.seconds, &mut self.aimed);
+    fn pose_weapon(&mut self, aim: Angles, target: Vec3, room: &mut Workspace, pose: &mut Pose) {
+        let is_held_up = lay_over(self.layers.as_ref(), &mut self.grid, aim, self.sight.state.seconds, room, pose);
         if let Some(arm) = self.solver.parts.weapon_arm.filter(|_| !is_held_up) {
             // An arm that is raised does not swing with the gait.
             for joint in [arm.upper, arm.middle, arm.end] {
-                self.aimed.set_local(joint, self.standing.local(joint));
+                pose.set_local(joint, self.standing.local(joint));
             }
         }
-        self.solver.point(aim, is_held_up, target, &mut self.aimed);
+        self.solver.point(aim, is_held_up, target, pose);
     }
 
     /// The muzzle's place and its unit direction, given the joints' matrices.
@@ -211,15 +222,16 @@ impl Aiming {
 
 /// Lays the aim section's layers over a pose, for a direction. Returns whether there are any.
 fn lay_over(
-    layers: &mut Option<(AimController, AimStage)>,
+    layers: Option<&(AimController, AimStage)>,
     grid: &mut Option<Grid>,
     aim: Angles,
     seconds: f64,
+    room: &mut Workspace,
     pose: &mut Pose,
 ) -> bool {
     let Some((controller, stage)) = layers else { return false };
     let output =
         AimOutput { frame: controller.frame_at(90.0 - aim.pitch.to_degrees()), seconds, ..AimOutput::default() };
-    stage.lay_over(&output, grid.as_mut().map(|grid| grid.pose_at(aim.yaw, aim.pitch)), pose);
+    stage.parts.lay_over(&output, grid.as_mut().map(|grid| grid.pose_at(aim.yaw, aim.pitch)), room, pose);
     true
 }

@@ -59,10 +59,19 @@ impl Angles {
         Self { yaw: direction.x.atan2(direction.z), pitch: direction.y.atan2(direction.with_y(0.0).length()) }
     }
 
+    /// A barrel that points straight up has no yaw to speak of, so that is taken from the body more as it rises.
+    fn of_barrel(direction: Vec3) -> Self {
+        Self { yaw: direction.x.atan2(direction.z + direction.y.powi(8)), pitch: direction.y.clamp(-1.0, 1.0).asin() }
+    }
+
     /// The turn that takes this direction round by `yaw` and up by `pitch`, with no roll.
     fn turned_by(self, yaw: f32, pitch: f32) -> Quat {
+        Quat::from_rotation_y(yaw) * Quat::from_axis_angle(self.right(), pitch)
+    }
+
+    fn right(self) -> Vec3 {
         let (sin, cos) = self.yaw.sin_cos();
-        Quat::from_rotation_y(yaw) * Quat::from_axis_angle(Vec3::new(cos, 0.0, -sin), -pitch)
+        Vec3::new(-cos, 0.0, sin)
     }
 
     pub fn direction(self) -> Vec3 {
@@ -81,18 +90,18 @@ impl Pointer {
 impl Solver {
     /// `standing` shows where the head looks, and `holding` how the hands hold the weapon.
     pub fn new(parts: AimJoints, mut joints: Joints, limits: &CharacterAim, standing: &Pose, holding: &Pose) -> Self {
-        joints.read(standing);
+        joints.forget();
         let ahead_of = |&joint: &usize| Pointer {
             joint,
             offset: Vec3::ZERO,
-            direction: joints.matrix(joint).inverse().transform_vector3(Vec3::Z),
+            direction: joints.read(joint, standing).inverse().transform_vector3(Vec3::Z),
         };
         let gaze = parts.neck.last().map(ahead_of);
-        joints.read(holding);
+        joints.forget();
         let grip = parts
             .muzzle
             .zip(parts.second_arm)
-            .map(|(muzzle, arm)| joints.matrix(muzzle.joint).inverse() * joints.matrix(arm.end));
+            .map(|(muzzle, arm)| joints.read(muzzle.joint, holding).inverse() * joints.read(arm.end, holding));
         Self {
             parts,
             joints,
@@ -106,30 +115,35 @@ impl Solver {
 
     /// Turns the trunk by `yaw` and `pitch` from `from`, within its limits. Gives the turn that is left.
     fn turn_spine(&mut self, from: Angles, yaw: f32, pitch: f32, pose: &mut Pose) -> Quat {
-        let Some(&lowest) = self.parts.spine.first() else { return from.turned_by(yaw, pitch) };
-        let own =
-            from.turned_by(yaw.clamp(-self.most_twist, self.most_twist), pitch.clamp(-self.most_bend, self.most_bend));
-        self.joints.share(&self.parts.spine, own, pose);
-        self.joints.read_below(lowest, pose);
-        from.turned_by(yaw, pitch) * own.inverse()
+        if self.parts.spine.is_empty() {
+            return from.turned_by(yaw, pitch);
+        }
+        let twist = yaw.clamp(-self.most_twist, self.most_twist);
+        let bend = pitch.clamp(-self.most_bend, self.most_bend);
+        self.joints.share_angles(&self.parts.spine, twist, bend, from.right(), pose);
+        if twist == yaw && bend == pitch {
+            return Quat::IDENTITY;
+        }
+        from.turned_by(yaw, pitch) * from.turned_by(twist, bend).inverse()
     }
 
-    fn turn_neck(&self, turn: Quat, share: f32, pose: &mut Pose) {
-        let limited = (turn * turn.w.signum()).to_scaled_axis().clamp_length_max(self.most_neck_turn);
-        self.joints.share(&self.parts.neck, Quat::from_scaled_axis(limited * share), pose);
+    fn turn_neck(&mut self, turn: Quat, share: f32, pose: &mut Pose) {
+        if turn != Quat::IDENTITY {
+            self.joints.share(&self.parts.neck, limited(turn, self.most_neck_turn) * share, pose);
+        }
     }
 
     /// A share of a look at `target`, which is `aim` from the body's facing. An armed trunk turns all the way, so that a blow
     /// goes toward it.
     pub fn look(&mut self, aim: Angles, target: Vec3, share: f32, pose: &mut Pose) {
-        self.joints.read(pose);
+        self.joints.forget();
         let spine_share = if self.parts.muzzle.is_some() { 1.0 } else { LOOKING_SPINE_SHARE };
         let [yaw, pitch] =
             [aim.yaw.clamp(-self.most_twist, self.most_twist), aim.pitch.clamp(-self.most_bend, self.most_bend)];
         self.turn_spine(Angles::default(), share * spine_share * yaw, share * spine_share * pitch, pose);
         // A blow turns the head its own way.
         let Some(gaze) = self.gaze.filter(|_| self.parts.muzzle.is_none()) else { return };
-        let (eye, direction) = gaze.under(self.joints.matrix(gaze.joint));
+        let (eye, direction) = gaze.under(self.joints.read(gaze.joint, pose));
         let (from, to) = (Angles::of(direction), Angles::of(target - eye));
         let yaw = aim.yaw + wrapped(to.yaw - aim.yaw) - from.yaw;
         self.turn_neck(
@@ -143,12 +157,9 @@ impl Solver {
     /// trunk turns and the arm is raised.
     pub fn point(&mut self, aim: Angles, is_held_up: bool, target: Vec3, pose: &mut Pose) {
         let Some(muzzle) = self.parts.muzzle else { return };
-        self.joints.read(pose);
-        let barrel = muzzle.under(self.joints.matrix(muzzle.joint)).1;
-        // A barrel that points straight up has no yaw to speak of, so that is taken from the body more as it rises.
-        let own = Angles::of(barrel);
-        let yaw = Angles::of(barrel + Vec3::Z * barrel.y.powi(8)).yaw;
-        let from = if is_held_up { Angles { yaw, ..own } } else { Angles::default() };
+        self.joints.forget();
+        let barrel = muzzle.under(self.joints.read(muzzle.joint, pose)).1;
+        let from = if is_held_up { Angles::of_barrel(barrel) } else { Angles::default() };
         let left = self.turn_spine(from, aim.yaw - from.yaw, aim.pitch - from.pitch, pose);
         self.turn_neck(left, 1.0, pose);
         if let Some(&chest) = self.parts.spine.last().filter(|_| is_held_up) {
@@ -159,13 +170,15 @@ impl Solver {
         let Some(second_arm) = self.parts.second_arm else { return };
         if let Some(weapon_arm) = self.parts.weapon_arm {
             // A weapon that the second hand cannot reach is drawn in, and then pointed again by the wrist.
-            let shortfall = self.joints.shortfall(second_arm, self.grip_matrix(muzzle).translation.into());
+            let grip = self.grip_matrix(muzzle, pose).translation.into();
+            let shortfall = self.joints.shortfall(second_arm, grip, pose);
             if shortfall != Vec3::ZERO {
-                self.joints.reach(weapon_arm, self.joints.place(weapon_arm.end) + shortfall, Quat::IDENTITY, pose);
+                let wrist = self.joints.place(weapon_arm.end, pose);
+                self.joints.reach(weapon_arm, wrist + shortfall, Quat::IDENTITY, pose);
                 self.swing(weapon_arm.end, muzzle, target, pose);
             }
         }
-        let (grip, hand) = (self.grip_matrix(muzzle), self.joints.matrix(second_arm.end));
+        let (grip, hand) = (self.grip_matrix(muzzle, pose), self.joints.read(second_arm.end, pose));
         let hand_turn = unit_rotation(Quat::from_mat3a(&(grip.matrix3 * hand.matrix3.inverse())));
         self.joints.reach(second_arm, grip.translation.into(), hand_turn, pose);
     }
@@ -173,27 +186,34 @@ impl Solver {
     /// The chest makes up for the gait's sway and for a near target, so that the arms keep their hold. It leaves them `left`.
     fn steady_chest(&mut self, chest: usize, muzzle: Pointer, left: Quat, target: Vec3, pose: &mut Pose) {
         const MOST_RADIANS: f32 = 0.3;
-        let turn = left.inverse() * self.turn_onto(self.joints.place(chest), muzzle, target);
-        let limited = (turn * turn.w.signum()).to_scaled_axis().clamp_length_max(MOST_RADIANS);
-        self.joints.turn(chest, Quat::from_scaled_axis(limited), pose);
-        self.joints.read_below(chest, pose);
+        let mut turn = left.inverse() * self.turn_onto(chest, muzzle, target, pose);
+        if turn.w.abs() < (MOST_RADIANS / 2.0).cos() {
+            turn = Quat::from_scaled_axis(limited(turn, MOST_RADIANS));
+        }
+        self.joints.turn(chest, turn, pose);
     }
 
-    fn grip_matrix(&self, muzzle: Pointer) -> Affine3A {
-        self.joints.matrix(muzzle.joint) * self.grip
+    fn grip_matrix(&mut self, muzzle: Pointer, pose: &Pose) -> Affine3A {
+        self.joints.read(muzzle.joint, pose) * self.grip
     }
 
     fn swing(&mut self, joint: usize, muzzle: Pointer, target: Vec3, pose: &mut Pose) {
-        self.joints.turn(joint, self.turn_onto(self.joints.place(joint), muzzle, target), pose);
-        self.joints.read_below(joint, pose);
+        let turn = self.turn_onto(joint, muzzle, target, pose);
+        self.joints.turn(joint, turn, pose);
     }
 
-    /// The turn about `pivot` that has the barrel's line pass through `target`. The point of that line which is as far from
-    /// the pivot as the target is goes onto the target.
-    fn turn_onto(&self, pivot: Vec3, muzzle: Pointer, target: Vec3) -> Quat {
-        let (place, direction) = muzzle.under(self.joints.matrix(muzzle.joint));
-        let distance = pivot.distance(target).max(BEYOND_THE_MUZZLE * pivot.distance(place));
+    /// The turn of a joint that has the barrel's line pass through `target`. The point of that line which is as far from
+    /// the joint as the target is goes onto the target.
+    fn turn_onto(&mut self, joint: usize, muzzle: Pointer, target: Vec3, pose: &Pose) -> Quat {
+        let (place, direction) = muzzle.under(self.joints.read(muzzle.joint, pose));
+        let pivot = self.joints.place(joint, pose);
+        let squared = pivot.distance_squared(target).max(BEYOND_THE_MUZZLE.powi(2) * pivot.distance_squared(place));
         let beside = (place - pivot).reject_from_normalized(direction);
-        arc(beside + direction * (distance * distance - beside.length_squared()).max(0.0).sqrt(), target - pivot)
+        arc(beside + direction * (squared - beside.length_squared()).max(0.0).sqrt(), target - pivot)
     }
+}
+
+/// A turn the short way, as its axis times its angle, which is no more than `most_radians`.
+fn limited(turn: Quat, most_radians: f32) -> Vec3 {
+    (turn * turn.w.signum()).to_scaled_axis().clamp_length_max(most_radians)
 }
