@@ -1,4 +1,4 @@
-# Builds a release archive for each platform. Each has the Godot addon's library for all three.
+# Builds a release archive for each platform. Each has the Godot addon's library and the shared C library for all three.
 name: Release
 
 on:
@@ -23,14 +23,16 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: cargo build --release --locked --manifest-path engines/godot/extension/Cargo.toml
+      - run: cargo build --release --locked --manifest-path engines/c/library/Cargo.toml
+      - run: |
+          mkdir libraries
+          find engines/godot/extension/target/release engines/c/library/target/release -maxdepth 1 \
+            \( -name '*.so' -o -name '*.dylib' -o -name '*.dll' -o -name '*.dll.lib' \) -exec cp {} libraries \;
       - uses: actions/upload-artifact@v4
         with:
           name: library-${{ matrix.os }}
           if-no-files-found: error
-          path: |
-            engines/godot/extension/target/release/libanimtune_godot.so
-            engines/godot/extension/target/release/libanimtune_godot.dylib
-            engines/godot/extension/target/release/animtune_godot.dll
+          path: libraries
 
   archive:
     needs: library

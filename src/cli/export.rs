@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// The Godot addon's library, in place of the one that is found; it may be repeated, for other platforms
     #[arg(long, value_name = "FILE")]
     godot_library: Vec<PathBuf>,
+    /// A file of the C library, for c and unity, in place of those that are found; it may be repeated
+    #[arg(long, value_name = "FILE")]
+    c_library: Vec<PathBuf>,
     /// List the files, and write none
     #[arg(long)]
     dry_run: bool,
@@ -59,6 +62,7 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
         target: args.to,
         folder: args.output.clone(),
         godot_libraries: args.godot_library.clone(),
+        c_libraries: args.c_library.clone(),
     };
     let plan = plan(&request, &cache).map_err(|cause| FileError::new(&args.preset, cause))?;
     plan.warnings.iter().for_each(|warning| warn(&args.preset, warning));

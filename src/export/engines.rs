@@ -19,11 +19,17 @@ const RUNTIME: Sources = sources!("Runtime":
     "LocomotionController", "LocomotionSettings", "Maths", "MotionTween", "PinnedLeg", "Preset", "PresetFile",
     "Quat", "SelfCheck", "Skeleton", "Solver", "Ticker", "Vec3");
 const COMPONENTS: Sources = sources!("Unity":
-    "AnimtuneAim", "AnimtuneAir", "AnimtuneBehaviour", "AnimtuneBlendspace", "AnimtuneEasing", "AnimtuneHierarchy",
-    "AnimtuneLocomotion", "AnimtuneRigBehaviour", "UnityAxes");
+    "AnimtuneAim", "AnimtuneAir", "AnimtuneBehaviour", "AnimtuneBlendspace", "AnimtuneCharacter", "AnimtuneClipBehaviour",
+    "AnimtuneEasing", "AnimtuneHierarchy", "AnimtuneLocomotion", "AnimtuneRigBehaviour", "AssemblyInfo", "CharacterBones",
+    "CharacterGround", "ClipKeys", "Native", "NativeAnimator", "PhysicsTicks", "SpeedMeter", "UnityAxes");
 const MENU: Sources = sources!("Editor": "AnimtuneMenu");
 
 const GODOT: Sources = &[("animtune_locomotion.gd", include_str!("../../engines/godot/animtune_locomotion.gd"))];
+
+const C: Sources = &[
+    ("animtune.h", include_str!("../../engines/c/animtune.h")),
+    ("example.c", include_str!("../../engines/c/example.c")),
+];
 
 /// Godot would import each CSV as a translation, and any target may be exported into its project.
 const HIDDEN_VECTORS: Sources = &[("vectors/.gdignore", "\n")];
@@ -32,6 +38,7 @@ pub(super) fn code(target: Target) -> impl Iterator<Item = OutFile> {
     let sources: &[Sources] = match target {
         Target::Unity => &[RUNTIME, COMPONENTS, MENU, HIDDEN_VECTORS],
         Target::Godot => &[GODOT, HIDDEN_VECTORS, RUNTIME],
+        Target::C => &[C, HIDDEN_VECTORS],
         _ => &[HIDDEN_VECTORS],
     };
     sources.iter().copied().flatten().map(|&(path, text)| OutFile::common(path, text))
@@ -46,6 +53,8 @@ pub(super) fn guide(target: Target) -> OutFile {
         Target::Godot => include_str!("../../engines/guides/godot.md"),
         Target::Unreal => include_str!("../../engines/guides/unreal.md"),
         Target::Xml => include_str!("../../engines/guides/xml.md"),
+        Target::C => include_str!("../../engines/guides/c.md"),
+        Target::Bevy => include_str!("../../engines/guides/bevy.md"),
     };
     let ending = include_str!("../../engines/guides/every.md");
     OutFile::common(format!("README-animtune-{target}.md"), format!("{text}\n{ending}"))

@@ -1,19 +1,23 @@
 //! Writers: what a game loads, and what people paste and print.
 
+pub mod c;
 pub mod css;
 mod curves;
 mod engines;
 pub mod equation;
+mod figure;
 pub mod folder;
 pub mod glb;
 pub mod godot;
 mod ledger;
+pub mod library;
 mod models;
 pub mod names;
 pub mod plan;
 pub mod plot;
 pub mod rows;
 pub mod target;
+pub mod unity;
 mod unreal;
 pub mod vectors;
 pub mod xml;

@@ -1,9 +1,9 @@
 //! The files of an export, made in memory so that they can be listed before any is written.
 
 use super::{
-    engines, godot, models, names,
+    c, engines, figure, godot, models, names,
     target::{OutFile, Target},
-    unreal, vectors, xml,
+    unity, unreal, vectors, xml,
 };
 use crate::{
     assets::{ModelCache, is_remote},
@@ -29,6 +29,8 @@ pub struct Request {
     pub folder: PathBuf,
     /// The Godot addon's libraries, in place of those that are found.
     pub godot_libraries: Vec<PathBuf>,
+    /// The C library's files, in place of those that are found.
+    pub c_libraries: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -91,11 +93,22 @@ pub fn plan(request: &Request, cache: &ModelCache) -> Result<Plan, ExportError> 
         }
         Target::Godot => {
             files.extend(godot::files(preset, &request.file_name, stem, cache, &mut warnings)?);
-            let folders = godot::addon::usual_folders();
+            let folders = godot::addon::LIBRARY.usual_folders();
             files.extend(godot::addon::files(&request.godot_libraries, &folders, &request.folder, &mut warnings)?);
         }
         Target::Unreal => files.extend(unreal::files(preset, stem)?),
-        Target::Json | Target::Unity | Target::Xml => {}
+        Target::Unity => {
+            files.extend(unity::package_files(&request.folder, &mut warnings));
+            if let Some(body) = files.iter().find(|file| file.path == request.file_name.with_extension("body")) {
+                let (named, folders) = (&request.c_libraries, c::LIBRARY.usual_folders());
+                files.extend(unity::character_files(body, named, &folders, &request.folder, &mut warnings)?);
+            }
+        }
+        Target::C => {
+            files.extend(c::files(&request.c_libraries, &c::LIBRARY.usual_folders(), &request.folder, &mut warnings)?);
+        }
+        Target::Bevy => files.extend(figure::bevy_files(preset, &request.file_name, stem, cache, &mut warnings)),
+        Target::Json | Target::Xml => {}
     }
     files.push(engines::guide(target));
     for section in preset.present_sections() {

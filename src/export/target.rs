@@ -8,7 +8,7 @@ choice! {
     pub enum Target {
         /// The preset without its authoring data, for Rust or a port of your own
         Json = "json",
-        /// The preset, a C# runtime, components and a menu that builds the blend tree
+        /// The preset, and a package with a C# runtime and components
         Unity = "unity",
         /// The preset, a scene that plays it, the addon, and Curve resources
         Godot = "godot",
@@ -18,6 +18,10 @@ choice! {
         Gltf = "gltf",
         /// The hierarchy section, whole, as a rig that opens again
         Xml = "xml",
+        /// The preset, the C library with its header, and an example that checks them
+        C = "c",
+        /// The preset and its model, for the plugin to load as assets
+        Bevy = "bevy",
     }
 }
 

@@ -162,6 +162,14 @@ impl Preset {
         preset
     }
 
+    /// The blendspace's axes that a game sets for the character, in the order of
+    /// [`AnimatorInput::axes`](crate::runtime::AnimatorInput::axes).
+    pub fn character_axes(&self) -> impl Iterator<Item = &Axis> {
+        let is_led = |axis: &Axis| self.character.as_ref().is_some_and(|own| own.leans.drives(&axis.name));
+        let axes = self.played_blendspace().into_iter().flat_map(|space| &space.axes);
+        axes.filter(move |axis| axis.is_input() && !is_led(axis))
+    }
+
     /// The aim section, if the character plays it.
     pub(crate) fn played_aim(&self) -> Option<&Aim> {
         self.aim.as_ref().filter(|_| self.character.as_ref().is_some_and(|character| character.plays_aim))

@@ -18,6 +18,7 @@ mod gait;
 pub(crate) mod hierarchy;
 pub(crate) mod locomotion;
 pub mod pose;
+pub mod scene;
 pub(crate) mod terrain;
 mod ticker;
 #[cfg(feature = "watch")]

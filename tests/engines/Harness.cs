@@ -1,4 +1,4 @@
-// Drives the exported C# for the tests in tests/suite/engines.rs, which judge what it prints.
+// Drives the exported C# for the tests in tests/suite/engines/, which judge what it prints.
 using System;
 using System.Collections.Generic;
 using System.Globalization;
@@ -9,15 +9,16 @@ using Animtune;
 using UnityEditor.Animations;
 using UnityEngine;
 
-static class Harness
+static partial class Harness
 {
     static TextAsset asset;
     static TestVectors vectors;
+    static JsonValue scene;
     static Transform root, model;
     static Transform[] nodes = { };
     static AnimationClip[] clips = { };
 
-    // MODE PRESET SECTION [FILE]
+    // MODE PRESET SECTION FILE, where a mode is also the name of any trial that takes a scene.
     static void Main(string[] args)
     {
         CultureInfo.CurrentCulture = new CultureInfo("de-DE");
@@ -28,9 +29,10 @@ static class Harness
         else if (args[0] == "reload") Reload(args[3]);
         else
         {
-            BuildScene(JsonValue.Parse(File.ReadAllText(args[3])));
-            if (args[0] == "slots") Slots();
-            else Play(args[2], args[0] == "allocations");
+            scene = JsonValue.Parse(File.ReadAllText(args[3]));
+            BuildScene();
+            if (args[0] == "play" || args[0] == "allocations") Play(args[2], args[0] == "allocations");
+            else typeof(Harness).GetMethod(args[0], BindingFlags.Static | BindingFlags.NonPublic).Invoke(null, null);
         }
     }
 
@@ -63,9 +65,15 @@ static class Harness
     static Transform Node(string name, Transform parent)
     {
         Transform node = new GameObject { name = name }.transform;
+        Hang(node, parent);
+        return node;
+    }
+
+    static void Hang(Transform node, Transform parent)
+    {
+        node.parent?.children.Remove(node);
         node.parent = parent;
         parent?.children.Add(node);
-        return node;
     }
 
     // As an importer does: X is negated, in places and in rotations.
@@ -80,20 +88,21 @@ static class Harness
         }
     }
 
-    static void BuildScene(JsonValue scene)
+    static void BuildScene()
     {
         model = Node("model", root = Node("root", null));
         nodes = scene["names"].Map(name => Node(name.Text, null));
         for (int index = 0; index < nodes.Length; index++)
         {
             int parent = (int)scene["parents"].Items[index].Number;
-            (nodes[index].parent = parent < 0 ? model : nodes[parent]).children.Add(nodes[index]);
+            Hang(nodes[index], parent < 0 ? model : nodes[parent]);
         }
         Import(scene["rest"]);
         clips = scene["clips"].Map(clip => new AnimationClip
         {
             name = clip["name"].Text,
             length = clip["seconds"].Float,
+            importRoot = model,
             sample = time => Import(clip["frames"].Items[(int)Math.Round(time / clip["seconds"].Float * (clip["frames"].Items.Length - 1))]),
         });
     }
@@ -235,10 +244,16 @@ static class Harness
     // For a character of twice the size. The function gives the tree's cycles a second, and then each moving clip's weight.
     static Func<IEnumerable<float>> BuildTree(AnimtuneLocomotion walker)
     {
-        Animator animator = model.gameObject.AddComponent<Animator>();
         model.localScale = new Vector3(2, 2, 2);
-        walker.clips = clips;
         walker.measuresSpeed = false;
+        return BuildTreeOn(walker);
+    }
+
+    static Func<IEnumerable<float>> BuildTreeOn(AnimtuneLocomotion walker)
+    {
+        Animator animator = model.gameObject.AddComponent<Animator>();
+        walker.clips = clips;
+        Message(walker, "OnValidate")();
         UnityEditor.Selection.activeGameObject = root.gameObject;
         AnimtuneMenu.BuildBlendTree();
         AnimatorState state = animator.Controller.layers[1].stateMachine.first;

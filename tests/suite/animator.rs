@@ -64,7 +64,7 @@ fn an_export_gives_the_joints_that_simulate_bakes() {
 #[test]
 fn every_target_but_xml_adds_the_body_and_the_sections_that_are_played() {
     let folder = hero(&[RUNNER]);
-    for target in ["json", "unity", "godot", "unreal", "gltf"] {
+    for target in ["json", "unity", "godot", "unreal", "c", "bevy", "gltf"] {
         folder.run(&["export", "hero.json", "--section", "character", "--to", target, "-o", target]).ok();
         assert_eq!(
             folder.json(&format!("{target}/hero.json"))["sections"],

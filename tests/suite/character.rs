@@ -28,6 +28,26 @@ fn played(folder: &Folder, take: &str) -> Vec<HashMap<String, f64>> {
     folder.run(&["simulate", "hero.json", "--input", "take.csv"]).ok().rows()
 }
 
+/// Writes `take.txt`, which strafes, aims, jumps, acts and changes to the set of gaits whose name it gives.
+pub fn write_take_of_every_stage(folder: &Folder) -> String {
+    let set = folder.json("hero.json")["character"]["sets"][0]["name"].as_str().unwrap().to_owned();
+    let columns = format!(
+        "time,velocity_x,velocity_z,yaw,aiming,target_x,target_y,target_z,jump,action.attack,action.shoot,set.{set}"
+    );
+    let take = [
+        "0,0,0,0,0,3,2,9,,,,0",
+        "0.3,1,0,0,1,3,2,9,,,,0",
+        "1.2,1,0.5,0,1,3,2,9,,,1,0",
+        "1.6,0,2,0,1,-6,0,4,1,,,0",
+        "2,0,2,0,1,-6,0,4,,1,,0",
+        "3,0,1,20,1,-6,1,-4,,,,1",
+        "4,0,0,20,0,-6,1,-4,,1,,1",
+        "5.5,0,0,20,0,-6,1,-4,,,,0",
+    ];
+    folder.write("take.txt", format!("{columns}\n{}\n", take.join("\n")));
+    set
+}
+
 /// The model with a take baked into it.
 pub fn baked(folder: &Folder, more: &[&str]) -> Model {
     folder.run(&[&["simulate", "hero.json", "--section", "character", "-o", "take.glb"], more].concat()).ok();

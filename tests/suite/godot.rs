@@ -1,7 +1,7 @@
 //! Exports in Godot itself. These need `GODOT`, and the addon's library, which `.ci/run` builds.
 
 use crate::{
-    character::{baked, hero, path_of, slides_cm_at, turned},
+    character::{baked, hero, path_of, slides_cm_at, turned, write_take_of_every_stage},
     measure::corpus,
     support::{presets::*, *},
 };
@@ -115,21 +115,7 @@ fn the_bones_match_while_it_strafes_aims_jumps_acts_and_changes_its_set() {
     let store = Folder::new();
     for (name, files, _) in &characters(&store)[..3] {
         let folder = project(files);
-        let set = folder.json("hero.json")["character"]["sets"][0]["name"].as_str().unwrap().to_owned();
-        let columns = format!(
-            "time,velocity_x,velocity_z,yaw,aiming,target_x,target_y,target_z,jump,action.attack,action.shoot,set.{set}"
-        );
-        let take = [
-            "0,0,0,0,0,3,2,9,,,,0",
-            "0.3,1,0,0,1,3,2,9,,,,0",
-            "1.2,1,0.5,0,1,3,2,9,,,1,0",
-            "1.6,0,2,0,1,-6,0,4,1,,,0",
-            "2,0,2,0,1,-6,0,4,,1,,0",
-            "3,0,1,20,1,-6,1,-4,,,,1",
-            "4,0,0,20,0,-6,1,-4,,1,,1",
-            "5.5,0,0,20,0,-6,1,-4,,,,0",
-        ];
-        folder.write("take.txt", format!("{columns}\n{}\n", take.join("\n")));
+        write_take_of_every_stage(&folder);
         let rows = folder.run(&["simulate", "hero.json", "--input", "take.txt"]).ok().rows();
         let bake = baked(&folder, &["--input", "take.txt", "--travel"]);
         let given = json!({ "scene": "res://out/hero.tscn", "rows": rows, "has_floor": true });

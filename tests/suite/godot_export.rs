@@ -78,7 +78,7 @@ fn the_surfers_glb_has_its_board_and_no_gun_and_every_target_hides_its_vectors_f
     let model = read_model(folder.path("out/surfer.glb").to_str().unwrap()).unwrap();
     let has_mesh = |name: &str| model.parts.iter().any(|part| model.skeleton.joints()[part.node].name == name);
     assert!(has_mesh("board") && !has_mesh("gun"));
-    for target in ["json", "unity", "godot", "unreal", "gltf", "xml"] {
+    for target in ["json", "unity", "godot", "unreal", "c", "bevy", "gltf", "xml"] {
         let folder = Folder::new();
         folder.export("turret", &example("hierarchy"), target);
         assert!(folder.path("out/vectors/.gdignore").is_file(), "{target}");

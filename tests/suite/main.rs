@@ -43,6 +43,7 @@ mod hierarchy_editor;
 mod lab;
 mod layers;
 mod legs;
+mod library_exports;
 mod limits;
 mod locomotion;
 mod log_panel;

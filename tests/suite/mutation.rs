@@ -130,6 +130,7 @@ fn check_and_play(preset: &Preset) {
         }
         let request = Request {
             godot_libraries: Vec::new(),
+            c_libraries: Vec::new(),
             preset: preset.exported(),
             file_name: "a.json".into(),
             origin: None,

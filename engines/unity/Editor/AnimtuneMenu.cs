@@ -44,17 +44,17 @@ namespace Animtune
             var locomotion = new LocomotionController(new Preset(character.preset.text));
             var plan = new BlendTreePlan(locomotion);
             string[] missing = plan.Children.Select(child => locomotion.Clips[child.Clip]).Where(name => character.FindClip(name) == null).ToArray();
-            if (missing.Length > 0) throw new PresetException("add these to the component's Clips: " + string.Join(", ", missing));
-            ChildMotion[] children = plan.Children.Select(child => Child(child, character.FindClip(locomotion.Clips[child.Clip]))).ToArray();
+            if (missing.Length > 0) throw new PresetException("add these to the component's Clips, or fill in its Unmatched Clips: " + string.Join(", ", missing));
 
             string path = AssetDatabase.GenerateUniqueAssetPath(Path.ChangeExtension(AssetDatabase.GetAssetPath(character.preset), "controller"));
             AnimatorController controller = AnimatorController.CreateAnimatorControllerAtPath(path);
+            ChildMotion[] children = plan.Children.Select(child => Child(child, FromZero(character.FindClip(locomotion.Clips[child.Clip]), controller))).ToArray();
             controller.AddParameter(AnimtuneLocomotion.BlendParameter, AnimatorControllerParameterType.Float);
             controller.AddParameter(AnimtuneLocomotion.SpeedParameter, AnimatorControllerParameterType.Float);
             // With no idle clip, the slowest one stands still.
             AnimationClip idleClip = character.FindClip(locomotion.Clips[0]);
             AnimatorState idle = controller.layers[0].stateMachine.AddState("Idle");
-            idle.motion = idleClip != null ? idleClip : children[0].motion;
+            idle.motion = idleClip != null ? FromZero(idleClip, controller) : children[0].motion;
             idle.speed = idleClip != null ? 1 : 0;
 
             var tree = new BlendTree
@@ -68,7 +68,7 @@ namespace Animtune
             tree.children = children;
             AssetDatabase.AddObjectToAsset(tree, controller);
             controller.AddLayer(AnimtuneLocomotion.MoveLayer);
-            AnimatorState move = controller.layers[1].stateMachine.AddState("Move");
+            AnimatorState move = controller.layers[1].stateMachine.AddState(AnimtuneLocomotion.MoveState);
             move.motion = tree;
             move.speedParameter = AnimtuneLocomotion.SpeedParameter;
             move.speedParameterActive = true;
@@ -80,6 +80,14 @@ namespace Animtune
             animator.applyRootMotion = false;
             PrefabUtility.RecordPrefabInstancePropertyModifications(animator);
             Debug.Log("animtune: built " + path, controller);
+        }
+
+        // A clip whose first key is after 0 would stand still for that long in each loop.
+        static AnimationClip FromZero(AnimationClip clip, AnimatorController controller)
+        {
+            AnimationClip shifted = ClipKeys.FromZero(clip);
+            if (shifted != clip) AssetDatabase.AddObjectToAsset(shifted, controller);
+            return shifted;
         }
 
         static ChildMotion Child(BlendTreePlan.Child child, AnimationClip clip)

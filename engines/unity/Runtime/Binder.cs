@@ -48,6 +48,9 @@ namespace Animtune
 
         static string Letters(string name) => new string(name.ToLowerInvariant().Where(char.IsLetterOrDigit).ToArray());
 
+        /// <summary>The joints that a rig has asked for by name.</summary>
+        internal IEnumerable<int> FoundJoints => joints.Values.Where(joint => joint >= 0);
+
         /// <summary>An empty name is no joint, and is not missed.</summary>
         internal int Joint(string name)
         {

@@ -36,10 +36,12 @@ namespace Animtune
 
         public readonly string Name;
         public readonly string[] Sections;
+        internal readonly string Json;
         readonly JsonValue root;
 
         public Preset(string json)
         {
+            Json = json;
             root = JsonValue.Parse(json);
             root.Require(root.Has("format") && root["format"].Text == "animtune", "this is not an animtune preset");
             root.Require(root["version"].Number <= Version, "this preset needs a newer runtime; export the scripts again");

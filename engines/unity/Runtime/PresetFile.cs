@@ -35,7 +35,9 @@ namespace Animtune
             }
             seen = written;
             var preset = new Preset(text);
-            foreach (string section in preset.Sections) preset.Compile(section);
+            // The native library plays a character, and checks it.
+            foreach (string section in preset.Sections)
+                if (section != "character") preset.Compile(section);
             return preset;
         }
     }

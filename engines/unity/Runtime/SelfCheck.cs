@@ -22,7 +22,7 @@ namespace Animtune
                 {
                     if (section == "character")
                     {
-                        say("skipped: character: only the Rust library plays it");
+                        say("skipped: character: the native library plays it");
                         continue;
                     }
                     string name = Path.GetFileNameWithoutExtension(presetPath) + "." + section + ".csv";

@@ -45,7 +45,7 @@ namespace Animtune
         // A joint that the Animator does not key must not keep the last frame's layers.
         void Update()
         {
-            if (overAnimator) Write(Skeleton.Rest);
+            if (overAnimator) WriteDriven(Skeleton.Rest);
         }
 
         void LateUpdate()
@@ -62,7 +62,7 @@ namespace Animtune
             if (overAnimator) Read(Posed);
             else rig.ApplyBase(output, Posed);
             rig.ApplyLayers(output, Posed);
-            Write(Posed);
+            WriteDriven(Posed);
             Model.rotation = Quat.FromDegrees(new Vec3D(0, output.Yaw, 0)).ToUnity();
             if (Model != transform) Model.position += Vector3.up * (output.Height - height);
             height = output.Height;

@@ -33,18 +33,46 @@ namespace Animtune
             }
         }
 
-#if UNITY_EDITOR
-        PresetFile file;
-
         protected virtual void OnEnable()
         {
+#if UNITY_EDITOR
+            FollowFile();
+#endif
+        }
+
+        protected virtual void OnDisable()
+        {
+#if UNITY_EDITOR
+            StopFollowingFile();
+#endif
+        }
+
+#if UNITY_EDITOR
+        // While you tune, Unity's window has lost the focus, and its game would stop. The setting is put back afterward.
+        static int followers;
+        static bool ranInBackground;
+
+        PresetFile file;
+        bool isFollowing;
+
+        void FollowFile()
+        {
             string path = preset == null ? "" : UnityEditor.AssetDatabase.GetAssetPath(preset);
-            if (path.Length == 0) return;
+            if (path.Length == 0 || isFollowing) return;
             file = file ?? new PresetFile(path);
+            isFollowing = true;
+            if (followers++ == 0) ranInBackground = Application.runInBackground;
+            Application.runInBackground = true;
             InvokeRepeating(nameof(Reload), 0.25f, 0.25f);
         }
 
-        protected virtual void OnDisable() => CancelInvoke(nameof(Reload));
+        void StopFollowingFile()
+        {
+            if (!isFollowing) return;
+            isFollowing = false;
+            if (--followers == 0) Application.runInBackground = ranInBackground;
+            CancelInvoke(nameof(Reload));
+        }
 
         // Unity's messages do not reach a base class's private methods.
         protected void Reload() => Try(() =>

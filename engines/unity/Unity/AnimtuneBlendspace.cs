@@ -38,7 +38,7 @@ namespace Animtune
         void LateUpdate()
         {
             rig.Apply(Controller.Step(inputs, Time.deltaTime), Posed);
-            Write(Posed);
+            WriteDriven(Posed);
         }
     }
 }

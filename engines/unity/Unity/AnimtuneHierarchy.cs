@@ -33,7 +33,7 @@ namespace Animtune
             Vec3 inModel = Model.InverseTransformPoint(target != null ? target.position : targetPoint).ToPreset();
             rig.Apply(Controller.Step(rig.InputFor(inModel), Time.deltaTime), Posed);
             foreach (int node in rig.Nodes)
-                if (node >= 0 && Joints[node] != null) Joints[node].WritePose(Posed[node]);
+                if (node >= 0 && IsAttached(node)) Joints[node].WritePose(Posed[node]);
         }
     }
 }

@@ -1,21 +1,24 @@
 #if UNITY_5_3_OR_NEWER
 using System;
+using System.Linq;
 using UnityEngine;
 
 namespace Animtune
 {
     /// <summary>Drives the blend tree that Tools > animtune > Build Locomotion Blend Tree makes.</summary>
     [AddComponentMenu("animtune/Locomotion")]
-    public sealed class AnimtuneLocomotion : AnimtuneBehaviour
+    public sealed class AnimtuneLocomotion : AnimtuneClipBehaviour
     {
         public const string BlendParameter = "AnimtuneBlend", SpeedParameter = "AnimtuneSpeed", MoveLayer = "Animtune Move";
         static readonly int BlendId = Animator.StringToHash(BlendParameter), SpeedId = Animator.StringToHash(SpeedParameter);
+        internal const string MoveState = "Move";
+        static readonly int MoveId = Animator.StringToHash(MoveState);
+
+        /// <summary>In cycles: an Animator that is further than this from the controller's phase is put back in step.</summary>
+        const float MostDrift = 0.05f;
 
         [Tooltip("With none, it is the first on this object or below it.")]
         public Animator animator;
-
-        [Tooltip("The idle and moving clips that the preset names, without root motion. A gait's .stride clip is preferred.")]
-        public AnimationClip[] clips = { };
 
         [Tooltip("Whether the speed is read from how this object moves over the ground.")]
         public bool measuresSpeed = true;
@@ -32,7 +35,7 @@ namespace Animtune
         BlendTreePlan plan;
         float[] seconds;
         int layer;
-        Vector3 lastPosition;
+        SpeedMeter meter;
         float lift;
 
         public LocomotionController Controller { get; private set; }
@@ -40,12 +43,18 @@ namespace Animtune
         public Animator FindAnimator() => animator != null ? animator : GetComponentInChildren<Animator>();
 
         /// <summary>The user's clip for one of the controller's, or null.</summary>
-        public AnimationClip FindClip(string clipName)
+        public AnimationClip FindClip(string clipName) => InSlot(clipName) ?? NamedGait(clipName);
+
+        AnimationClip NamedGait(string clipName) => Named(clipName + BlendTreePlan.StrideSuffix) ?? Named(clipName);
+
+        void OnValidate()
         {
-            string[] names = Array.ConvertAll(clips, clip => clip != null ? clip.name : "");
-            int found = Binder.Match(names, clipName + BlendTreePlan.StrideSuffix);
-            if (found < 0) found = Binder.Match(names, clipName);
-            return found < 0 ? null : clips[found];
+            if (preset == null || Application.isPlaying) return;
+            Try(() =>
+            {
+                string[] names = new LocomotionController(new Preset(preset.text)).Clips;
+                OfferSlots(names.Where(clipName => clipName.Length > 0 && NamedGait(clipName) == null).ToArray());
+            });
         }
 
         protected override void Load(Preset loaded)
@@ -57,26 +66,49 @@ namespace Animtune
             else Controller.Retune(loaded);
             // The tree keeps the thresholds that it was built with.
             plan = new BlendTreePlan(Controller, plan);
-            seconds = Array.ConvertAll(plan.Children, child =>
-            {
-                AnimationClip clip = FindClip(Controller.Clips[child.Clip]);
-                return clip != null ? clip.length : 1;
-            });
-            lastPosition = transform.position;
+            seconds = Array.ConvertAll(plan.Children, child => SecondsInTree(FindClip(Controller.Clips[child.Clip])));
+        }
+
+        // For a clip whose first key is after 0, the menu puts a copy in the tree that starts at that key.
+        float SecondsInTree(AnimationClip clip)
+        {
+            if (clip == null) return 1;
+            return animator.runtimeAnimatorController.animationClips.Contains(clip) ? clip.length : clip.length - StartOf(clip);
+        }
+
+        protected override void OnEnable()
+        {
+            base.OnEnable();
+            meter = new SpeedMeter(transform);
+            StartCoroutine(PhysicsTicks.Each(this, meter.AfterTick));
+        }
+
+        protected override void OnDisable()
+        {
+            base.OnDisable();
+            StopAllCoroutines();
         }
 
         // The Animator may not be ready in Awake.
         protected override void Awake() { }
 
-        void Start() => base.Awake();
+        void Start()
+        {
+            base.Awake();
+            // It may have been put in its place since it was switched on.
+            meter.Restart();
+        }
+
+        // By now the game has moved it.
+        void LateUpdate() => meter.AfterFrame();
 
         void Update()
         {
-            Vector3 position = transform.position, moved = position - lastPosition;
-            lastPosition = position;
-            if (measuresSpeed && Time.deltaTime > 0) speed = new Vector3(moved.x, 0, moved.z).magnitude / Time.deltaTime;
+            if (measuresSpeed) speed = meter.Speed;
             float scale = animator.transform.lossyScale.y / tunedScale;
+            float lastPhase = Controller.Output.Phase;
             LocomotionOutput output = Controller.Step(Controller.SpeedFor(speed, scale), Time.deltaTime);
+            KeepInStep(lastPhase, output);
             plan.Follow(seconds);
             animator.SetFloat(BlendId, plan.Blend);
             animator.SetFloat(SpeedId, plan.StateSpeed);
@@ -88,6 +120,16 @@ namespace Animtune
             }
             for (int foot = 0; foot < output.Landed.Length; foot++)
                 if (output.Landed[foot]) Footfall?.Invoke(Controller.Feet[foot]);
+        }
+
+        // An Animator starts again when its object is switched off and on, and the footfalls would then be at the wrong times.
+        void KeepInStep(float lastPhase, LocomotionOutput output)
+        {
+            if (!animator.isActiveAndEnabled) return;
+            AnimatorStateInfo playing = animator.GetCurrentAnimatorStateInfo(layer);
+            double drift = Math.Abs(Maths.Fract(playing.normalizedTime - lastPhase + 0.5) - 0.5);
+            if (playing.shortNameHash == MoveId && drift > MostDrift + Math.Abs(output.CyclesPerSecond) * Time.deltaTime)
+                animator.Play(MoveId, layer, output.Phase);
         }
     }
 }

@@ -7,7 +7,7 @@ using UnityEngine;
 namespace Animtune
 {
     /// <summary>A component that poses a model's Transforms. The model must be saved in its rest pose.</summary>
-    public abstract class AnimtuneRigBehaviour : AnimtuneBehaviour
+    public abstract class AnimtuneRigBehaviour : AnimtuneClipBehaviour
     {
         const double BakedFramesPerSecond = 60;
 
@@ -21,15 +21,16 @@ namespace Animtune
         [Tooltip("The object above all of the model's own nodes. With none, it is this object.")]
         public Transform model;
 
-        [Tooltip("The clips that the preset names, without root motion.")]
-        public AnimationClip[] clips = { };
-
         [Tooltip("Joints that were not found by name appear here. Drag each one's Transform in.")]
         public List<JointSlot> unmatchedJoints = new List<JointSlot>();
 
         protected Transform[] Joints;
         protected JointPose[] Posed;
         protected Skeleton Skeleton;
+
+        // For each joint: where it hung at first, and whether the preset names it or a clip moves it.
+        Transform[] parents;
+        bool[] isDriven;
 
         protected Transform Model => model != null ? model : transform;
 
@@ -41,9 +42,10 @@ namespace Animtune
             if (Skeleton == null) ReadSkeleton();
             Binder binder = NewBinder(Bake);
             Bind(loaded, binder);
+            foreach (int joint in binder.FoundJoints) isDriven[joint] = true;
             if (binder.MissingJoints.Count > 0)
                 Debug.LogWarning("animtune: fill in Unmatched Joints for " + string.Join(", ", binder.MissingJoints) + ". Each must be below the model's object.", this);
-            if (binder.MissingClips.Count > 0) Debug.LogWarning("animtune: add to Clips: " + string.Join(", ", binder.MissingClips), this);
+            if (binder.MissingClips.Count > 0) Debug.LogWarning("animtune: add to Clips, or fill in Unmatched Clips for: " + string.Join(", ", binder.MissingClips), this);
         }
 
         protected virtual void OnValidate()
@@ -57,28 +59,39 @@ namespace Animtune
             unmatchedJoints.RemoveAll(slot => slot.joint == null && !binder.MissingJoints.Contains(slot.name));
             foreach (string missing in binder.MissingJoints)
                 if (unmatchedJoints.All(slot => slot.name != missing)) unmatchedJoints.Add(new JointSlot { name = missing });
+            OfferSlots(binder.MissingClips.Where(clipName => Named(clipName) == null).ToArray());
         }
 
         protected JointPose[] Read(JointPose[] pose)
         {
             for (int joint = 0; joint < Joints.Length; joint++)
-                if (Joints[joint] != null) pose[joint] = Joints[joint].ReadPose();
+                if (IsAttached(joint)) pose[joint] = Joints[joint].ReadPose();
             return pose;
         }
 
         protected void Write(JointPose[] pose)
         {
             for (int joint = 0; joint < Joints.Length; joint++)
-                if (Joints[joint] != null) Joints[joint].WritePose(pose[joint]);
+                if (IsAttached(joint)) Joints[joint].WritePose(pose[joint]);
         }
 
-        static IEnumerable<Transform> Below(Transform node) => node.Cast<Transform>().SelectMany(child => new[] { child }.Concat(Below(child)));
+        /// <summary>Leaves alone what the game has hung from the model, such as a camera.</summary>
+        internal void WriteDriven(JointPose[] pose)
+        {
+            for (int joint = 0; joint < Joints.Length; joint++)
+                if (isDriven[joint] && IsAttached(joint)) Joints[joint].WritePose(pose[joint]);
+        }
+
+        /// <summary>False once the game has destroyed a joint, or has taken it off as it would a dropped gun.</summary>
+        internal bool IsAttached(int joint) => Joints[joint] != null && Joints[joint].parent == parents[joint];
 
         void ReadSkeleton()
         {
-            Joints = Below(Model).ToArray();
+            Joints = Model.Below().ToArray();
+            parents = Array.ConvertAll(Joints, joint => joint.parent);
+            isDriven = new bool[Joints.Length];
             Skeleton = new Skeleton(Array.ConvertAll(Joints, joint => joint.name),
-                Array.ConvertAll(Joints, joint => Array.IndexOf(Joints, joint.parent)), Read(new JointPose[Joints.Length]));
+                Array.ConvertAll(parents, parent => Array.IndexOf(Joints, parent)), Read(new JointPose[Joints.Length]));
             Posed = Skeleton.NewPose();
         }
 
@@ -91,21 +104,47 @@ namespace Animtune
 
         BakedClip Bake(string clipName)
         {
-            int found = Binder.Match(Array.ConvertAll(clips, clip => clip != null ? clip.name : ""), clipName);
-            if (found < 0) return null;
-            // Outside the editor, Unity samples a clip only on an object that has an Animator.
-            if (!clips[found].legacy && Model.GetComponent<Animator>() == null) Model.gameObject.AddComponent<Animator>();
-            JointPose root = Model.ReadPose();
+            AnimationClip clip = InSlot(clipName) ?? Named(clipName);
+            if (clip == null) return null;
+            JointPose modelBefore = Model.ReadPose();
+            JointPose[] before = Read(Skeleton.NewPose());
+            // A clip's paths count from the root of its import, which may be below the model's object.
+            Transform root = new[] { Model }.Concat(Model.Below()).FirstOrDefault(node => DrivesJointsFrom(node, clip));
+            if (root == null)
+                Debug.LogWarning("animtune: the clip for " + clipName + " moves nothing below " + Model.name + ", so it is the rest pose. "
+                    + "Model must be the imported object or one above it, and an FBX needs Preserve Hierarchy.", this);
             Write(Skeleton.Rest);
-            var baked = new BakedClip(clips[found].length, BakedFramesPerSecond, time =>
+            float start = StartOf(clip);
+            var baked = new BakedClip(clip.length - start, BakedFramesPerSecond, time =>
             {
                 // At its very end, a looping clip would wrap to its start.
-                clips[found].SampleAnimation(Model.gameObject, Math.Min((float)time, clips[found].length * 0.999999f));
+                if (root != null) clip.SampleAnimation(root.gameObject, Math.Min(start + (float)time, clip.length * 0.999999f));
                 return Read(Skeleton.NewPose());
             });
-            Write(Skeleton.Rest);
-            Model.WritePose(root);
+            Write(before);
+            Model.WritePose(modelBefore);
             return baked;
+        }
+
+        // Puts each joint where no clip would, and notes those that the clip then sets.
+        bool DrivesJointsFrom(Transform root, AnimationClip clip)
+        {
+            if (root.childCount == 0) return false;
+            // Outside the editor, Unity samples a clip only on an object that has an Animator.
+            Animator added = !clip.legacy && root.GetComponent<Animator>() == null ? root.gameObject.AddComponent<Animator>() : null;
+            var odd = new JointPose(Vec3D.One * 1.234, Quat.FromDegrees(Vec3D.One * 12.34), Vec3D.One * 1.234);
+            Write(Array.ConvertAll(Joints, joint => odd));
+            JointPose[] marked = Read(Skeleton.NewPose());
+            clip.SampleAnimation(root.gameObject, 0);
+            JointPose[] sampled = Read(Skeleton.NewPose());
+            int[] moved = Enumerable.Range(0, Joints.Length).Where(joint => !sampled[joint].Equals(marked[joint])).ToArray();
+            if (moved.All(joint => Joints[joint] == root))
+            {
+                if (added != null) DestroyImmediate(added);
+                return false;
+            }
+            foreach (int joint in moved) isDriven[joint] = true;
+            return true;
         }
     }
 }

@@ -1,4 +1,6 @@
 #if UNITY_5_3_OR_NEWER
+using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 
 namespace Animtune
@@ -13,6 +15,9 @@ namespace Animtune
             new Quaternion((float)rotation.V.X, (float)-rotation.V.Y, (float)-rotation.V.Z, (float)rotation.W);
 
         public static Quat ToPreset(this Quaternion rotation) => new Quat(new Vec3D(rotation.x, -rotation.y, -rotation.z), rotation.w);
+
+        /// <summary>All that hangs from a node, each after its parent.</summary>
+        internal static IEnumerable<Transform> Below(this Transform node) => node.Cast<Transform>().SelectMany(child => new[] { child }.Concat(child.Below()));
 
         public static JointPose ReadPose(this Transform node) =>
             new JointPose(node.localPosition.ToPreset(), node.localRotation.ToPreset(), new Vec3D(node.localScale.x, node.localScale.y, node.localScale.z));

@@ -3,10 +3,10 @@
 use super::text::{float, quoted, valid_name};
 use crate::{
     assets::{ModelCache, StagedModel},
-    export::{glb, names::Unique, target::OutFile},
+    export::{figure, glb, names::Unique, target::OutFile},
     import::model::{Model, Skin},
-    preset::{Easing, Hierarchy, Preset, Section, easing::BOARD_MOTIONS},
-    runtime::{Animator, Body},
+    preset::{Easing, Hierarchy, Preset, Section, Staging, easing::BOARD_MOTIONS},
+    runtime::Body,
     sections::{
         blendspace::board,
         character::{body, preview::with_root},
@@ -152,32 +152,13 @@ impl Scene<'_> {
         self.files.push(OutFile::new(self.file_name.with_extension(extension), body.to_bytes()));
     }
 
-    /// A section that names no model has no node, and is no fault: its numbers play without one.
-    fn staged(&mut self, section: Section, staging: &crate::preset::Staging) -> Option<StagedModel> {
-        let reference = self.preset.model(section);
-        let staged = self.cache.staged(&reference, staging);
-        if staged.is_none() && !reference.is_empty() {
-            self.warnings.push(format!("{section} is left out of the scene, since its model does not open"));
-        }
-        staged
+    fn staged(&mut self, section: Section, staging: &Staging) -> Option<StagedModel> {
+        figure::staged(self.preset, section, staging, self.cache, self.warnings)
     }
 
-    /// A locomotion alone is played as a character with the default settings.
     fn add_character(&mut self) {
-        let staged = match (&self.preset.character, &self.preset.locomotion) {
-            (Some(own), _) => self.staged(Section::Character, &own.authoring.staging),
-            (None, Some(own)) => self.staged(Section::Locomotion, &own.authoring.staging),
-            (None, None) => None,
-        };
-        let Some(staged) = staged else { return };
-        let played = self.preset.as_a_character();
-        let body = body::of_preset(&played, &staged);
-        if self.preset.character.is_none() {
-            if let Err(cause) = Animator::new(&played, &body) {
-                return self.warnings.push(format!("locomotion is left out of the scene: {cause}"));
-            }
-            self.add_body("body", &body);
-        }
+        let played = figure::character(self.preset, self.file_name, self.cache, &mut self.files, self.warnings);
+        let Some((staged, body)) = played else { return };
         let model = staged.asset.model.clone();
         self.add_modifier(Section::Character, "Character", staged, model, &body);
     }

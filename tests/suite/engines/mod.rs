@@ -1,8 +1,11 @@
 //! Exports in other people's programs. Godot has [its own module](crate::godot).
 
+mod c;
 mod game_crate;
 mod glb;
 mod ports;
+mod unity;
+mod unity_character;
 
 use crate::support::{
     Folder, Ran,
@@ -10,6 +13,8 @@ use crate::support::{
 };
 use serde_json::Value;
 use std::process::Command;
+
+const STRICT: [&str; 4] = ["-langversion:6", "-warn:4", "-warnaserror", "-recurse:out/Animtune/*.cs"];
 
 fn run(folder: &Folder, program: &str, args: &[&str]) -> Ran {
     let output = Command::new(program).args(args).current_dir(folder.path("")).output().expect(program);

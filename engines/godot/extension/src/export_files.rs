@@ -3,7 +3,7 @@
 use crate::problem::Problem;
 use animtune::{
     preset::{Character, Preset, Section, SectionSettings},
-    runtime::{Animator, Body, FeetStage},
+    runtime::{Body, scene::Follower},
 };
 use godot::{
     classes::{FileAccess, ProjectSettings},
@@ -28,8 +28,7 @@ pub struct Export {
     pub preset: Preset,
     path: String,
     bodies: [OnceCell<Result<Body, Problem>>; BODIES.len()],
-    animator: OnceCell<Result<Animator, Problem>>,
-    feet_stage: OnceCell<Result<FeetStage, Problem>>,
+    follower: OnceCell<Result<Follower, Problem>>,
 }
 
 pub fn body_path(preset_path: &str, extension: &str) -> String {
@@ -49,13 +48,7 @@ impl Export {
         let bytes = read_bytes(path)?;
         let (text, ..) = encoding_rs::UTF_8.decode(bytes.as_slice());
         let preset = Preset::from_json(&text)?;
-        Ok(Self {
-            preset,
-            path: path.to_owned(),
-            bodies: Default::default(),
-            animator: OnceCell::new(),
-            feet_stage: OnceCell::new(),
-        })
+        Ok(Self { preset, path: path.to_owned(), bodies: Default::default(), follower: OnceCell::new() })
     }
 
     /// The body of one of the sections in [`BODIES`].
@@ -68,19 +61,13 @@ impl Export {
         self.bodies[slot].get_or_init(read).clone()
     }
 
-    /// A new animator. A crowd's are clones of one.
-    pub fn animator(&self) -> Result<Animator, Problem> {
+    /// A new character. A crowd's are clones of one.
+    pub fn follower(&self) -> Result<Follower, Problem> {
         let compile = || {
-            let preset = self.preset.as_a_character();
-            Character::of(&preset)?;
-            Ok(Animator::new(&preset, &self.body(Section::Character)?)?)
+            Character::of(&self.preset.as_a_character())?;
+            Ok(Follower::new(&self.preset, &self.body(Section::Character)?)?)
         };
-        self.animator.get_or_init(compile).clone()
-    }
-
-    pub fn feet_stage(&self) -> Result<FeetStage, Problem> {
-        let compile = || Ok(FeetStage::new(&self.preset.as_a_character(), &self.body(Section::Character)?)?);
-        self.feet_stage.get_or_init(compile).clone()
+        self.follower.get_or_init(compile).clone()
     }
 }
 

@@ -11,7 +11,6 @@ mod packing;
 mod playing;
 mod problem;
 mod space;
-mod tracker;
 
 use godot::prelude::*;
 

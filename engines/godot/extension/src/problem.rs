@@ -2,7 +2,7 @@
 
 use animtune::{
     preset::PresetError,
-    runtime::{BodyError, pose::PoseError},
+    runtime::{BodyError, pose::PoseError, scene::BoneMapError},
 };
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -31,4 +31,10 @@ pub enum Problem {
     NoMotion { name: String, known: String },
     #[error("{0:?} is not a section's name")]
     NoSuchSection(String),
+}
+
+impl From<BoneMapError> for Problem {
+    fn from(error: BoneMapError) -> Self {
+        if error == BoneMapError::OtherRestPose { Self::OtherRestPose } else { Self::OtherSkeleton }
+    }
 }

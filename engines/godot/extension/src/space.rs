@@ -30,8 +30,3 @@ pub fn joint_transform(matrix: Affine3A) -> animtune::runtime::pose::Transform {
     let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
     animtune::runtime::pose::Transform { translation, rotation: rotation.normalize(), scale }
 }
-
-/// By how much a matrix scales lengths, on the whole.
-pub fn scale_of(matrix: Affine3A) -> f32 {
-    matrix.matrix3.determinant().abs().cbrt()
-}

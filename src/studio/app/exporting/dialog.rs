@@ -28,6 +28,8 @@ fn target_name(target: Target) -> &'static str {
         Target::Unreal => "Unreal",
         Target::Gltf => "glTF",
         Target::Xml => "Rig XML",
+        Target::C => "C, C++",
+        Target::Bevy => "Bevy",
     }
 }
 

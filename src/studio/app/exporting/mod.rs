@@ -165,6 +165,7 @@ impl App {
         let folder = file::absolute(&super::picker::typed_path(&choices.folder));
         Request {
             godot_libraries: Vec::new(),
+            c_libraries: Vec::new(),
             preset: self.document.preset.only(&sections),
             file_name: self.file_name(),
             origin: self.document.path().map(Path::to_owned),

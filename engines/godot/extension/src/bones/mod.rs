@@ -1,67 +1,64 @@
 //! Moves poses between a body and the game's own Skeleton3D.
 
-mod bone;
 pub mod mask;
-mod matching;
-mod tree;
-
-pub use tree::name_key;
 
 use crate::{
     problem::Problem,
-    space::{affine, joint_transform},
+    space::{affine, joint_transform, vector3},
 };
 use animtune::{
     glam::Affine3A,
-    runtime::{Body, pose::Pose},
+    runtime::{
+        Body,
+        pose::{Joint, Pose, Skeleton, Transform},
+        scene::BoneMap,
+    },
 };
-use bone::Bone;
 use godot::{classes::Skeleton3D, prelude::*};
 use mask::BoneMask;
-use tree::RestTree;
+
+/// A place or a scale that is within this share of the rest's is the rest's.
+const AT_REST: f32 = 1e-5;
 
 /// A body's skeleton bound to a Skeleton3D.
 pub struct BoundSkeleton {
     pub skeleton: Gd<Skeleton3D>,
+    pub map: BoneMap,
     body: Body,
     bones: Vec<Bone>,
-    skeleton_from_model: Affine3A,
-    /// Stands the model at the origin, in metres, facing +Z.
-    pub skeleton_from_character: Affine3A,
     mask_hash: Option<u32>,
-    skeleton_from_joint: Vec<Affine3A>,
-    /// For each joint, its place in `bones`.
-    bone_of_joint: Vec<Option<usize>>,
-    joints_parents_first: Vec<usize>,
+}
+
+struct Bone {
+    index: i32,
+    weight: f32,
+    rest: Transform,
+    /// Whether it has been seen away from its place at rest.
+    moves: bool,
 }
 
 impl BoundSkeleton {
     pub fn new(skeleton: Option<Gd<Skeleton3D>>, body: &Body) -> Result<Self, Problem> {
         let skeleton = skeleton.ok_or(Problem::NoSkeleton)?;
-        let (bone_tree, joint_tree) = (RestTree::of_bones(&skeleton), RestTree::of_joints(body.skeleton()));
-        let matching = matching::find(&bone_tree, &joint_tree)?;
-        let bones: Vec<Bone> =
-            bone_tree.all().filter_map(|index| Bone::new(index, &matching, &bone_tree, &joint_tree)).collect();
-        Ok(Self {
-            body: body.clone(),
-            skeleton_from_model: matching.skeleton_from_model,
-            skeleton_from_character: matching.skeleton_from_model * body.character_from_model().inverse(),
-            mask_hash: None,
-            skeleton_from_joint: joint_tree.matrices.clone(),
-            bone_of_joint: joint_tree.all().map(|joint| bones.iter().position(|own| own.joint == joint)).collect(),
-            joints_parents_first: joint_tree.parents_first(),
-            bones,
-            skeleton,
-        })
+        let mut bones = Vec::new();
+        let mut joints = Vec::new();
+        for index in 0..skeleton.get_bone_count() {
+            let rest = joint_transform(affine(skeleton.get_bone_rest(index)));
+            let parent = skeleton.get_bone_parent(index).try_into().ok();
+            joints.push(Joint::new(skeleton.get_bone_name(index).to_string(), parent, rest));
+            bones.push(Bone { index, weight: 1.0, rest, moves: parent.is_none() });
+        }
+        let map = BoneMap::new(body, &Skeleton::new(joints)?)?;
+        Ok(Self { skeleton, map, body: body.clone(), bones, mask_hash: None })
     }
 
     pub fn world_from_character(&self) -> Affine3A {
-        affine(self.skeleton.get_global_transform()) * self.skeleton_from_character
+        affine(self.skeleton.get_global_transform()) * self.map.skeleton_from_character()
     }
 
     /// The name that a joint has in Godot.
     pub fn name_of(&self, joint: usize) -> StringName {
-        match self.bone_of_joint[joint] {
+        match self.map.bone_of(joint) {
             Some(bone) => StringName::from(&self.skeleton.get_bone_name(self.bones[bone].index)),
             None => StringName::from(&self.body.skeleton().joints()[joint].name),
         }
@@ -69,27 +66,14 @@ impl BoundSkeleton {
 
     /// The pose that the skeleton has. A joint that is no bone is at rest.
     pub fn read(&mut self, pose: &mut Pose) {
-        for &joint in &self.joints_parents_first {
-            let own = &self.body.skeleton().joints()[joint];
-            let skeleton_from_parent = own.parent.map_or(self.skeleton_from_model, |own| self.skeleton_from_joint[own]);
-            let Some(bone) = self.bone_of_joint[joint].map(|bone| &self.bones[bone]) else {
-                self.skeleton_from_joint[joint] = skeleton_from_parent * own.rest.matrix();
-                pose.set_local(joint, own.rest);
-                continue;
-            };
-            let matrix = affine(self.skeleton.get_bone_global_pose(bone.index)) * bone.joint_from_bone.inverse();
-            self.skeleton_from_joint[joint] = matrix;
-            let local = joint_transform(skeleton_from_parent.inverse() * matrix);
-            pose.set_local(joint, if local.matrix().is_finite() { local } else { own.rest });
-        }
+        self.map.read(|bone| affine(self.skeleton.get_bone_global_pose(self.bones[bone].index)), pose);
     }
 
     /// Sets the bones to `pose`, as far as `mask` lets it. `placing` moves the whole character, in its own space.
     pub fn write(&mut self, pose: &Pose, placing: Affine3A, mask: &BoneMask) {
         self.follow_mask(mask);
-        let skeleton_from_model = self.skeleton_from_character * placing * self.body.character_from_model();
-        for bone in &self.bones {
-            bone.set(bone.local(pose, self.body.skeleton(), skeleton_from_model), &mut self.skeleton);
+        for (bone, local) in self.map.bones(pose, placing) {
+            self.bones[bone].set(local, &mut self.skeleton);
         }
     }
 
@@ -103,6 +87,29 @@ impl BoundSkeleton {
         let own_weight = |bone: i32| mask.get(&StringName::from(&skeleton.get_bone_name(bone)));
         for bone in &mut self.bones {
             bone.weight = std::iter::successors(Some(bone.index), parent).find_map(own_weight).unwrap_or(1.0);
+        }
+    }
+}
+
+impl Bone {
+    /// Most bones only turn, and each call into the engine counts in a crowd, so a place or a scale at rest is not set.
+    fn set(&mut self, mut local: Transform, skeleton: &mut Gd<Skeleton3D>) {
+        if self.weight <= 0.0 {
+            return;
+        }
+        let is_partial = self.weight < 1.0;
+        if is_partial {
+            local = joint_transform(affine(skeleton.get_bone_pose(self.index))).mix(&local, self.weight);
+        }
+        let Transform { translation, rotation, scale } = local;
+        skeleton.set_bone_pose_rotation(self.index, Quaternion::new(rotation.x, rotation.y, rotation.z, rotation.w));
+        self.moves |=
+            translation.distance_squared(self.rest.translation) > (AT_REST * self.rest.translation).length_squared();
+        if self.moves || is_partial {
+            skeleton.set_bone_pose_position(self.index, vector3(translation));
+        }
+        if scale.distance_squared(self.rest.scale) > (AT_REST * self.rest.scale).length_squared() || is_partial {
+            skeleton.set_bone_pose_scale(self.index, vector3(scale));
         }
     }
 }

@@ -17,17 +17,15 @@ const UNDER_WITHIN: f32 = 0.35;
 /// In seconds: a patch is surveyed this often, so that what has come onto it is seen.
 const SURVEY_EVERY: f32 = 0.3;
 
-/// Its lengths are the world's divided by the character's scale, so that the character is at its own size.
 pub struct Ground {
     rays: RefCell<Rays>,
     surveyor: Surveyor,
     carrier: Option<Gd<CharacterBody3D>>,
-    scale: f32,
     patch: Option<Patch>,
     until_survey: f32,
 }
 
-/// Where the character is in this frame, at its own size.
+/// Where the character is in this frame, in the world.
 #[derive(Clone, Copy)]
 pub struct Whereabouts {
     pub place: Vec3,
@@ -46,7 +44,6 @@ impl Ground {
             rays: RefCell::new(Rays::new(skeleton.get_world_3d()?, &own_colliders)),
             surveyor: Surveyor::new(&own_colliders),
             carrier: body.and_then(|body| body.try_cast().ok()),
-            scale: 1.0,
             patch: None,
             until_survey: 0.0,
         })
@@ -59,30 +56,23 @@ impl Ground {
 
     /// Call it first in each frame. It gives the ground under the character.
     pub fn follow(&mut self, now: Whereabouts) -> Option<Surface> {
-        self.scale = now.scale;
         let rays = self.rays.get_mut();
         rays.set_layers(now.layers);
-        let under = rays.cast((now.place + Vec3::Y * UNDER_WITHIN) * now.scale, 2.0 * UNDER_WITHIN * now.scale);
+        let under = rays.cast(now.place + Vec3::Y * UNDER_WITHIN * now.scale, 2.0 * UNDER_WITHIN * now.scale);
         self.patch = self.patch.filter(|patch| under.is_some_and(|under| patch.has(&under)));
         self.until_survey -= now.seconds;
         if self.until_survey <= 0.0 {
             self.until_survey = SURVEY_EVERY;
-            let travel = now.velocity * SURVEY_EVERY * now.scale;
+            let travel = now.velocity * SURVEY_EVERY;
             self.patch = under.and_then(|under| self.surveyor.patch_round(&under, travel, now.scale, rays));
         }
-        under.map(|under| self.at_own_size(under.surface))
-    }
-
-    fn at_own_size(&self, surface: Surface) -> Surface {
-        Surface::new(surface.point / self.scale, surface.normal).moving(surface.velocity / self.scale)
+        under.map(|under| under.surface)
     }
 }
 
 impl Terrain for Ground {
     fn surface(&self, from: Vec3, depth: f32) -> Option<Surface> {
-        let (from, depth) = (from * self.scale, depth * self.scale);
         let known = self.patch.and_then(|patch| patch.surface(from, depth));
-        let surface = known.or_else(|| Some(self.rays.borrow_mut().cast(from, depth)?.surface))?;
-        Some(self.at_own_size(surface))
+        known.or_else(|| Some(self.rays.borrow_mut().cast(from, depth)?.surface))
     }
 }

@@ -8,12 +8,11 @@ use crate::{
     playing::{Playing, retuned},
     problem::Problem,
     space::{vec3, vector3},
-    tracker::Tracker,
 };
 use animtune::{
     glam::{Affine3A, Quat, Vec3},
     preset::{Aim, Section, SectionSettings},
-    runtime::{AimController, AimInput, AimRig, AimStage, Controller, pose::Pose},
+    runtime::{AimController, AimInput, AimRig, AimStage, Controller, pose::Pose, scene::MotionTracker},
 };
 use godot::{
     classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D},
@@ -56,7 +55,7 @@ pub struct AnimtuneAim {
     #[export]
     mask: BoneMask,
     playing: Playing<Aimer>,
-    tracker: Tracker,
+    tracker: MotionTracker,
     wants_jump: bool,
 }
 
@@ -154,7 +153,7 @@ impl ISkeletonModifier3D for AnimtuneAim {
     }
 
     fn enter_tree(&mut self) {
-        self.tracker = Tracker::default();
+        self.tracker = MotionTracker::default();
         tick_after_the_game(&mut self.base_mut());
     }
 

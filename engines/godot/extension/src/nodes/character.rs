@@ -1,7 +1,7 @@
 use super::{
     axes::AxisValues,
     emit_soon,
-    gait::{Frame, Gait, Velocity},
+    gait::{Frame, Gait},
     node_link::NodeLink,
     tick_after_the_game,
 };
@@ -9,9 +9,11 @@ use crate::{
     bones::mask::{self, BoneMask},
     playing::{Playing, is_editor},
     space::{affine, vec3, vector3},
-    tracker::Tracker,
 };
-use animtune::runtime::{Animator, AnimatorInput};
+use animtune::runtime::{
+    Animator,
+    scene::{FollowerInput, MotionTracker},
+};
 use godot::{
     classes::{Engine, ISkeletonModifier3D, ProjectSettings, SkeletonModifier3D, notify::Node3DNotification},
     prelude::*,
@@ -82,7 +84,7 @@ pub struct AnimtuneCharacter {
     preview_velocity: Vector3,
     axis_values: AxisValues,
     playing: Playing<Gait>,
-    tracker: Tracker,
+    tracker: MotionTracker,
     is_physics_threaded: bool,
 }
 
@@ -139,20 +141,20 @@ impl AnimtuneCharacter {
     /// Whether its feet have let go of the ground.
     #[func]
     fn is_in_air(&self) -> bool {
-        self.playing.player.as_ref().is_some_and(|gait| gait.animator.is_in_air())
+        self.playing.player.as_ref().is_some_and(|gait| gait.animator().is_in_air())
     }
 
     /// While it aims: where a shot starts, in the world. That is the muzzle, unless the target is nearer.
     #[func]
     fn get_shot_origin(&self) -> Vector3 {
-        let origin = |gait: &Gait| Some(vector3(gait.animator.shot()?.origin * gait.state.scale));
+        let origin = |gait: &Gait| Some(vector3(gait.follower.shot()?.origin));
         self.playing.player.as_ref().and_then(origin).unwrap_or_default()
     }
 
     /// While it aims: the direction from there through the target, however far the pose has still to turn. Otherwise it is zero.
     #[func]
     fn get_shot_direction(&self) -> Vector3 {
-        let shot = self.playing.player.as_ref().and_then(|gait| gait.animator.shot());
+        let shot = self.playing.player.as_ref().and_then(|gait| gait.animator().shot());
         shot.map(|shot| vector3(shot.direction)).unwrap_or_default()
     }
 
@@ -170,34 +172,34 @@ impl AnimtuneCharacter {
     /// noticed without it.
     #[func]
     fn teleport(&mut self) {
-        self.tracker.has_teleported = true;
+        self.tracker.teleport();
     }
 
     /// The names of the bones that it stands on.
     #[func]
     fn get_feet(&self) -> Array<StringName> {
         let Some(gait) = &self.playing.player else { return Array::new() };
-        gait.animator.body().legs().iter().map(|leg| gait.bound.name_of(leg.foot)).collect()
+        gait.animator().body().legs().iter().map(|leg| gait.bound.name_of(leg.foot)).collect()
     }
 
     /// Whether a foot stands on the ground.
     #[func]
     fn is_planted(&self, foot: StringName) -> bool {
         let state = self.get_feet().find(&foot, None).zip(self.playing.player.as_ref());
-        state.is_some_and(|(leg, gait)| gait.feet()[leg].planted)
+        state.is_some_and(|(leg, gait)| gait.follower.feet()[leg].planted)
     }
 
     /// A clip's share of the pose, from 0 to 1. `clip` is its name in animtune.
     #[func]
     fn get_clip_weight(&self, clip: String) -> f32 {
-        let Some(Gait { animator, .. }) = &self.playing.player else { return 0.0 };
+        let Some(animator) = self.playing.player.as_ref().map(Gait::animator) else { return 0.0 };
         animator.clips().iter().position(|own| *own == clip).map_or(0.0, |slot| animator.locomotion().weights[slot])
     }
 
     /// The height of the smooth line that the hips ride over, for a camera to follow on stairs.
     #[func]
     fn get_ride_height(&self) -> f32 {
-        self.playing.player.as_ref().map_or(0.0, |gait| gait.animator.ride_height() * gait.state.scale)
+        self.playing.player.as_ref().map_or(0.0, |gait| gait.animator().ride_height() * gait.follower.scale())
     }
 }
 
@@ -229,19 +231,19 @@ impl AnimtuneCharacter {
     /// An action that the preset lacks is an error.
     fn find_action(&mut self, name: &str) -> Option<(&mut Animator, usize)> {
         let gait = self.playing.player.as_mut()?;
-        let Some(action) = gait.animator.find_action(name) else {
+        let Some(action) = gait.animator().find_action(name) else {
             let names: Vec<&String> = gait.settings.actions.iter().map(|action| &action.name).collect();
             godot_error!("animtune: {} has no action {name:?}; it has {names:?}", self.preset);
             return None;
         };
-        Some((&mut gait.animator, action))
+        Some((gait.follower.animator_mut(), action))
     }
 
     fn emit_events(&mut self) {
-        let Some(gait) = self.playing.player.as_ref().filter(|_| !self.feet_only) else { return };
-        let landing = gait.animator.landing_speed().map(|speed| speed * gait.state.scale);
+        let Some(gait) = &self.playing.player else { return };
+        let landing = gait.follower.landing_speed();
         let mut events = Vec::new();
-        for fired in gait.animator.events() {
+        for fired in gait.follower.events() {
             let action = &gait.settings.actions[fired.action];
             events
                 .push([&action.name, &action.events[fired.event].name].map(|name| StringName::from(name).to_variant()));
@@ -261,8 +263,9 @@ impl AnimtuneCharacter {
     fn emit_footfalls(&mut self) {
         let Some(gait) = &self.playing.player else { return };
         let mut landings = Vec::new();
-        for (leg, foot) in gait.animator.body().legs().iter().zip(gait.feet()).filter(|(_, foot)| foot.landed) {
-            landings.push((gait.bound.name_of(leg.foot), vector3(foot.place * gait.state.scale), vector3(foot.normal)));
+        for footfall in gait.follower.footfalls() {
+            let foot = gait.bound.name_of(gait.animator().body().legs()[footfall.leg].foot);
+            landings.push((foot, vector3(footfall.place), vector3(footfall.normal)));
         }
         for (foot, position, normal) in landings {
             emit_soon(
@@ -277,7 +280,7 @@ impl AnimtuneCharacter {
 #[godot_api]
 impl ISkeletonModifier3D for AnimtuneCharacter {
     fn enter_tree(&mut self) {
-        self.tracker = Tracker::default();
+        self.tracker = MotionTracker::default();
         self.is_physics_threaded = ProjectSettings::singleton().get_setting(THREADED_PHYSICS).booleanize();
         tick_after_the_game(&mut self.base_mut());
     }
@@ -306,38 +309,37 @@ impl ISkeletonModifier3D for AnimtuneCharacter {
     fn process_modification(&mut self) {
         let ground_layers = self.can_cast_rays().then_some(self.ground_layers);
         let Some(gait) = &mut self.playing.player else { return };
-        let mut world_from_character = gait.bound.world_from_character();
+        let mut input = FollowerInput::default();
+        input.world_from_character = gait.bound.world_from_character();
         let is_interpolated = gait.bound.skeleton.is_physics_interpolated_and_enabled();
-        let movement = self.tracker.read(world_from_character, is_interpolated);
+        let movement = self.tracker.read(input.world_from_character, is_interpolated);
         if is_interpolated {
             let drawn = affine(gait.bound.skeleton.get_global_transform_interpolated());
-            world_from_character = drawn * gait.bound.skeleton_from_character;
+            input.world_from_character = drawn * gait.bound.map.skeleton_from_character();
         }
-        let velocity = if is_editor() {
-            Velocity::OnTheSpot(world_from_character.transform_vector3(vec3(self.preview_velocity).with_y(0.0)))
+        input.measured_velocity = movement.velocity;
+        if is_editor() {
+            input.velocity =
+                Some(input.world_from_character.transform_vector3(vec3(self.preview_velocity).with_y(0.0)));
         } else if self.reads_motion {
             self.velocity = vector3(movement.velocity);
-            Velocity::Measured(movement.velocity)
         } else {
-            Velocity::OverTheGround(vec3(self.velocity))
-        };
-        let mut input = AnimatorInput::default();
-        input.teleported = movement.has_teleported;
-        input.feet_weight = self.feet_weight;
-        input.target =
+            input.velocity = Some(vec3(self.velocity));
+        }
+        input.feet_only = self.feet_only;
+        input.turns_toward_velocity = self.turns_toward_velocity;
+        input.animator.teleported = movement.has_teleported;
+        input.animator.feet_weight = self.feet_weight;
+        input.animator.target =
             self.aiming.then(|| self.target_link.place_or(self.target_position)).filter(|own| own.is_finite());
-        input.is_in_air = self.airborne;
-        input.gait_set = gait.settings.sets.iter().position(|set| set.name == self.set_name);
-        input.axes = self.axis_values.input(&gait.axes);
+        input.animator.is_in_air = self.airborne;
+        input.animator.gait_set = gait.settings.sets.iter().position(|set| set.name == self.set_name);
+        input.animator.axes = self.axis_values.input(&gait.axes);
         let has_played = gait.play(Frame {
-            world_from_character,
-            velocity,
-            rise: movement.velocity.y,
-            seconds: movement.seconds,
             input,
+            is_on_the_spot: is_editor(),
+            seconds: movement.seconds,
             ground_layers,
-            is_feet_only: self.feet_only,
-            turns_toward_velocity: self.turns_toward_velocity,
             mask: &self.mask,
         });
         if has_played && !is_editor() {

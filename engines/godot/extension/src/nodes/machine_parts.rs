@@ -1,13 +1,15 @@
 //! The nodes and the bones below a turret node, as a skeleton for its rig.
 
 use crate::{
-    bones::name_key,
     problem::Problem,
     space::{affine, joint_transform, transform3d},
 };
 use animtune::{
     preset::Hierarchy,
-    runtime::pose::{Joint, Skeleton, Transform},
+    runtime::{
+        pose::{Joint, Skeleton, Transform},
+        scene::name_key,
+    },
 };
 use godot::{classes::Skeleton3D, prelude::*};
 

@@ -1,21 +1,38 @@
-//! Finds which of a body's joints each bone of a Skeleton3D is.
+//! Finds which of a body's joints each bone of an engine's skeleton is.
 //!
 //! An import may rename the bones, scale and turn the skeleton, and give each bone other axes. The shape at rest survives
 //! all that, so the two shapes are laid over each other. Names settle the bones that share a place, and are all that there
 //! is to go by where the import has another rest pose.
 
-use super::tree::RestTree;
-use crate::{problem::Problem, space::scale_of};
-use animtune::glam::{Affine3A, Mat3, Vec3};
+use super::{scale_of, tree::RestTree};
+use glam::{Affine3A, Mat3, Vec3};
 
 /// A bone is at a joint's place when it is within this share of the skeleton's size.
 const SAME_PLACE: f32 = 1e-3;
 /// A bone goes the way that its joint does when the cosine between them is at least this.
 const SAME_WAY: f32 = 0.999;
-/// The share of the bones that must have joints, and of their directions that must agree. An import may add a few of its own.
+/// The share of the bones or of the joints that must be paired, and of their directions that must agree. A game adds its own.
 const MOST: f32 = 0.75;
+/// A landmark may be something that the game has added, such as a camera, so this many sets of them are tried.
+const TRIES: usize = 8;
 
-pub struct Matching {
+/// Why an engine's skeleton cannot show a body's poses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoneMapError {
+    /// Too few of its bones are the body's joints.
+    #[error(
+        "the skeleton is not the preset's model, by its bones' names or by its shape; use the model that was tuned"
+    )]
+    OtherSkeleton,
+    /// Its bones have the joints' names, but nothing shows how their axes differ.
+    #[error(
+        "the skeleton has another rest pose and other axes than the preset's model; import it with its own rest pose"
+    )]
+    OtherRestPose,
+}
+
+pub(super) struct Matching {
     /// For each bone.
     pub joints: Vec<Option<usize>>,
     pub joint_from_bone: Vec<Affine3A>,
@@ -34,16 +51,24 @@ struct Matcher<'a> {
     joints: &'a RestTree,
     /// For each bone, the joint of its name.
     named: Vec<Option<usize>>,
-    /// In the Skeleton3D's units.
+    /// In the skeleton's units.
     tolerance: f32,
 }
 
-pub fn find(bones: &RestTree, joints: &RestTree) -> Result<Matching, Problem> {
+pub(super) fn find(bones: &RestTree, joints: &RestTree) -> Result<Matching, BoneMapError> {
     let named_joint = |bone: usize| bones.find(&bones.keys[bone]).and(joints.find(&bones.keys[bone]));
     let size = bones.all().map(|bone| bones.place(bone).distance(bones.place(0))).fold(0.0, f32::max);
     let matcher =
         Matcher { bones, joints, named: bones.all().map(named_joint).collect(), tolerance: SAME_PLACE * size };
-    matcher.by_shape().map_or_else(|| matcher.by_names(), Ok)
+    let mut tried = Vec::new();
+    for _ in 0..TRIES {
+        let Some(landmarks) = matcher.landmarks(&tried) else { break };
+        if let Some(matching) = matcher.by_shape(landmarks) {
+            return Ok(matching);
+        }
+        tried.extend(landmarks);
+    }
+    matcher.by_names()
 }
 
 /// Takes the unit axes to a triangle: its first side is X, and its plane is XY. None if it has no area.
@@ -64,18 +89,18 @@ fn median(mut values: Vec<f32>) -> Option<f32> {
 
 impl Matcher<'_> {
     fn is_most(&self, joints: &[Option<usize>]) -> bool {
-        pairs_of(joints).count() as f32 >= MOST * self.bones.keys.len() as f32
+        pairs_of(joints).count() as f32 >= MOST * self.bones.keys.len().min(self.joints.keys.len()) as f32
     }
 
     /// Three bones that are far apart. The import may have added bones of its own, at the top, so those are passed over.
-    fn landmarks(&self) -> Option<[usize; 3]> {
+    fn landmarks(&self, tried: &[usize]) -> Option<[usize; 3]> {
         let bones = self.bones;
         let has_names = self.is_most(&self.named);
         let is_in_a_limb = |bone: usize| bones.carried(bone) * 2 < bones.keys.len();
-        let candidates =
-            || bones.all().filter(|&bone| if has_names { self.named[bone].is_some() } else { is_in_a_limb(bone) });
+        let is_candidate = |&bone: &usize| if has_names { self.named[bone].is_some() } else { is_in_a_limb(bone) };
+        let candidates: Vec<usize> = bones.all().filter(|bone| !tried.contains(bone)).filter(is_candidate).collect();
         let furthest = |distance: &dyn Fn(Vec3) -> f32| {
-            candidates().max_by(|&a, &b| distance(bones.place(a)).total_cmp(&distance(bones.place(b))))
+            candidates.iter().copied().max_by(|&a, &b| distance(bones.place(a)).total_cmp(&distance(bones.place(b))))
         };
         let first = furthest(&|place| place.distance(bones.place(0)))?;
         let second = furthest(&|place| place.distance(bones.place(first)))?;
@@ -137,8 +162,8 @@ impl Matcher<'_> {
     }
 
     /// None where the two do not rest in one shape.
-    fn by_shape(&self) -> Option<Matching> {
-        let overlays = self.overlays(self.landmarks()?).into_iter();
+    fn by_shape(&self, landmarks: [usize; 3]) -> Option<Matching> {
+        let overlays = self.overlays(landmarks).into_iter();
         let tries = overlays.map(|overlay| (overlay, self.joints_under(overlay)));
         let (skeleton_from_model, joints) = tries.max_by_key(|(_, joints)| pairs_of(joints).count())?;
         if !self.is_most(&joints) || pairs_of(&self.named).any(|pair| joints[pair.bone].is_none()) {
@@ -156,14 +181,14 @@ impl Matcher<'_> {
     }
 
     /// For an import that rests in another pose, as an FBX does in its bind pose. Its bones must have kept their axes.
-    fn by_names(&self) -> Result<Matching, Problem> {
+    fn by_names(&self) -> Result<Matching, BoneMapError> {
         let (bones, joints) = (self.bones, self.joints);
         let is_on_its_parent = |pair: &Pair| {
             let parent = bones.parents[pair.bone].and_then(|parent| self.named[parent]);
             parent.is_some() && parent == joints.parents[pair.joint]
         };
         let top = bones.parents_first().into_iter().find_map(|bone| Some(Pair { bone, joint: self.named[bone]? }));
-        let Some(top) = top.filter(|_| self.is_most(&self.named)) else { return Err(Problem::OtherSkeleton) };
+        let Some(top) = top.filter(|_| self.is_most(&self.named)) else { return Err(BoneMapError::OtherSkeleton) };
         let mut ratios = Vec::new();
         let mut agreeing = 0_usize;
         for Pair { bone, joint } in pairs_of(&self.named).filter(is_on_its_parent) {
@@ -174,7 +199,7 @@ impl Matcher<'_> {
             }
         }
         if (agreeing as f32) < MOST * ratios.len() as f32 {
-            return Err(Problem::OtherRestPose);
+            return Err(BoneMapError::OtherRestPose);
         }
         // The first bone's parent has the axes of its joint's parent, and its lengths are in proportion.
         let bone_units_per_joint_unit = median(ratios).unwrap_or(1.0);

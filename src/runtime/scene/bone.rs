@@ -1,27 +1,18 @@
-//! One bone of a Skeleton3D that has a joint, and how that joint's transform becomes the bone's.
+//! One bone of an engine's skeleton that has a joint, and how that joint's transform becomes the bone's.
 
 use super::{matching::Matching, tree::RestTree};
-use crate::space::{affine, joint_transform, vector3};
-use animtune::{
-    glam::{Affine3A, Quat, Vec3},
-    runtime::pose::{Pose, Skeleton, Transform},
-};
-use godot::{classes::Skeleton3D, prelude::*};
+use crate::runtime::pose::{Pose, Skeleton, Transform};
+use glam::{Affine3A, Quat, Vec3};
 
-/// A place or a scale that is within this share of the rest's is the rest's.
-const AT_REST: f32 = 1e-5;
-
-#[derive(Clone)]
-pub struct Bone {
-    pub index: i32,
+#[derive(Clone, Debug)]
+pub(super) struct Bone {
+    pub index: usize,
     pub joint: usize,
     pub joint_from_bone: Affine3A,
-    pub weight: f32,
-    rest: Transform,
     link: Link,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Link {
     /// Its parent is the bone of its joint's parent, so only the axes and the units differ.
     Direct { parent_axes: Axes, own_axes: Axes },
@@ -30,7 +21,7 @@ enum Link {
 }
 
 /// From a bone's space to its joint's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Axes {
     turn: Quat,
     scale: f32,
@@ -39,7 +30,7 @@ struct Axes {
 impl Axes {
     /// None for a matrix that mirrors or squashes.
     fn of(joint_from_bone: Affine3A) -> Option<Self> {
-        let Transform { rotation, scale, .. } = joint_transform(joint_from_bone);
+        let Transform { rotation, scale, .. } = unit_transform(joint_from_bone);
         let is_even = scale.min_element() > 0.999 * scale.max_element();
         is_even.then_some(Self { turn: rotation, scale: scale.x })
     }
@@ -69,17 +60,11 @@ impl Bone {
                 Link::Distant { anchor_joint, anchor_from_parent: anchor_from_skeleton * skeleton_from_parent }
             }
         };
-        Some(Self {
-            index: index as i32,
-            joint,
-            joint_from_bone: matching.joint_from_bone[index],
-            weight: 1.0,
-            rest: joint_transform(bones.local(index)),
-            link,
-        })
+        Some(Self { index, joint, joint_from_bone: matching.joint_from_bone[index], link })
     }
 
     /// Its transform in its parent's space.
+    #[inline]
     pub fn local(&self, pose: &Pose, joints: &Skeleton, skeleton_from_model: Affine3A) -> Transform {
         match self.link {
             Link::Direct { parent_axes, own_axes } => {
@@ -96,31 +81,14 @@ impl Bone {
                 let skeleton_from_joint = |joint: usize| skeleton_from_model * pose.model_matrix(joints, joint);
                 let skeleton_from_parent =
                     anchor_joint.map_or(Affine3A::IDENTITY, skeleton_from_joint) * anchor_from_parent;
-                joint_transform(skeleton_from_parent.inverse() * skeleton_from_joint(self.joint) * self.joint_from_bone)
+                unit_transform(skeleton_from_parent.inverse() * skeleton_from_joint(self.joint) * self.joint_from_bone)
             }
         }
     }
+}
 
-    /// Most bones only turn, and each call into the engine counts in a crowd, so a place or a scale at rest is not set.
-    pub fn set(&self, mut local: Transform, skeleton: &mut Gd<Skeleton3D>) {
-        if self.weight <= 0.0
-            || !(local.translation.is_finite() && local.rotation.is_finite() && local.scale.is_finite())
-        {
-            return;
-        }
-        let is_partial = self.weight < 1.0;
-        if is_partial {
-            local = joint_transform(affine(skeleton.get_bone_pose(self.index))).mix(&local, self.weight);
-        }
-        let Transform { translation, rotation, scale } = local;
-        skeleton.set_bone_pose_rotation(self.index, Quaternion::new(rotation.x, rotation.y, rotation.z, rotation.w));
-        let has_moved =
-            translation.distance_squared(self.rest.translation) > (AT_REST * self.rest.translation).length_squared();
-        if has_moved || is_partial || matches!(self.link, Link::Distant { .. }) {
-            skeleton.set_bone_pose_position(self.index, vector3(translation));
-        }
-        if scale.distance_squared(self.rest.scale) > (AT_REST * self.rest.scale).length_squared() || is_partial {
-            skeleton.set_bone_pose_scale(self.index, vector3(scale));
-        }
-    }
+/// The matrix as a joint of a pose holds it, whatever shear it has.
+pub(super) fn unit_transform(matrix: Affine3A) -> Transform {
+    let parts = Transform::of_matrix(matrix);
+    Transform { rotation: parts.rotation.normalize(), ..parts }
 }

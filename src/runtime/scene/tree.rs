@@ -1,41 +1,29 @@
 //! A skeleton at rest, from either side, in the one form that matching needs.
 
-use crate::space::affine;
-use animtune::{
-    glam::{Affine3A, Vec3},
-    runtime::pose::{Pose, Skeleton},
-};
-use godot::{classes::Skeleton3D, prelude::*};
+use crate::runtime::pose::{Pose, Skeleton};
+use glam::{Affine3A, Vec3};
 
-pub struct RestTree {
-    /// Each name's letters and digits in lower case, since importers change the rest.
+pub(super) struct RestTree {
+    /// See [`name_key`].
     pub keys: Vec<String>,
     pub parents: Vec<Option<usize>>,
-    /// To the model's space, or to the Skeleton3D's.
+    /// To the model's space, or to skeleton space.
     pub matrices: Vec<Affine3A>,
 }
 
+/// A name's letters and digits in lower case, since importers change the rest.
 pub fn name_key(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 impl RestTree {
-    pub fn of_joints(skeleton: &Skeleton) -> Self {
+    pub fn of(skeleton: &Skeleton) -> Self {
         let mut matrices = Vec::new();
         Pose::rest(skeleton).model_matrices(skeleton, &mut matrices);
         Self {
             keys: skeleton.joints().iter().map(|joint| name_key(&joint.name)).collect(),
             parents: skeleton.joints().iter().map(|joint| joint.parent).collect(),
             matrices,
-        }
-    }
-
-    pub fn of_bones(skeleton: &Gd<Skeleton3D>) -> Self {
-        let bones = || 0..skeleton.get_bone_count();
-        Self {
-            keys: bones().map(|bone| name_key(&skeleton.get_bone_name(bone).to_string())).collect(),
-            parents: bones().map(|bone| skeleton.get_bone_parent(bone).try_into().ok()).collect(),
-            matrices: bones().map(|bone| affine(skeleton.get_bone_global_rest(bone))).collect(),
         }
     }
 
