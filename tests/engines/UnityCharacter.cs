@@ -29,16 +29,20 @@ static partial class Harness
     {
         character.measuresVelocity = false;
         var loop = new PlayerLoop(character);
-        Dictionary<string, float>[] rows = scene["rows"].Map(row => scene["columns"].Items.Zip(row.Items, (column, cell) => new { column, cell })
+        Dictionary<string, float>[] rows = scene["rows"].Map(cells => scene["columns"].Items.Zip(cells.Items, (column, cell) => new { column, cell })
             .ToDictionary(pair => pair.column.Text, pair => pair.cell.Float));
         string set = scene["set"].Text, setColumn = "set." + set;
-        return index =>
+        Dictionary<string, float> row = null;
+        loop.Script = () =>
         {
-            Dictionary<string, float> row = rows[index];
             root.position = new Vector3(-row["position_x"], row["position_y"], row["position_z"]);
             root.rotation = Quat.FromDegrees(new Vec3D(0, row["yaw"], 0)).ToUnity();
             character.velocity = new Vector3(-row["velocity_x"], 0, row["velocity_z"]);
             character.targetPoint = new Vector3(-row["target_x"], row["target_y"], row["target_z"]);
+        };
+        return index =>
+        {
+            row = rows[index];
             loop.Frame(1 / 60f);
             // A switch and an event come at the end of their frame.
             character.aiming = row["aiming"] == 1;

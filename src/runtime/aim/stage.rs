@@ -71,6 +71,9 @@ impl Sweep {
         }
     }
 
+    /// Inlined in a loop, one variant's fields are read ahead whichever it is. That is harmless, but valgrind reports it to
+    /// users of the C library.
+    #[inline(never)]
     fn sample(&self, frame: f32, mixer: &mut Mixer, pose: &mut Pose) {
         match self {
             Self::Clip { clip, fps } => mixer.sample(clip, frame / fps, pose),

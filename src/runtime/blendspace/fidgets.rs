@@ -102,24 +102,16 @@ impl Scheduler {
         let ramp = |seconds: f64| {
             if settings.fade_seconds > 0.0 { smoothstep((seconds / settings.fade_seconds) as f32) } else { 1.0 }
         };
-        for (index, (weight, fidget)) in weights.iter_mut().zip(&settings.list).enumerate() {
-            let shown = match self.playing.filter(|playing| playing.index == index) {
-                _ if fidget.constant => {
-                    if fidget.boost {
-                        boost
-                    } else {
-                        1.0 - boost
-                    }
-                }
-                Some(Playing { seconds, stopped_at, .. }) => {
-                    ramp(seconds)
-                        * ramp(fidget.seconds - seconds)
-                        * stopped_at.map_or(1.0, |stop| 1.0 - ramp(seconds - stop))
-                }
-                None => 0.0,
-            };
-            *weight = shown * fidget.strength as f32;
+        for (weight, fidget) in weights.iter_mut().zip(&settings.list) {
+            let share = if fidget.boost { boost } else { 1.0 - boost };
+            *weight = if fidget.constant { share * fidget.strength as f32 } else { 0.0 };
         }
-        self.playing.map_or(0.0, |playing| playing.seconds as f32)
+        let Some(Playing { index, seconds, stopped_at }) = self.playing else { return 0.0 };
+        let fidget = &settings.list[index];
+        if let Some(weight) = weights.get_mut(index).filter(|_| !fidget.constant) {
+            let left = stopped_at.map_or(1.0, |stop| 1.0 - ramp(seconds - stop));
+            *weight = ramp(seconds) * ramp(fidget.seconds - seconds) * left * fidget.strength as f32;
+        }
+        seconds as f32
     }
 }

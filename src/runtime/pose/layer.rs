@@ -106,23 +106,19 @@ pub(crate) fn span_of(joints: impl Iterator<Item = usize> + Clone) -> Range<usiz
     joints.clone().min().unwrap_or(0)..joints.max().map_or(0, |last| last + 1)
 }
 
-/// Stands for none. An optimised `Option` is compared before it is unwrapped, which valgrind reports to users of the C library.
-const NO_JOINT: usize = usize::MAX;
-
 /// The rotations in model space of a pose's joints, read from children to parents. Up a spine, each comes from the last.
 struct Climb {
     /// The last joint's parent.
-    next: usize,
+    next: Option<usize>,
     rotation: Quat,
 }
 
 impl Climb {
-    const START: Self = Self { next: NO_JOINT, rotation: Quat::IDENTITY };
+    const START: Self = Self { next: None, rotation: Quat::IDENTITY };
 
     fn model_rotation(&mut self, pose: &Pose, skeleton: &Skeleton, joint: usize) -> Quat {
-        let rotation = if self.next == joint { self.rotation } else { pose.model_rotation(skeleton, joint) };
-        self.next = skeleton.parent(joint).unwrap_or(NO_JOINT);
-        self.rotation = rotation * pose.local(joint).rotation.inverse();
+        let rotation = if self.next == Some(joint) { self.rotation } else { pose.model_rotation(skeleton, joint) };
+        *self = Self { next: skeleton.parent(joint), rotation: rotation * pose.local(joint).rotation.inverse() };
         rotation
     }
 }
@@ -182,16 +178,16 @@ impl Pose {
     }
 
     fn return_to_local_space(&mut self, joints: impl Iterator<Item = Masked>, skeleton: &Skeleton) {
-        let (mut last_joint, mut last_rotation) = (NO_JOINT, Quat::IDENTITY);
+        let (mut last_joint, mut last_rotation) = (None, Quat::IDENTITY);
         for Masked { joint, .. } in joints {
             let above = match skeleton.parent(joint) {
                 None => Quat::IDENTITY,
-                Some(parent) if parent == last_joint => last_rotation,
+                parent if parent == last_joint => last_rotation,
                 Some(parent) => self.model_rotation(skeleton, parent),
             };
             let held = self.local(joint);
             self.set_local(joint, Transform { rotation: nearer_unit(above.inverse() * held.rotation), ..held });
-            last_joint = joint;
+            last_joint = Some(joint);
             last_rotation = held.rotation;
         }
     }
