@@ -210,10 +210,9 @@ fn a_unity_component_offers_a_slot_for_a_lost_joint_and_reloads_only_a_good_pres
     mentions(ran.err, &["cut short"]);
 }
 
-/// Runs one of the trials in `UnityHabits.cs`, on the runner.
-fn habit_trials() -> impl Fn(&str) -> crate::support::Ran {
+/// Runs one of the trials in `UnityHabits.cs`, on the runner, with the locomotion of a preset.
+fn habit_trials(mut preset: Value) -> impl Fn(&str) -> crate::support::Ran {
     let folder = harness();
-    let mut preset = presets::gait_set();
     preset["aim"] = example("aim")["aim"].clone();
     preset["blendspace"] = presets::blended_clips()["blendspace"].clone();
     folder.export("runner", &preset, "unity");
@@ -226,7 +225,7 @@ fn habit_trials() -> impl Fn(&str) -> crate::support::Ran {
 #[test]
 #[ignore = "needs Mono"]
 fn clips_play_whatever_unity_calls_them_wherever_their_root_is_and_whenever_their_first_key_is() {
-    let trial = habit_trials();
+    let trial = habit_trials(presets::gait_set());
     for name in ["ClipsNamedAfterTheirTake", "ModelAboveTheImport"] {
         let ran = trial(name);
         assert!(
@@ -245,7 +244,7 @@ fn clips_play_whatever_unity_calls_them_wherever_their_root_is_and_whenever_thei
 #[test]
 #[ignore = "needs Mono"]
 fn a_component_leaves_a_camera_and_a_dropped_joint_alone_and_reloads_without_the_focus() {
-    let trial = habit_trials();
+    let trial = habit_trials(presets::gait_set());
     assert_eq!(numbers(&trial("WhatTheGameHangsOrDrops").out), [[0.0; 2]; 3]);
     assert_eq!(trial("WithoutTheFocus").out.split_whitespace().collect::<Vec<_>>(), ["True", "True", "False"]);
 }
@@ -253,11 +252,11 @@ fn a_component_leaves_a_camera_and_a_dropped_joint_alone_and_reloads_without_the
 #[test]
 #[ignore = "needs Mono"]
 fn the_legs_keep_their_pace_on_a_rigidbody_and_the_footfalls_their_phase_after_being_switched_off() {
-    let trial = habit_trials();
-    let cycles = numbers(&trial("SpeedOfARigidbody").out).concat();
+    // A line has no smoothing to hide the frames in which a Rigidbody stands still.
+    let cycles = numbers(&habit_trials(example("locomotion"))("SpeedOfARigidbody").out).concat();
     assert!(cycles.len() == 4 && cycles[0] > 4.0);
     cycles.iter().for_each(|&own| near(own / cycles[0], 1.0, 0.005));
-    let phases = numbers(&trial("SwitchedOffAndOn").out).concat();
+    let phases = numbers(&habit_trials(presets::gait_set())("SwitchedOffAndOn").out).concat();
     assert!(phases.len() >= 5);
     for phase in &phases {
         near((phase - phases[0] + 0.5).rem_euclid(1.0), 0.5, 0.03);
