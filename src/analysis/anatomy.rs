@@ -34,6 +34,14 @@ impl Anatomy {
         skeleton.chain_to_root(*self.spine.first()?).skip(1).find(carries_legs)
     }
 
+    /// The chains of two or more joints that hang from the hands. A prop, which is one joint, is no finger.
+    pub fn fingers(&self, skeleton: &Skeleton) -> Vec<usize> {
+        let is_on_a_hand =
+            |joint: &usize| self.arms.iter().flatten().any(|arm| skeleton.parent(*joint) == Some(arm.end));
+        let knuckles = (0..skeleton.joints().len()).filter(is_on_a_hand).filter(|&joint| !skeleton.is_tip(joint));
+        knuckles.flat_map(|knuckle| skeleton.subtree(knuckle)).collect()
+    }
+
     /// `body` lists the joints that carry something, and `stage_from_model` stands the model facing +Z.
     pub fn of(model: &Model, body: &[usize], stage_from_model: Affine3A) -> Self {
         let skeleton = &model.skeleton;

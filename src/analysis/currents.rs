@@ -1,6 +1,6 @@
 //! Trying a current before the game does: its tight bends, what is in its way, and a drop test.
 
-use super::level::Level;
+use super::level::{Hit, Level};
 use crate::{
     preset::{Air, CurrentShape, Problem, air::Node},
     runtime::{AirController, AirInput, Controller},
@@ -55,6 +55,37 @@ pub fn problems(section: &Air, level: Option<&Level>) -> Vec<Problem> {
         }
     }
     problems
+}
+
+/// The parts of a path that are inside the level, each from where it goes in to where it comes out.
+pub(crate) fn buried_spans(path: &[Node], level: &Level) -> Vec<Vec<Vec3>> {
+    /// In metres, and in all.
+    const STEP: f32 = 0.1;
+    const MOST_STEPS: f32 = 2000.0;
+    let length: f32 = path.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum();
+    let mut places: Vec<Vec3> = path.first().map(|start| start.position).into_iter().collect();
+    for pair in path.windows(2) {
+        let steps = (pair[0].position.distance(pair[1].position) / STEP.max(length / MOST_STEPS)).ceil() as u32;
+        places.extend((1..=steps).map(|step| pair[0].position.lerp(pair[1].position, step as f32 / steps as f32)));
+    }
+    // From inside, the surface overhead is one that faces up.
+    let is_inside = |place: Vec3| {
+        level.cast(place, Vec3::Y, f32::MAX).is_some_and(|Hit { triangle: [a, b, c], .. }| (b - a).cross(c - a).y > 0.0)
+    };
+    let mut is_buried = vec![false; places.len()];
+    for step in 1..places.len() {
+        // A current may start or end on a surface, as a lift does.
+        let is_inner =
+            |place: &Vec3| [places[0], places[places.len() - 1]].iter().all(|end| end.distance(*place) > 0.02);
+        if level.crossing(places[step - 1], places[step]).filter(is_inner).is_some() {
+            let first = (0..step).rev().find(|&index| !is_inside(places[index])).unwrap_or(0);
+            let last = (step..places.len()).find(|&index| !is_inside(places[index])).unwrap_or(places.len() - 1);
+            is_buried[first..=last].fill(true);
+        }
+    }
+    let marked: Vec<(Vec3, bool)> = places.into_iter().zip(is_buried).collect();
+    let spans = marked.split(|(_, is_buried)| !is_buried).filter(|span| !span.is_empty());
+    spans.map(|span| span.iter().map(|(place, _)| *place).collect()).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -36,7 +36,7 @@ use crate::{
     preset::Staging,
     runtime::{
         BodyLeg,
-        pose::{Clip, LazyClip, Pose},
+        pose::{Clip, Joint, LazyClip, Pose, Transform},
     },
 };
 use glam::{Affine3A, Vec3};
@@ -74,6 +74,8 @@ pub struct Asset {
     mesh_ends: OnceLock<MeshEnds>,
     walk: OnceLock<Option<Gait>>,
     level: OnceLock<Arc<Level>>,
+    /// By their scales.
+    scaled: Memo<f32, Option<Arc<Asset>>>,
     walkable: OnceLock<Arc<Walkable>>,
     rest_extent: OnceLock<Extent>,
 }
@@ -117,6 +119,7 @@ impl Asset {
             mesh_ends: OnceLock::new(),
             walk: OnceLock::new(),
             level: OnceLock::new(),
+            scaled: Memo::new(),
             walkable: OnceLock::new(),
             rest_extent: OnceLock::new(),
             model,
@@ -169,6 +172,13 @@ impl Asset {
     /// The model's surfaces as a level, made on first use.
     pub fn level(&self) -> &Arc<Level> {
         self.level.get_or_init(|| Arc::new(Level::of(&self.model)))
+    }
+
+    /// The model at another size, about its origin. None at its own.
+    pub fn scaled(&self, scale: f32) -> Option<Arc<Self>> {
+        let root = Joint::new("metres", None, Transform { scale: Vec3::splat(scale), ..Transform::IDENTITY });
+        let make = || Some(Arc::new(Self::new(Model { unit: FileUnit::Metres, ..self.model.with_root(root)? })));
+        (scale != 1.0 && scale > 0.0).then(|| self.scaled.answer(scale, make))?
     }
 
     /// The model as ground to walk on, made on first use.

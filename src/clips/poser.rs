@@ -53,6 +53,50 @@ impl Poser<'_> {
         limb.plant(self.skeleton, &mut self.pose, goal);
     }
 
+    /// The way that a limb's middle joint sticks out, unless the limb is straight.
+    pub fn bend_of(&self, limb: TwoBoneChain) -> Option<Vec3> {
+        let [root, middle, end] = [limb.upper, limb.middle, limb.end].map(|joint| self.position(joint));
+        let bend = (middle - root).reject_from(end - root);
+        (bend.length() > 1e-3 * root.distance(middle)).then(|| bend.normalize())
+    }
+
+    /// Points an elbow or a knee toward a place. The hand or the foot stays as it is.
+    pub fn swivel(&mut self, limb: TwoBoneChain, toward: Vec3) {
+        let end = self.matrix(limb.end);
+        self.reach(limb, end.translation.into(), toward - self.position(limb.upper));
+        self.orient(limb.end, end.matrix3);
+    }
+
+    /// Whether the hips face more than 30° away from ahead, as a surfer's do.
+    pub fn stands_sideways(&self, legs: &[TwoBoneChain]) -> bool {
+        let [left, right] = legs else { return false };
+        let across = self.position(left.upper) - self.position(right.upper);
+        across.z.abs() > 0.5 * across.with_y(0.0).length()
+    }
+
+    /// Mirrors how it differs from `stance`, and swaps no limbs, so the same foot still leads.
+    pub fn mirror_about(&mut self, stance: &Poser<'_>, legs: &[TwoBoneChain]) {
+        let flip = Mat3A::from_diagonal(Vec3::new(-1.0, 1.0, 1.0));
+        let mirrored = |joint: usize| {
+            let (own, base) = (self.matrix(joint), stance.matrix(joint));
+            let matrix3 = flip * own.matrix3 * base.matrix3.inverse() * flip * base.matrix3;
+            Affine3A { matrix3, translation: base.translation + flip * (own.translation - base.translation) }
+        };
+        let goals: Vec<Affine3A> = (0..self.skeleton.joints().len()).map(mirrored).collect();
+        for &joint in self.skeleton.parents_first().iter().filter(|&&joint| goals[joint].is_finite()) {
+            // Only a joint that has been moved, as the hips are, is moved back. The others keep their bones' lengths.
+            let [own, base] = [&self.pose, &stance.pose].map(|pose| pose.local(joint).translation);
+            if own.distance(base) > 1e-4 * base.length() {
+                self.shift(joint, Vec3::from(goals[joint].translation) - self.position(joint));
+            }
+            self.orient(joint, goals[joint].matrix3);
+        }
+        for leg in legs {
+            self.reach(*leg, goals[leg.end].translation.into(), stance.bend_of(*leg).unwrap_or(Vec3::Z));
+            self.orient(leg.end, goals[leg.end].matrix3);
+        }
+    }
+
     /// Makes a change, then puts back the feet of `legs`.
     pub fn with_feet_pinned(&mut self, legs: &[TwoBoneChain], change: impl FnOnce(&mut Self)) {
         let places: Vec<Affine3A> = legs.iter().map(|leg| self.pose.model_matrix(self.skeleton, leg.end)).collect();

@@ -28,13 +28,23 @@ impl Stamp {
     }
 }
 
+/// `path` with its links followed. On a mapped drive Windows would also swap the letter for the share, and a preset may not
+/// name a share, so such a path stays as it is.
+fn followed(path: &Path) -> io::Result<PathBuf> {
+    let (given, real) = (std::path::absolute(path)?, dunce::canonicalize(path)?);
+    Ok(if has_lost_its_drive(&given, &real) { given } else { real })
+}
+
+fn has_lost_its_drive(given: &Path, real: &Path) -> bool {
+    let [given, real] = [given, real].map(Path::to_string_lossy);
+    real.starts_with(r"\\?\UNC\") && !given.starts_with(r"\\")
+}
+
 /// `path` from the root, with no `..`, and with links followed in the folders that exist.
 pub fn absolute(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = path
-        .ancestors()
-        .skip(1)
-        .find_map(|folder| Some((dunce::canonicalize(folder).ok()?, path.strip_prefix(folder).ok()?)));
+    let real =
+        path.ancestors().skip(1).find_map(|folder| Some((followed(folder).ok()?, path.strip_prefix(folder).ok()?)));
     let (mut result, rest) = real.unwrap_or((PathBuf::new(), &path));
     for component in rest.components() {
         if component == Component::ParentDir {
@@ -82,7 +92,7 @@ pub(super) fn split_one_line_models(preset: &mut Preset, folder: &Path) {
 
 /// As [`absolute`], and where `path` itself is a link, the file that it leads to.
 pub fn real_path(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
+    followed(path).unwrap_or_else(|_| absolute(path))
 }
 
 /// The file that `locate` finds from the path of a preset. Behind a link, that is from the preset itself, unless the file is
@@ -192,4 +202,16 @@ pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
 /// Whether two paths lead to one file that exists.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     dunce::canonicalize(a).is_ok_and(|a| dunce::canonicalize(b).is_ok_and(|b| a == b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_drive_that_became_a_share_is_kept_as_it_was_given() {
+        let is_kept = |given: &str, real: &str| has_lost_its_drive(given.as_ref(), real.as_ref());
+        assert!(is_kept(r"Z:\art", r"\\?\UNC\nas\team\art"));
+        assert!(!is_kept(r"\\nas\team\art", r"\\?\UNC\nas\team\art") && !is_kept(r"C:\link", r"D:\art"));
+    }
 }

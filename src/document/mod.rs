@@ -95,6 +95,17 @@ impl Document {
         !self.redo.is_empty() && self.preset == self.settled
     }
 
+    /// The preset before and after the step that [`Self::undo`] would take back.
+    pub fn last_step(&self) -> Option<[&Preset; 2]> {
+        let before = if self.preset == self.settled { self.undo.last()? } else { &self.settled };
+        Some([before, &self.preset])
+    }
+
+    /// The preset before and after the step that [`Self::redo`] would make again.
+    pub fn next_step(&self) -> Option<[&Preset; 2]> {
+        Some([&self.preset, self.redo.last().filter(|_| self.can_redo())?])
+    }
+
     pub fn undo(&mut self) {
         self.settle();
         if let Some(earlier) = self.undo.pop() {

@@ -101,7 +101,8 @@ fn easing(section: &Easing) -> Result<Table, PresetError> {
     let channels = section.motions.iter().flat_map(|motion| {
         motion.channels.iter().map(|channel| (format!("{}.{}", motion.name, channel.kind), &channel.curve))
     });
-    let curves = section.board_curves().map(|(path, curve)| (path.to_owned(), curve)).into_iter().chain(channels);
+    let of_board = section.board_curves().into_iter().filter(|_| !section.authoring.hides_board);
+    let curves = of_board.map(|(path, curve)| (path.to_owned(), curve)).chain(channels);
     let (mut corners, mut graphs) = (Vec::new(), Vec::new());
     for (name, curve) in curves {
         let ease = Ease::new(curve)?;

@@ -87,6 +87,9 @@ record! {
     pub struct AirAuthoring {
         /// The level: a path relative to the preset. It keeps its own coordinates.
         model: String = String::new(),
+        /// The length of one of the level's units, as its file is read.
+        #[serde(skip_serializing_if = "is_one")]
+        level_unit: f64 = 1.0 => LEVEL_UNIT("Unit", Metres, 1e-5, 1e5),
         /// Files whose clips are attached to the model.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         clip_files: Vec<String> = Vec::new(),
@@ -141,6 +144,10 @@ record! {
         #[serde(skip_serializing_if = "is_default")]
         authoring: AirAuthoring = AirAuthoring::default(),
     }
+}
+
+fn is_one(value: &f64) -> bool {
+    *value == 1.0
 }
 
 /// A corner of a current's path.

@@ -175,6 +175,9 @@ record! {
         facing: Facing = Facing::Auto,
         /// The piece's size, where 1 fits a tile.
         piece_scale: f64 = 1.0 => PIECE_SCALE("Piece size", Plain, 0.01, 100.0),
+        /// Whether only the named motions are shown, and exported with models and curves.
+        #[serde(skip_serializing_if = "is_default")]
+        hides_board: bool = false,
         /// How many tiles wide the board is.
         tiles: f64 = 5.0 => TILES("Board", Plain, 3.0, 12.0),
         /// What each motion is shown on.
@@ -216,6 +219,12 @@ impl Easing {
     #[cfg(feature = "tools")]
     pub(crate) fn prop_of(&self, motion: &str) -> PropKind {
         self.authoring.props.iter().find(|prop| prop.motion == motion).map(|prop| prop.kind).unwrap_or_default()
+    }
+
+    /// The board's motions, unless the board is hidden.
+    #[cfg(feature = "tools")]
+    pub(crate) fn shown_board_motions(&self) -> &'static [&'static str] {
+        if self.authoring.hides_board { &[] } else { &BOARD_MOTIONS }
     }
 
     /// The curves of the board's motions, each with its path in the section.

@@ -14,6 +14,8 @@ pub enum Action {
     Save,
     /// Opens the dialog, on this target if there is one.
     Export(Option<Target>),
+    /// Opens a page of the manual, by its file's stem.
+    Manual(&'static str),
     Undo,
     Redo,
     /// These three lose the open work, so they ask first.
@@ -27,6 +29,8 @@ pub enum Action {
 pub enum Purpose {
     Open,
     Model,
+    /// A model that is set up in the Character tab.
+    Character,
     /// A file whose clips are attached to the shown section's model.
     Clips,
     Lock,

@@ -7,9 +7,12 @@ mod editors;
 mod gamepad;
 mod job;
 mod log_source;
+mod manual;
 mod models;
 mod notices;
+mod places;
 mod probe;
+mod selecting;
 mod theme;
 mod timeline;
 mod viewport;
@@ -20,6 +23,23 @@ pub use app::{App, Startup};
 use crate::cli::{Theme, WindowArgs, WindowError};
 use app::Screenshot;
 use eframe::egui;
+
+/// winit has no dropped files on Wayland, so X11 is taken where that is offered too.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn suit_the_desktop(events: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(events);
+    }
+}
+
+/// The system's own menu would take Cmd+Q, and quit without asking about unsaved work.
+#[cfg(target_os = "macos")]
+fn suit_the_desktop(events: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(events, false);
+}
+
+#[cfg(not(unix))]
+fn suit_the_desktop(_: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {}
 
 /// Runs the window until it closes.
 pub fn run(args: WindowArgs) -> Result<(), WindowError> {
@@ -37,6 +57,7 @@ pub fn run(args: WindowArgs) -> Result<(), WindowError> {
             .with_clamp_size_to_monitor_size(screenshot.is_none())
             .with_drag_and_drop(true),
         depth_buffer: 24,
+        event_loop_builder: Some(Box::new(suit_the_desktop)),
         persist_window: state_folder.is_some() && args.size.is_none(),
         // An empty path is a store that holds nothing.
         persistence_path: Some(state_folder.as_ref().map_or_else(Default::default, |folder| folder.join("window.ron"))),

@@ -1,6 +1,7 @@
-//! Messages about what just happened. News fades; warnings and errors stay until they are dismissed.
+//! Messages about what just happened. News fades; warnings and errors stay in their tab until they are dismissed.
 
 use super::{theme::Palette, widgets};
+use crate::preset::Section;
 use eframe::egui::{self, Align2, Rect};
 use std::time::Instant;
 
@@ -14,14 +15,25 @@ enum Level {
     Error,
 }
 
+/// A section's tab, or with none the Workshop's.
+type Tab = Option<Section>;
+
+struct Notice {
+    level: Level,
+    text: String,
+    since: Instant,
+    /// Where it was first shown.
+    tab: Option<Tab>,
+}
+
 #[derive(Default)]
 pub struct Notices {
-    list: Vec<(Level, String, Instant)>,
+    list: Vec<Notice>,
 }
 
 impl Notices {
     pub fn inform(&mut self, text: impl ToString) {
-        self.list.retain(|notice| notice.0 != Level::News);
+        self.drop_news();
         self.add(Level::News, text.to_string());
     }
 
@@ -46,34 +58,35 @@ impl Notices {
     }
 
     fn add(&mut self, level: Level, text: String) {
-        self.list.retain(|notice| notice.1 != text);
-        self.list.push((level, text, Instant::now()));
+        self.list.retain(|notice| notice.text != text);
+        self.list.push(Notice { level, text, since: Instant::now(), tab: None });
     }
 
     pub fn first_error(&self) -> Option<&str> {
-        self.list.iter().find(|notice| notice.0 == Level::Error).map(|notice| notice.1.as_str())
+        self.list.iter().find(|notice| notice.level == Level::Error).map(|notice| notice.text.as_str())
     }
 
     pub fn drop_news(&mut self) {
-        self.list.retain(|notice| notice.0 != Level::News);
+        self.list.retain(|notice| notice.level != Level::News);
     }
 
-    /// Shows the newest few at the top right of `area`, clear of the feet.
-    pub fn show(&mut self, ctx: &egui::Context, area: Rect) {
-        self.list.retain(|(level, _, since)| *level != Level::News || since.elapsed().as_secs_f32() < NEWS_SECONDS);
-        if self.list.is_empty() {
+    /// Shows the tab's newest few at the top right of `area`, clear of the feet.
+    pub fn show(&mut self, ctx: &egui::Context, area: Rect, tab: Tab) {
+        self.list.retain(|notice| notice.level != Level::News || notice.since.elapsed().as_secs_f32() < NEWS_SECONDS);
+        let shown: Vec<usize> =
+            (0..self.list.len()).filter(|&index| *self.list[index].tab.get_or_insert(tab) == tab).collect();
+        if shown.is_empty() {
             return;
         }
-        if self.list.iter().any(|notice| notice.0 == Level::News) {
+        if self.list.iter().any(|notice| notice.level == Level::News) {
             ctx.request_repaint_after_secs(0.5);
         }
         let mut dismissed = None;
         let place = egui::Area::new(egui::Id::unique("notices")).pivot(Align2::RIGHT_TOP).order(egui::Order::Middle);
         place.fixed_pos(area.right_top() + egui::vec2(-8.0, 46.0)).show(ctx, |ui| {
             let palette = Palette::of(ui);
-            for (index, (level, text, _)) in
-                self.list.iter().enumerate().skip(self.list.len().saturating_sub(MOST_SHOWN))
-            {
+            for &index in &shown[shown.len().saturating_sub(MOST_SHOWN)..] {
+                let Notice { level, text, .. } = &self.list[index];
                 let (icon, colour) = match level {
                     Level::News => ("✔", palette.zone),
                     Level::Warning => ("⚠", palette.warning),

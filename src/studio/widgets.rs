@@ -342,13 +342,15 @@ pub fn plot<'a>(ui: &Ui, id: &str, x_unit: Option<&str>, y_unit: &str) -> Plot<'
             indices.take(200).map(|index| GridMark { value: index as f64 * step, step_size: 100.0 * step }).collect()
         }
     };
+    // Four digits, the unit and a gap.
+    let label_width = 7.0 * (7 + x_unit.map_or(0, |unit| unit.chars().count())) as f64;
     Plot::new(id)
         .y_axis_min_width(48.0)
         .show_axes([x_unit.is_some(), true])
         .x_axis_formatter(label(x_unit.unwrap_or("")))
         .y_axis_formatter(label(y_unit))
         .grid_spacing(GRID_POINTS..=300.0)
-        .x_grid_spacer(marks(60.0))
+        .x_grid_spacer(marks(label_width.max(60.0)))
         .y_grid_spacer(marks(24.0))
         .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         .allow_drag(false)
@@ -382,6 +384,16 @@ pub fn card(ui: &Ui) -> egui::Frame {
         .fill(ui.visuals().panel_fill.gamma_multiply(0.92))
         .corner_radius(6)
         .inner_margin(egui::Margin::symmetric(9, 5))
+}
+
+/// Text that names keys, with the names that this desktop's keyboard has.
+pub fn keys_here(ui: &Ui, text: &str) -> String {
+    if ui.ctx().os().is_mac() { text.replace("Ctrl", "Cmd").replace("Alt", "Option") } else { text.to_owned() }
+}
+
+/// A joint's name without a namespace such as `mixamorig:`.
+pub fn joint_name(name: &str) -> &str {
+    name.rsplit([':', '|']).next().filter(|own| !own.is_empty()).unwrap_or(name)
 }
 
 /// Starts a sentence that an error began in lower case.

@@ -5,7 +5,7 @@ use crate::{
     assets::{ModelCache, StagedModel},
     export::{figure, glb, names::Unique, target::OutFile},
     import::model::{Model, Skin},
-    preset::{Easing, Hierarchy, Preset, Section, Staging, easing::BOARD_MOTIONS},
+    preset::{Easing, Hierarchy, Preset, Section, Staging},
     runtime::Body,
     sections::{
         blendspace::board,
@@ -204,7 +204,9 @@ impl Scene<'_> {
     /// Each motion gets what the editor shows it on, for the game to replace.
     fn add_motions(&mut self, section: &Easing) {
         let piece = self.cache.find(&section.model()).ok();
-        for motion in BOARD_MOTIONS.into_iter().chain(section.motions.iter().map(|own| own.name.as_str())) {
+        for motion in
+            section.shown_board_motions().iter().copied().chain(section.motions.iter().map(|own| own.name.as_str()))
+        {
             let node = self.add_node(motion, "AnimtuneMotion", ".", &format!("motion = {}\n", quoted(motion)));
             if let Some(model) = props::of_motion(section, motion, piece.as_deref()) {
                 self.add_model(&model, motion, "Model", &node, "");

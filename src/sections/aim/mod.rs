@@ -12,11 +12,17 @@ use super::{
 use crate::{
     assets::{Asset, ModelCache, ModelRef},
     playback::Tunable,
-    preset::{Aim, Preset, PresetError, Section, SectionSettings, Staging},
+    preset::{Aim, ClipPose, Preset, PresetError, Section, SectionSettings, Staging, SweepKind},
     runtime::{AimController, AnyController, Controller, Ground},
 };
 use preview::Aimer;
 use std::sync::Arc;
+
+/// The one pose of a section whose sweep does not move.
+pub fn held_pose(section: &Aim) -> Option<&ClipPose> {
+    let is_held = section.kind == SweepKind::Poses && section.poses.windows(2).all(|pair| pair[0] == pair[1]);
+    section.poses.first().filter(|_| is_held)
+}
 
 pub struct Kind;
 

@@ -13,7 +13,7 @@ pub(super) fn check(section: &Aim, character: &Asset, problems: &mut Vec<Problem
     let is_bound = unbound.is_empty();
     problems.extend(unbound);
     // A character turns its trunk to aim one held pose, so that need not sweep.
-    if section.kind == SweepKind::Poses && section.poses.windows(2).all(|pair| pair[0] == pair[1]) {
+    if super::held_pose(section).is_some() {
         return;
     }
     let Some(controller) = AimController::new(section).ok().filter(|_| is_bound && section.has_sweep()) else { return };

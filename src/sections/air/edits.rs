@@ -64,3 +64,12 @@ pub fn simplified(stroke: &[Vec3], tolerance: f32) -> Vec<Vec3> {
         None => vec![*first, *last],
     }
 }
+
+/// Changes the level's unit. Until a current has been drawn, the rider's start keeps its place over the level.
+pub fn set_level_unit(section: &mut Air, unit: f64) {
+    let factor = unit / std::mem::replace(&mut section.authoring.level_unit, unit);
+    if section.currents.is_empty() && factor.is_finite() {
+        let lift = Vec3::Y * super::START_METRES_ABOVE;
+        section.start = tidy((section.start.to_vec3() - lift) * factor as f32 + lift);
+    }
+}

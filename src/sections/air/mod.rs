@@ -23,6 +23,11 @@ use std::sync::Arc;
 /// On a new level, the rider starts this far above the highest point.
 const START_METRES_ABOVE: f32 = 1.0;
 
+/// The section's level, in metres.
+pub fn level_of(section: &Air, model: StagedModel) -> StagedModel {
+    StagedModel { asset: model.asset.scaled(section.authoring.level_unit as f32).unwrap_or(model.asset), ..model }
+}
+
 pub struct Kind;
 
 impl SectionKind for Kind {
@@ -47,7 +52,10 @@ impl SectionKind for Kind {
 
     fn check(&self, preset: &Preset, asset: Option<&Asset>, findings: &mut Findings<'_>) {
         if let Some(section) = preset.air.as_ref().filter(|section| AirController::new(section).is_ok()) {
-            findings.problems.extend(currents::problems(section, asset.map(|level| &**level.level())));
+            let scaled = asset.and_then(|asset| asset.scaled(section.authoring.level_unit as f32));
+            findings
+                .problems
+                .extend(currents::problems(section, scaled.as_deref().or(asset).map(|level| &**level.level())));
         }
     }
 
@@ -64,16 +72,20 @@ impl SectionKind for Kind {
 
     fn preview<'a>(&self, preset: &'a Preset, cache: &'a ModelCache) -> Result<Preview<'a>, PresetError> {
         let section = Air::of(preset)?;
-        let level = cache.staged(&section.model(), &Staging::default());
+        let level = cache.staged(&section.model(), &Staging::default()).map(|model| level_of(section, model));
         let with_marker = || {
             let marker = Joint::new(MARKER, None, Transform::IDENTITY);
-            cache.scenery(&section.model())?.asset.model.with_nodes(vec![marker]).map(StagedModel::as_it_is)
+            level_of(section, cache.scenery(&section.model())?)
+                .asset
+                .model
+                .with_nodes(vec![marker])
+                .map(StagedModel::as_it_is)
         };
         Ok(Preview::new(Glider::new(&(section.clone(), level))?, with_marker))
     }
 
     fn ground(&self, preset: &Preset, cache: &ModelCache) -> Option<Arc<dyn Ground>> {
         let level = cache.staged(&preset.model(Section::Air), &Staging::default())?;
-        Some(level.asset.level().clone())
+        Some(level_of(preset.air.as_ref()?, level).asset.level().clone())
     }
 }

@@ -55,6 +55,19 @@ pub fn add_pose(section: &mut Blendspace, at: &Place, joints: Vec<JointOffset>) 
     )
 }
 
+/// Names a pose after the clip that it has been given, unless the user has named it. `former` is the clip that it had.
+pub fn name_after_clip(section: &mut Blendspace, pose: usize, former: &str) {
+    let BlendPose { name, clip, .. } = &section.poses[pose];
+    let is_from = |stem: &&str| {
+        let ending = name.strip_prefix(stem).filter(|_| !stem.is_empty());
+        ending.is_some_and(|ending| ending.chars().all(|letter| letter == '_' || letter.is_ascii_digit()))
+    };
+    if !clip.is_empty() && ["pose", "centre", former].iter().any(is_from) {
+        let others = section.poses.iter().enumerate().filter(|&(other, _)| other != pose);
+        section.poses[pose].name = unused_name(clip, others.map(|(_, other)| other.name.as_str()));
+    }
+}
+
 /// Copies each authored pose that has `from` on an axis to the same place with `to`.
 pub fn copy_slice(section: &mut Blendspace, axis: usize, from: f32, to: f64) {
     let slice: Vec<BlendPose> = section

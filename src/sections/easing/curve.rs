@@ -59,6 +59,25 @@ pub fn move_key(curve: &mut Curve, index: usize, [t, value]: [f64; 2]) {
     }
 }
 
+/// Moves the inner ones of some keys together, until one of them meets a key that stays.
+pub fn shift_keys(curve: &mut Curve, keys: &[usize], [mut later, higher]: [f64; 2]) {
+    let moved: Vec<usize> = keys.iter().copied().filter(|&index| is_inner(curve, index)).collect();
+    for &index in &moved {
+        let room_to = |other: usize| ((curve.keys[other].t - curve.keys[index].t).abs() - APART).max(0.0);
+        if !moved.contains(&(index - 1)) {
+            later = later.max(-room_to(index - 1));
+        }
+        if !moved.contains(&(index + 1)) {
+            later = later.min(room_to(index + 1));
+        }
+    }
+    for index in moved {
+        let shifted = key(curve.keys[index].t + later, curve.keys[index].value + higher, 0.0);
+        curve.keys[index].t = shifted.t;
+        curve.keys[index].value = shifted.value;
+    }
+}
+
 /// Redraws the part of the curve that a freehand stroke covers, in either direction.
 pub fn draw(curve: &mut Curve, stroke: &[[f64; 2]]) {
     let mut stroke = stroke.to_vec();

@@ -74,6 +74,14 @@ pub fn add_motion(section: &mut Easing, prop: PropKind) -> usize {
     section.motions.len() - 1
 }
 
+/// A section with one motion, and no board.
+pub fn of_one_motion(prop: PropKind) -> Easing {
+    let mut section = Easing::default();
+    section.authoring.hides_board = true;
+    add_motion(&mut section, prop);
+    section
+}
+
 pub fn set_prop(section: &mut Easing, motion: &str, kind: PropKind) {
     section.authoring.props.retain(|prop| prop.motion != motion);
     let prop = Prop { motion: motion.to_owned(), kind, ..Prop::default() };

@@ -137,7 +137,8 @@ pub fn assemble(section: &Easing, piece: Option<&Asset>) -> Option<Model> {
     let fixed = [Joint::new("piece", Some(hop), Transform::of_matrix(fit)), root("board")];
     let mut model =
         own.with_nodes(fixed.into_iter().chain(motions.map(root)).collect())?.with_roots_under(first, fitted)?;
-    if piece.is_none() {
+    let has_board = !section.authoring.hides_board;
+    if piece.is_none() && has_board {
         Thing::piece(0).add_to(&mut model, fitted);
     }
     let things = [
@@ -146,7 +147,7 @@ pub fn assemble(section: &Easing, piece: Option<&Asset>) -> Option<Model> {
         (Thing::highlight(), highlight),
     ];
     let props = section.motions.iter().map(|motion| Thing::prop(section.prop_of(&motion.name))).zip(camera + 1..);
-    for (thing, node) in things.into_iter().chain(props) {
+    for (thing, node) in things.into_iter().filter(|_| has_board).chain(props) {
         thing.add_to(&mut model, node);
     }
     Some(model)

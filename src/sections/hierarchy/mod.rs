@@ -4,6 +4,7 @@ pub mod edits;
 pub mod inspect;
 pub mod model;
 pub mod preview;
+pub mod proposal;
 
 use super::kind::{Findings, Preview, SectionKind, example};
 use crate::{

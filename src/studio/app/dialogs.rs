@@ -6,11 +6,7 @@ use crate::{
         Decimal,
         log::{LogError, LogOptions},
     },
-    studio::{
-        actions::Purpose,
-        log_source::Source,
-        widgets::{self, tab_name},
-    },
+    studio::{actions::Purpose, log_source::Source, widgets},
 };
 use eframe::egui::{self, Ui};
 
@@ -196,9 +192,9 @@ impl App {
         let own = owned(self.with_editor(|editor, _| editor.shortcuts()));
         ui.set_width(700.0);
         ui.columns_const(|[left, right]: &mut [Ui; 2]| {
-            key_list(left, &tab_name(self.section), &own);
-            key_list(left, "Everywhere", &owned(&keys::GENERAL));
-            key_list(right, "Files and history", &commands);
+            key_list(left, &self.tab_title(), &own);
+            key_list(left, "Files and history", &commands);
+            key_list(right, "Everywhere", &owned(&keys::GENERAL));
         });
         buttons(ui, &["Close"]).is_none().then_some(Dialog::Shortcuts)
     }
@@ -208,7 +204,7 @@ fn key_list(ui: &mut Ui, heading: &str, list: &[[String; 2]]) {
     ui.heading(heading);
     egui::Grid::new(heading).min_col_width(90.0).spacing([8.0, 0.0]).show(ui, |ui| {
         for [keys, what] in list {
-            ui.strong(keys);
+            ui.strong(widgets::keys_here(ui, keys));
             ui.label(what);
             ui.end_row();
         }

@@ -32,13 +32,17 @@ const REDO_AS_ON_WINDOWS: Command = ("Redo", command(Key::Y), || Action::Redo);
 pub(super) const COMMANDS: [Command; 9] = [NEW, OPEN, SAVE, SAVE_AS, EXPORT, QUIT, UNDO, REDO, REDO_AS_ON_WINDOWS];
 
 /// Keys that work in every editor, beyond those in the menus.
-pub(super) const GENERAL: [(&str, &str); 6] = [
+pub(super) const GENERAL: [(&str, &str); 10] = [
     ("Space", "play or pause"),
     ("Left / Right", "one frame back or on"),
     ("F", "frame the selection"),
-    ("Drag", "orbit"),
-    ("Shift+drag", "pan, as a middle drag does"),
+    ("Drag", "orbit, as a right drag always does"),
+    ("Shift+drag", "pan, as a middle drag always does"),
     ("Scroll, pinch", "zoom"),
+    ("Right click", "the viewport's menu"),
+    ("Alt+1, 3, 7", "front, right, top; Shift reverses"),
+    ("Alt+5, Alt+0", "orthographic, the usual view"),
+    ("Alt+P", "fold the plots away"),
 ];
 
 #[derive(Default)]
@@ -47,6 +51,14 @@ pub(super) struct Keyboard {
     gamepads: Gamepads,
     /// Whether a text field had the focus as the last frame ended. Escape and Enter end an edit before it is asked.
     was_typing: bool,
+    /// What a menu has pressed, for the editor's next frame.
+    from_menu: Option<Key>,
+}
+
+impl Keyboard {
+    pub fn press(&mut self, key: Key) {
+        self.from_menu = Some(key);
+    }
 }
 
 impl App {
@@ -65,6 +77,7 @@ impl App {
             ctx.egui_wants_keyboard_input() && [Key::Space, Key::Enter, Key::ArrowLeft, Key::ArrowRight].contains(&key)
         };
         let mut keys = Keys::default();
+        keys.pressed.extend(self.keyboard.from_menu.take().map(|key| (key, Modifiers::NONE)));
         for event in ctx.input(|input| input.events.clone()) {
             let (key, physical_key, pressed, repeat, modifiers) = match event {
                 Event::Key { key, physical_key, pressed, repeat, modifiers } => {
@@ -83,9 +96,14 @@ impl App {
                     shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
                 });
                 self.actions.extend(found.map(|command| command.2()));
-            } else if pressed && !modifiers.alt && !is_taken(key) {
+            } else if pressed && modifiers.alt {
+                if !repeat {
+                    self.press_view_key(placed, modifiers.shift);
+                }
+            } else if pressed && !is_taken(key) {
                 self.keyboard.held.push(placed);
-                let is_toggle = [Key::Space, Key::Enter, Key::Num9, Key::C, Key::M, Key::K, Key::R].contains(&placed);
+                let is_toggle =
+                    [Key::Space, Key::Enter, Key::Num9, Key::C, Key::M, Key::K, Key::R, Key::X].contains(&placed);
                 match key {
                     _ if repeat && is_toggle => {}
                     Key::Space => self.transport.playing = !self.transport.playing,

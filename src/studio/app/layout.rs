@@ -3,17 +3,16 @@
 use super::App;
 use crate::{
     assets::ModelRef,
-    preset::{Problem, Section, record::Choice},
+    preset::Section,
     sections::kind_of,
     studio::{
         actions::{Action, Purpose},
         editors::start_button,
         job::Job,
-        theme::Palette,
-        widgets::{self, tab_name},
+        widgets::tab_name,
     },
 };
-use eframe::egui::{self, Align2, FontId, Margin, Panel, RichText, Ui};
+use eframe::egui::{self, Margin, Panel, Ui};
 
 impl App {
     pub(super) fn lay_out(&mut self, ui: &mut Ui) {
@@ -37,7 +36,7 @@ impl App {
         });
         if !has_section {
             let area = egui::CentralPanel::default().frame(side).show(ui, |ui| self.offer_start(ui)).response.rect;
-            return self.notices.show(ui.ctx(), area);
+            return self.notices.show(ui.ctx(), area, Some(self.section));
         }
         let section = self.tab();
         Panel::left("outline").frame(side).default_size(272.0).size_range(220.0..=520.0).show(ui, |ui| {
@@ -51,15 +50,17 @@ impl App {
         let height = ui.available_height();
         // The workshop's timeline needs less room than a plot.
         let (id, share) = if self.shows_workshop { ("clip timeline", 0.23) } else { ("plot", 0.38) };
-        Panel::bottom(id)
-            .frame(side)
-            .resizable(true)
-            .default_size(share * height)
-            .size_range(140.0..=(0.8 * height).max(140.0))
-            .show(ui, |ui| {
-                ui.take_available_space();
-                ui.push_id(section, |ui| self.with_editor(|editor, shell| editor.plot(ui, shell)));
-            });
+        if self.shows_plot {
+            Panel::bottom(id)
+                .frame(side)
+                .resizable(true)
+                .default_size(share * height)
+                .size_range(140.0..=(0.8 * height).max(140.0))
+                .show(ui, |ui| {
+                    ui.take_available_space();
+                    ui.push_id(section, |ui| self.with_editor(|editor, shell| editor.plot(ui, shell)));
+                });
+        }
         egui::CentralPanel::default().frame(bare).show(ui, |ui| self.view(ui));
     }
 
@@ -80,39 +81,6 @@ impl App {
         (!self.shows_workshop).then_some(self.section)
     }
 
-    fn view(&mut self, ui: &mut Ui) {
-        let scene = self.with_editor(|editor, shell| editor.scene(ui, shell));
-        let (home, hints) = self.with_editor(|editor, _| (editor.home_camera(), editor.hints()));
-        self.viewport.set_home(self.tab(), home);
-        let (view, response) = self.viewport.show(ui, scene);
-        self.with_editor(|editor, shell| editor.overlay(ui, shell, &view, &response));
-        let (painter, palette) = (ui.painter_at(view.rect), Palette::of(ui));
-        let all: Vec<String> = hints.iter().map(|(keys, what)| format!("{keys}  {what}")).collect();
-        let first = |count: usize| {
-            painter.layout_no_wrap(all[..count].join("    ·    "), FontId::proportional(11.5), palette.ink)
-        };
-        let fitting = (1..=all.len()).map(first).take_while(|hints| hints.size().x < view.rect.width() - 16.0);
-        let hints = fitting.last().unwrap_or_else(|| first(0));
-        let strip = view.rect.with_min_y(view.rect.bottom() - 21.0);
-        painter.rect_filled(strip, 0.0, ui.visuals().panel_fill.gamma_multiply(0.7));
-        painter.galley(
-            Align2::CENTER_CENTER.align_size_within_rect(hints.size(), strip).min.max(strip.min),
-            hints,
-            palette.ink,
-        );
-        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            painter.rect_filled(view.rect, 0.0, ui.visuals().panel_fill.gamma_multiply(0.8));
-            painter.text(
-                view.rect.center(),
-                Align2::CENTER_CENTER,
-                "Drop a model, a log, a rig or a preset",
-                FontId::proportional(20.0),
-                palette.ink,
-            );
-        }
-        self.notices.show(ui.ctx(), view.rect);
-    }
-
     /// What a tab shows when the preset lacks its section.
     fn offer_start(&mut self, ui: &mut Ui) {
         ui.vertical_centered(|ui| {
@@ -130,42 +98,5 @@ impl App {
                 kind_of(self.section).use_example(preset);
             }
         });
-    }
-
-    fn problem_list(&mut self, ui: &mut Ui) {
-        let palette = Palette::of(ui);
-        let look = |is_error: bool| if is_error { ("⛔", palette.error) } else { ("⚠", palette.warning) };
-        if self.problems.is_empty() {
-            ui.label(RichText::new("✔ No problems").weak());
-            return;
-        }
-        let (icon, colour) = look(self.problems.iter().any(Problem::is_error));
-        let count = self.problems.len();
-        let button = ui.button(
-            RichText::new(format!("{icon} {count} problem{}", if count == 1 { "" } else { "s" })).color(colour),
-        );
-        let mut clicked = None;
-        egui::Popup::menu(&button.accessible_name("Problems")).align(egui::RectAlign::TOP_END).width(460.0).show(
-            |ui| {
-                egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-                    for problem in &self.problems {
-                        let (icon, colour) = look(problem.is_error());
-                        let text = format!("{}\n{}", widgets::sentence(&problem.message), problem.path);
-                        if ui
-                            .add(egui::Button::new((RichText::new(icon).color(colour), text.trim_end())).wrap())
-                            .clicked()
-                        {
-                            clicked = Some(problem.path.clone());
-                        }
-                    }
-                });
-            },
-        );
-        if let Some(path) = clicked {
-            self.section =
-                Section::ALL.iter().find(|entry| path.starts_with(entry.1)).map_or(self.section, |entry| entry.0);
-            self.shows_workshop = false;
-            self.editors.get(self.section).reveal(&path);
-        }
     }
 }

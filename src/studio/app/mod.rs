@@ -3,15 +3,19 @@
 mod autosave;
 mod dialogs;
 mod exporting;
+mod history;
 mod keys;
 mod layout;
 mod menu;
 mod model_choice;
 mod opening;
 mod picker;
+mod problem_list;
 mod recent;
 mod saving;
 mod screenshot;
+mod view;
+mod welcome;
 
 pub use screenshot::Screenshot;
 
@@ -50,7 +54,7 @@ pub struct Startup {
     pub section: Option<Section>,
     /// Where recent files, autosaves and export choices are kept. Without it, none outlasts the window.
     pub state_folder: Option<PathBuf>,
-    /// Whether to try the system's file dialogs before our own path field.
+    /// Whether to use the desktop: its file dialogs before our own path field, and its browser for the manual.
     pub native_dialogs: bool,
 }
 
@@ -94,12 +98,20 @@ pub struct App {
     requests: VecDeque<Request>,
     reading: Option<Job<Opened>>,
     problems: Vec<Problem>,
+    /// Where each problem is, as the window would say it. They are worked out when the list is opened.
+    problem_places: Vec<String>,
     /// The preset and the models' revision that the problems were found in.
     checked: Option<(Preset, u64)>,
     recent: Recent,
+    state_folder: Option<PathBuf>,
+    /// The tab that shows the welcome, until that is closed or the examples are left.
+    welcome_tab: Option<Section>,
+    shows_plot: bool,
+    step_names: history::StepNames,
     autosave: Autosave,
     keyboard: keys::Keyboard,
     native_dialogs: bool,
+    has_browser: bool,
     exporter: exporting::Exporter,
     title: String,
     may_close: bool,
@@ -134,11 +146,17 @@ impl App {
             requests: VecDeque::new(),
             reading: None,
             problems: Vec::new(),
+            problem_places: Vec::new(),
             checked: None,
             recent: Recent::load(startup.state_folder.as_deref()),
+            state_folder: startup.state_folder.clone(),
+            welcome_tab: startup.files.is_empty().then(|| startup.section.unwrap_or_default()),
+            shows_plot: true,
+            step_names: history::StepNames::default(),
             autosave: Autosave::new(startup.state_folder.as_deref()),
             keyboard: keys::Keyboard::default(),
             native_dialogs: startup.native_dialogs,
+            has_browser: startup.native_dialogs,
             exporter: exporting::Exporter::load(startup.state_folder.as_deref()),
             title: String::new(),
             may_close: false,
@@ -204,14 +222,9 @@ impl App {
             Action::Paste(text) => self.request_log(Source::Pasted(text), Default::default()),
             Action::Save => self.save(None),
             Action::Export(target) => self.open_export(target),
-            Action::Undo | Action::Redo => {
-                if matches!(action, Action::Undo) {
-                    self.document.undo()
-                } else {
-                    self.document.redo()
-                }
-                self.follow(Cause::History);
-            }
+            Action::Manual(page) => self.open_manual(page),
+            Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
             loses_work if self.document.has_unsaved_work() => self.dialog = Some(Dialog::Unsaved(loses_work)),
             loses_nothing => self.leave_document(loses_nothing),
         }
@@ -245,7 +258,9 @@ impl App {
         if let Some(path) = document.path() {
             self.recent.add(path);
         }
-        (self.document, self.editors) = (document, Editors::default());
+        self.document = document;
+        self.editors = Editors::default();
+        self.welcome_tab = self.shows_examples().then_some(self.section);
         self.exporter.forget_untitled();
         self.viewport.frame_all();
         self.follow(Cause::History);
@@ -258,6 +273,7 @@ impl App {
         }
         if self.checked.as_ref().is_none_or(|(seen, revision)| seen != preset || *revision != models.revision) {
             self.problems = crate::sections::problems::all(preset, |reference| models.find(reference));
+            self.problem_places.clear();
             self.checked = Some((preset.clone(), models.revision));
             // Whatever derives from this frame's edits is drawn in the next.
             self.ctx.request_repaint();

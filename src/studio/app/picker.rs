@@ -4,6 +4,7 @@ use super::{App, Dialog, opening::Request};
 use crate::{
     document::file::{absolute, model_file, model_reference},
     import::log::LogOptions,
+    preset::Section,
     studio::{
         actions::{Action, Purpose},
         job::Job,
@@ -30,6 +31,7 @@ impl Purpose {
         match self {
             Self::Open => ("Open a preset, a model, a rig or a log", "Open", &ALL),
             Self::Model => ("Choose a model", "Open", &ALL[..6]),
+            Self::Character => ("Choose a character", "Open", &ALL[..6]),
             Self::Clips => ("Choose a file of clips", "Attach", &ALL[..6]),
             Self::Lock => ("Save the model with the locked clip", "Save", &ALL[..1]),
             Self::Board => ("Choose a board", "Open", &ALL[..6]),
@@ -40,6 +42,13 @@ impl Purpose {
             Self::ExportFolder => ("Choose a folder to export to", "Choose", &[]),
         }
     }
+}
+
+/// Linux's dialogs match an extension by its case, and many tools write `.FBX`.
+fn in_either_case(extensions: &[&str]) -> Vec<String> {
+    let capitals =
+        extensions.iter().map(|own| own.to_uppercase()).filter(|_| cfg!(all(unix, not(target_os = "macos"))));
+    extensions.iter().map(|own| own.to_string()).chain(capitals).collect()
 }
 
 pub(super) struct Picker {
@@ -77,7 +86,9 @@ impl App {
                 &folder
             });
             if !extensions.is_empty() {
-                dialog = dialog.add_filter("Files that animtune reads", extensions).add_filter("All files", &["*"]);
+                dialog = dialog
+                    .add_filter("Files that animtune reads", &in_either_case(extensions))
+                    .add_filter("All files", &["*"]);
             }
             // macOS wants the dialog made on this thread, and it is waited for on another.
             let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
@@ -136,6 +147,10 @@ impl App {
         match purpose {
             Purpose::Open => self.actions.push(Action::Open(path)),
             Purpose::Model => self.requests.push_back(Request::Model(model_reference(&path))),
+            Purpose::Character => {
+                self.show_tab(Section::Character);
+                self.requests.push_back(Request::Model(model_reference(&path)));
+            }
             Purpose::Clips => self.attach_clips(model_file(&path)),
             Purpose::Lock | Purpose::Board | Purpose::Level => {
                 self.with_editor(|editor, shell| editor.file_chosen(shell, &path, has_asked))
@@ -237,5 +252,13 @@ impl Picker {
         });
         next.inspect(|next| self.go_to(next));
         opened
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn the_systems_dialog_lists_extensions_in_capitals_too() {
+        assert_eq!(super::in_either_case(&["glb", "fbx"]), ["glb", "fbx", "GLB", "FBX"]);
     }
 }

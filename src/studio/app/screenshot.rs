@@ -54,6 +54,7 @@ impl App {
         self.ctx.all_styles_mut(|style| style.animation_time = 0.0);
         self.transport.playing = false;
         self.notices.drop_news();
+        self.welcome_tab = None;
         // No one is there to answer, and the files are only shown.
         match self.dialog.take() {
             Some(Dialog::ReplaceOrAdd(arrival, _)) => self.accept_log(arrival, false),

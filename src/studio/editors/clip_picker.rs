@@ -62,6 +62,11 @@ impl<'a> ClipList<'a> {
         let mut search: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let field = egui::TextEdit::singleline(&mut search).hint_text("Search").desired_width(f32::INFINITY);
         let field = ui.add(field).accessible_name("Search clips");
+        // A menu is opened in order to pick, so typing goes to its search at once.
+        let is_in_a_menu = ui.layer_id().order == egui::Order::Foreground;
+        if is_in_a_menu && !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
         ui.data_mut(|data| data.insert_temp(id, search.clone()));
         let search = search.to_lowercase();
         let matches =

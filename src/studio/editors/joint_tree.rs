@@ -17,6 +17,8 @@ pub struct JointTree {
     folded: HashSet<String>,
     filter: String,
     scroll_to_selection: bool,
+    /// Joints that only a search lists.
+    pub hidden: Vec<usize>,
 }
 
 /// What the user did to a tree this frame.
@@ -74,6 +76,7 @@ impl JointTree {
         }
         let (joints, filter) = (skeleton.joints(), self.filter.to_lowercase());
         let is_listed = |&joint: &usize| match filter.as_str() {
+            "" if self.hidden.contains(&joint) => false,
             "" => {
                 self.folded.is_empty()
                     || skeleton.chain_to_root(joint).skip(1).all(|above| !self.folded.contains(&joints[above].name))
@@ -91,11 +94,16 @@ impl JointTree {
         scroll.show_rows(ui, height, rows.len(), |ui, range| {
             for &joint in &rows[range] {
                 let name = &joints[joint].name;
+                // A part's name is the user's own.
+                let shown = if links { name } else { widgets::joint_name(name) };
                 ui.push_id(joint, |ui| {
                     ui.horizontal(|ui| {
                         ui.add_space(INDENT * (skeleton.chain_to_root(joint).take(DEEPEST_INDENT).count() - 1) as f32);
                         self.fold_button(ui, name, !skeleton.is_tip(joint));
-                        let mut row = widgets::list_item(ui, *name == self.selected, name, &detail(joint));
+                        let mut row = widgets::list_item(ui, *name == self.selected, shown, &detail(joint));
+                        if shown != name {
+                            row = row.on_hover_text(name);
+                        }
                         if links {
                             row = row.interact(egui::Sense::DRAG);
                             row.dnd_set_drag_payload(Dragged(joint));

@@ -171,6 +171,9 @@ pub trait Editor {
     /// Draws over the viewport, and takes its clicks.
     fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response);
 
+    /// Adds its own items to the top of the viewport's menu.
+    fn context_menu(&mut self, _ui: &mut Ui, _shell: &mut Shell<'_>) {}
+
     /// The point of view that suits what is shown. The camera goes there whenever this changes.
     fn home_camera(&self) -> Camera {
         Camera::SIDE

@@ -5,7 +5,7 @@ use super::{
     clip_picker::{ClipList, clip_row},
 };
 use crate::{
-    assets::{Asset, ModelRef, short_name},
+    assets::{Asset, ModelRef, StagedModel, short_name},
     export::equation::figure,
     import::{
         FileError,
@@ -55,13 +55,12 @@ pub fn heading(
 
 pub fn show(ui: &mut Ui, models: &mut Models, actions: &mut Vec<Action>, reference: &ModelRef, staging: &mut Staging) {
     if let Some(character) = heading(ui, models, actions, reference, "No model") {
-        let title =
-            format!("{} m tall: scale, facing, parts, files", figure(character.size_in_metres(staging).y.into(), 3));
+        let title = format!("{} m tall: scale, facing, parts", figure(character.size_in_metres(staging).y.into(), 3));
         egui::CollapsingHeader::new(title).id_salt("staging").show_unindented(ui, |ui| {
             corrections(ui, &character, staging);
             up_axis(ui, actions, reference, &character);
-            attached(ui, actions, reference);
         });
+        attached(ui, actions, reference);
     }
     ui.separator();
 }
@@ -78,26 +77,27 @@ fn up_axis(ui: &mut Ui, actions: &mut Vec<Action>, reference: &ModelRef, charact
     }
 }
 
-/// The files whose clips are attached.
+/// A button that attaches clips, and a menu of the files that are attached.
 fn attached(ui: &mut Ui, actions: &mut Vec<Action>, reference: &ModelRef) {
-    for (index, file) in reference.clip_files.iter().enumerate() {
-        ui.horizontal(|ui| {
-            if widgets::icon_button(ui, "✖", &format!("Detach {}", short_name(file))).clicked() {
-                let mut without = reference.clone();
-                without.clip_files.remove(index);
-                without.workshop.attachments.retain(|attachment| attachment.file != *file);
-                actions.push(Action::OpenModel(without));
+    ui.horizontal(|ui| {
+        let tooltip = "From another file, retargeted if need be. A file with no mesh can also be dropped.";
+        if widgets::button(ui, "Attach clips…", tooltip) {
+            actions.push(Action::Pick(Purpose::Clips));
+        }
+        if reference.clip_files.is_empty() {
+            return;
+        }
+        ui.menu_button(format!("{} attached", reference.clip_files.len()), |ui| {
+            for (index, file) in reference.clip_files.iter().enumerate() {
+                if ui.button(format!("Detach {}", short_name(file))).clicked() {
+                    let mut without = reference.clone();
+                    without.clip_files.remove(index);
+                    without.workshop.attachments.retain(|attachment| attachment.file != *file);
+                    actions.push(Action::OpenModel(without));
+                }
             }
-            ui.add(egui::Label::new(short_name(file)).truncate());
         });
-    }
-    if widgets::button(
-        ui,
-        "Attach clips…",
-        "From another file, retargeted if need be. A file with no mesh can also be dropped.",
-    ) {
-        actions.push(Action::Pick(Purpose::Clips));
-    }
+    });
 }
 
 fn corrections(ui: &mut Ui, character: &Asset, staging: &mut Staging) {
@@ -137,7 +137,12 @@ pub fn figure_of(
     pose.model_matrices(skeleton, &mut world_from_joint);
     world_from_joint.iter_mut().for_each(|matrix| *matrix = world_from_model * *matrix);
     let hidden = staging.hidden_parts.iter().filter_map(|name| skeleton.find(name)).collect();
-    Figure { asset: character.clone(), world_from_joint, hidden, ghost, joint_colours: None }
+    Figure { asset: character.clone(), world_from_joint, hidden, ghost, joint_colours: None, has_edges: false }
+}
+
+/// A level for a scene, in its own coordinates.
+pub fn level_figure(level: &StagedModel, pose: &Pose, world_from_level: Affine3A) -> Figure {
+    Figure { has_edges: true, ..figure_of(&level.asset, &level.staging, pose, world_from_level, None) }
 }
 
 /// What stands in the middle of a viewport that has no model to show.
@@ -166,14 +171,11 @@ pub fn joint_row(ui: &mut Ui, label: &str, tooltip: &str, joint: &mut String, mo
     let Some(skeleton) = model.map(|model| &model.skeleton) else {
         return clip_row(ui, label, tooltip, joint, "none", None);
     };
-    widgets::name(
-        ui,
-        label,
-        tooltip,
-        joint,
-        "none",
-        skeleton.parents_first().iter().map(|&index| skeleton.joints()[index].name.as_str()),
-    )
+    let names = skeleton.parents_first().iter().map(|&index| skeleton.joints()[index].name.as_str());
+    let own = names.map(|name| (name.to_owned(), widgets::joint_name(name), name));
+    let shown = if joint.is_empty() { "none" } else { widgets::joint_name(joint) }.to_owned();
+    let options = std::iter::once((String::new(), "none", "")).chain(own);
+    widgets::row(ui, label, tooltip, |ui| widgets::pick(ui, &shown, joint, options))
 }
 
 /// Two rows that pick a moment of a clip.

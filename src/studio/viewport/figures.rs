@@ -1,7 +1,7 @@
 //! Models on the GPU. Skinning is done on the CPU, so a vertex may have any number of weights. A rigid mesh is sent
 //! once, and drawn as instances.
 
-use super::scene::Figure;
+use super::{edges, scene::Figure};
 use crate::{
     assets::Asset,
     import::{
@@ -42,6 +42,33 @@ pub(super) struct Batch {
     shown_copies: u32,
     /// Whether it is in a figure's joint colours.
     is_painted: bool,
+    /// Made once a figure asks for them.
+    edges: Option<Ribbons>,
+}
+
+/// Two triangles for each edge, which `edge.vert` widens.
+struct Ribbons {
+    positions: VertexBuffer<[f32; 3]>,
+    other_ends: VertexBuffer<[f32; 3]>,
+    sides: VertexBuffer<f32>,
+}
+
+impl Ribbons {
+    fn new(context: &Context, mesh: &Mesh) -> Self {
+        let (mut positions, mut other_ends, mut sides) = (Vec::new(), Vec::new(), Vec::new());
+        for ends in edges::of(mesh) {
+            for (end, side) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, 1.0), (1, -1.0), (0, 1.0)] {
+                positions.push(ends[end].to_array());
+                other_ends.push(ends[1 - end].to_array());
+                sides.push(side);
+            }
+        }
+        Self {
+            positions: VertexBuffer::new_with_data(context, &positions),
+            other_ends: VertexBuffer::new_with_data(context, &other_ends),
+            sides: VertexBuffer::new_with_data(context, &sides),
+        }
+    }
 }
 
 /// The model's parts, by what can be drawn together.
@@ -88,13 +115,17 @@ impl GpuFigure {
                 tints: InstanceBuffer::new(context),
                 shown_copies: 0,
                 is_painted: false,
+                edges: None,
             });
         }
         Self { asset: asset.clone(), batches }
     }
 
-    pub fn pose(&mut self, figure: &Figure) {
+    pub fn pose(&mut self, context: &Context, figure: &Figure) {
         for batch in &mut self.batches {
+            let part = &figure.asset.model.parts[batch.parts[0]];
+            let has_edges = figure.has_edges && part.skin.is_none();
+            batch.edges = has_edges.then(|| batch.edges.take().unwrap_or_else(|| Ribbons::new(context, &part.mesh)));
             batch.paint(figure);
             batch.place_copies(figure);
             batch.skin(figure);
@@ -163,11 +194,25 @@ impl Batch {
         }
         program.use_vertex_attribute("uv", &self.uvs);
         program.use_vertex_attribute("colour", &self.colours);
+        self.use_rows(program);
+        program.use_instance_attribute("tint", &self.tints);
+        program.draw_elements_instanced(states, area, &self.indices, self.shown_copies);
+    }
+
+    /// With a program that starts with `edge.vert`.
+    pub fn draw_edges(&self, program: &Program, states: RenderStates, area: Viewport) {
+        let Some(ribbons) = self.edges.as_ref().filter(|ribbons| ribbons.sides.vertex_count() > 0) else { return };
+        program.use_vertex_attribute("position", &ribbons.positions);
+        program.use_vertex_attribute("other_end", &ribbons.other_ends);
+        program.use_vertex_attribute("side", &ribbons.sides);
+        self.use_rows(program);
+        program.draw_arrays_instanced(states, area, ribbons.sides.vertex_count(), self.shown_copies);
+    }
+
+    fn use_rows(&self, program: &Program) {
         for (name, row) in ["row_x", "row_y", "row_z"].into_iter().zip(&self.rows) {
             program.use_instance_attribute(name, row);
         }
-        program.use_instance_attribute("tint", &self.tints);
-        program.draw_elements_instanced(states, area, &self.indices, self.shown_copies);
     }
 }
 

@@ -152,7 +152,12 @@ pub fn pick_mesh(view: &View, at: Pos2, figure: &Figure) -> Option<(usize, f32)>
             .indices
             .chunks_exact(3)
             .map(|corners| [0, 1, 2].map(|corner| positions[corners[corner] as usize]));
-        Some((index, triangles.filter_map(|triangle| closest::along_ray(view.eye, ray, triangle)).reduce(f32::min)?))
+        Some((
+            index,
+            triangles
+                .filter_map(|triangle| closest::along_ray(ray.origin, ray.direction, triangle))
+                .reduce(f32::min)?,
+        ))
     };
     model.parts.iter().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))
 }

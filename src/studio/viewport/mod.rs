@@ -1,6 +1,10 @@
 //! The 3D view. Editors describe a [`Scene`]; this draws it, and moves the camera.
 
+mod axes;
+pub mod bones;
 mod camera;
+mod dummy;
+mod edges;
 mod figures;
 pub mod gizmo;
 pub mod limits;
@@ -8,11 +12,13 @@ mod renderer;
 mod scene;
 mod terrain;
 
-pub use camera::{Camera, View};
+pub use camera::{AxisView, Camera, Ray, View};
 pub use scene::{Dot, Figure, Focus, Line, Mark, Scene, Terrain};
 
 use super::{dashes, theme::Palette};
 use crate::preset::Section;
+use bones::Bones;
+use dummy::Dummies;
 use eframe::{
     egui::{self, Align2, PointerButton, Response, Sense, Stroke, Ui},
     egui_glow, glow,
@@ -30,11 +36,12 @@ pub struct Viewport {
     section: Option<Section>,
     /// The other editors' cameras, each with its home.
     parked: Vec<(Option<Section>, [Camera; 2])>,
-    pub show_joints: bool,
+    pub show_bones: bool,
+    dummies: Dummies,
 }
 
 impl Viewport {
-    /// Without OpenGL, the viewport shows joints as lines.
+    /// Without OpenGL, the viewport shows only bones.
     pub fn new(gl: Option<Arc<glow::Context>>) -> Self {
         let renderer = gl.ok_or(NoRenderer::NoOpenGl).and_then(Renderer::new);
         Self {
@@ -43,7 +50,8 @@ impl Viewport {
             home: Camera::SIDE,
             section: Some(Section::Locomotion),
             parked: Vec::new(),
-            show_joints: false,
+            show_bones: false,
+            dummies: Dummies::default(),
         }
     }
 
@@ -65,20 +73,30 @@ impl Viewport {
         }
     }
 
+    /// Goes back to the editor's own point of view.
+    pub fn go_home(&mut self) {
+        self.camera = self.home;
+    }
+
     /// Frees what is on the GPU, which must happen while the context still lives.
     pub fn shut_down(&mut self) {
         self.renderer = Err(NoRenderer::Closing);
     }
 
     /// Fills what is left of `ui`.
-    pub fn show(&mut self, ui: &mut Ui, scene: Scene) -> (View, Response) {
+    pub fn show(&mut self, ui: &mut Ui, mut scene: Scene) -> (View, Response) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Viewport"));
-        self.steer(ui, &response, &self.camera.swung(scene.swing).view(&scene.focus, rect));
+        self.steer(ui, &response, &self.camera.swung(scene.swing).view(&scene.focus, rect), scene.takes_drags);
         let camera =
             scene.terrain.as_ref().map_or(self.camera, |terrain| self.camera.clear_of(terrain, &scene.focus, rect));
         let (view, palette, painter) =
             (camera.swung(scene.swing).view(&scene.focus, rect), Palette::of(ui), ui.painter_at(rect));
+        for figure in &mut scene.figures {
+            if figure.asset.model.parts.is_empty() && self.renderer.is_ok() {
+                figure.asset = self.dummies.of(&figure.asset);
+            }
+        }
         let scene = Arc::new(scene);
         painter.rect_filled(rect, 0.0, palette.horizon);
         match &self.renderer {
@@ -96,20 +114,31 @@ impl Viewport {
                 painter.text(place, Align2::LEFT_CENTER, format!("Only joints are shown: {cause}"), font, palette.ink);
             }
         }
-        for figure in &scene.figures {
-            if self.show_joints || self.renderer.is_err() || figure.asset.model.parts.is_empty() {
-                draw_joints(&painter, figure, &view, figure.ghost.unwrap_or(palette.accent));
-            }
+        for figure in
+            scene.figures.iter().filter(|figure| !figure.has_edges && (self.show_bones || self.renderer.is_err()))
+        {
+            let bones =
+                Bones::of(&view, &figure.asset.model.skeleton, &figure.world_from_joint, &figure.asset.body_joints);
+            bones.draw(&painter, |_| figure.ghost.unwrap_or(palette.accent));
         }
         draw_annotations(&painter, &scene, &view);
         (view, response)
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, view: &View) {
-        let shift = ui.input(|input| input.modifiers.shift);
-        if response.dragged_by(PointerButton::Middle) || (response.dragged() && shift) {
+    /// Call it after the editor's overlay, so that the widget is on top.
+    pub fn show_axes(&mut self, ui: &Ui, view: &View) {
+        if let Some(side) = axes::show(ui, view) {
+            self.camera.look_along(side);
+        }
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response, view: &View, is_drag_taken: bool) {
+        let modifiers = ui.input(|input| input.modifiers);
+        let is_steered =
+            response.dragged() && !(is_drag_taken && response.dragged_by(PointerButton::Primary) && !modifiers.alt);
+        if response.dragged_by(PointerButton::Middle) || (is_steered && modifiers.shift) {
             self.camera.pan(response.drag_delta(), view);
-        } else if response.dragged() {
+        } else if is_steered {
             self.camera.orbit(response.drag_delta());
         }
         if response.contains_pointer() {
@@ -132,18 +161,5 @@ fn draw_annotations(painter: &egui::Painter, scene: &Scene, view: &View) {
             let fill = if filled { colour } else { egui::Color32::TRANSPARENT };
             painter.circle(at, (radius / view.metres_per_point(centre)).min(2000.0), fill, Stroke::new(1.5, colour));
         }
-    }
-}
-
-fn draw_joints(painter: &egui::Painter, figure: &Figure, view: &View, colour: egui::Color32) {
-    let place = |joint: usize| view.project(figure.world_from_joint[joint].translation.into());
-    let (skeleton, body) = (&figure.asset.model.skeleton, &figure.asset.body_joints);
-    for &joint in body {
-        let Some(at) = place(joint) else { continue };
-        if let Some(parent) = skeleton.parent(joint).filter(|parent| body.binary_search(parent).is_ok()).and_then(place)
-        {
-            painter.line_segment([parent, at], Stroke::new(2.0, colour));
-        }
-        painter.circle_filled(at, 2.5, colour);
     }
 }

@@ -31,6 +31,7 @@ pub(super) struct Renderer {
     backdrop: Program,
     figure: Program,
     shadow: Program,
+    edge: Program,
     terrain: Program,
     flat: Program,
     copy: Program,
@@ -90,6 +91,7 @@ impl Renderer {
             backdrop: program(screen, include_str!("shaders/backdrop.frag"))?,
             figure: program(include_str!("shaders/figure.vert"), include_str!("shaders/figure.frag"))?,
             shadow: program(include_str!("shaders/figure.vert"), include_str!("shaders/shadow.frag"))?,
+            edge: program(include_str!("shaders/edge.vert"), include_str!("shaders/edge.frag"))?,
             terrain: program(include_str!("shaders/terrain.vert"), include_str!("shaders/terrain.frag"))?,
             flat: program(include_str!("shaders/flat.vert"), include_str!("shaders/flat.frag"))?,
             copy: program(screen, include_str!("shaders/copy.frag"))?,
@@ -129,6 +131,7 @@ impl Renderer {
             pass.terrain(palette);
             let shadow_texel = 2.0 * reach / SHADOW_SIDE as f32;
             pass.figures(false, RenderStates::default(), shadow_texel);
+            pass.edges(info.pixels_per_point);
             pass.marks();
             pass.ghosts(shadow_texel);
         }));
@@ -159,7 +162,7 @@ impl Renderer {
         for figure in &scene.figures {
             let kept = old.iter().position(|gpu| Arc::ptr_eq(&gpu.asset, &figure.asset));
             let mut gpu = kept.map_or_else(|| GpuFigure::new(context, &figure.asset), |index| old.remove(index));
-            gpu.pose(figure);
+            gpu.pose(context, figure);
             self.figures.push(gpu);
         }
     }
@@ -218,7 +221,7 @@ impl Pass<'_> {
         // The shader's ground is at y = 0, so its world is moved to the floor.
         let lift = Vec3::Y * self.scene.floor;
         program.use_uniform("shadow_from_world", matrix(self.shadow_from_world * Mat4::from_translation(lift)));
-        program.use_uniform("eye", vector(self.view.eye - lift));
+        program.use_uniform("orthographic", f32::from(self.view.is_orthographic));
         program.use_uniform(
             "world_from_clip",
             matrix((self.view.clip_from_world * Mat4::from_translation(lift)).inverse()),
@@ -266,6 +269,21 @@ impl Pass<'_> {
             self.area,
             &ElementBuffer::new_with_data(context, &mesh.indices),
         );
+    }
+
+    fn edges(&self, pixels_per_point: f32) {
+        const WIDTH_IN_POINTS: f32 = 1.3;
+        let program = &self.renderer.edge;
+        let half_width =
+            [self.area.width, self.area.height].map(|pixels| WIDTH_IN_POINTS * pixels_per_point / pixels as f32);
+        let states =
+            RenderStates { write_mask: WriteMask::COLOR, blend: Blend::TRANSPARENCY, ..RenderStates::default() };
+        for (batch, _) in self.batches(false) {
+            program.use_uniform("clip_from_world", matrix(self.view.clip_from_world));
+            program.use_uniform("eye", vector(self.view.eye));
+            program.use_uniform("half_width", three_d::Vec2::from(half_width));
+            batch.draw_edges(program, states, self.area);
+        }
     }
 
     fn marks(&self) {

@@ -22,6 +22,8 @@ pub struct Scene {
     pub focus: Focus,
     /// How far the scene itself has taken the camera round the focus, in radians.
     pub swing: f32,
+    /// Whether a plain drag is the editor's, to select with. The camera is then left to the other buttons, and to Alt.
+    pub takes_drags: bool,
 }
 
 /// Rolling ground that moves and turns under the scene.
@@ -44,6 +46,8 @@ pub struct Figure {
     pub ghost: Option<Color32>,
     /// A colour for each joint, to paint the model with in place of its own.
     pub joint_colours: Option<Vec<Color32>>,
+    /// Whether its creases are drawn, as a level's are.
+    pub has_edges: bool,
 }
 
 /// A line that is drawn over everything.

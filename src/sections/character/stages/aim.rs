@@ -5,6 +5,7 @@ use crate::{
     analysis::body_plan::{BodyPlan, Limb},
     assets::{Asset, GAIT_WORDS},
     clips::poser::Poser,
+    import::model::Part,
     math::rounding::to_places,
     preset::{Aim, AimMapping, CharacterAim, ClipPose, GridPose, Muzzle, Preset, Section, Staging, SweepKind},
     runtime::pose::{Pose, Skeleton},
@@ -25,6 +26,11 @@ const NEAREST_HOLD: f32 = 0.3;
 const SAME_DIRECTION: f32 = 5.0;
 /// As a share of an arm's length: where no clip shows the weapon, its muzzle is this far beyond the wrist.
 const USUAL_BARREL: f32 = 0.5;
+
+/// As a share of its length: a prop that is no wider than this points somewhere, as a sword does and a shield does not.
+const WIDEST_PROP: f32 = 0.4;
+/// In degrees: a pose that holds the prop further than this from ahead was made for another weapon.
+const PROP_OFF_AIM: f32 = 45.0;
 
 const WEAPON_WORDS: [&str; 5] = ["muzzle", "gun", "weapon", "rifle", "pistol"];
 
@@ -52,8 +58,9 @@ pub(super) fn fill_in(preset: &mut Preset, asset: &Asset) {
         section.authoring.staging = staging.clone();
         preset.aim = with_held_weapon(section, asset, plan);
         character.aim.grid = preset.aim.as_ref().map(|section| grid(section, asset)).unwrap_or_default();
-        if preset.aim.is_none() && weapon_joint(&asset.model.skeleton, plan).is_some() {
-            character.aim.muzzle = muzzle_along_the_arm(asset).unwrap_or_default();
+        let is_armed = weapon_joint(&asset.model.skeleton, plan).is_some() || held_prop(asset, staging).is_some();
+        if preset.aim.is_none() && is_armed {
+            character.aim.muzzle = pointed_muzzle(asset, staging).unwrap_or_default();
         }
     }
     if is_new || (character.aim.neck.is_empty() && character.aim.spine.is_empty()) {
@@ -86,8 +93,53 @@ pub fn find_joints(aim: &mut CharacterAim, section: Option<&Aim>, asset: &Asset)
     }
 }
 
-/// A barrel that goes on from the right forearm, for a character with no clip that aims.
-pub fn muzzle_along_the_arm(asset: &Asset) -> Option<Muzzle> {
+/// The barrel of a character with no clip that aims: what it holds, or else its arm.
+pub fn pointed_muzzle(asset: &Asset, staging: &Staging) -> Option<Muzzle> {
+    held_prop(asset, staging).or_else(|| muzzle_along_the_arm(asset))
+}
+
+/// The tip of the first long, rigid mesh that a hand carries. The right hand comes first.
+fn held_prop(asset: &Asset, staging: &Staging) -> Option<Muzzle> {
+    let (model, rig) = (&asset.model, asset.rig());
+    let name = |joint: usize| &model.skeleton.joints()[joint].name;
+    for arm in rig.plan.as_ref()?.arms.as_ref()?.iter().rev() {
+        let Some(wrist) = arm.end else { continue };
+        let arm_length = rig.t_pose[wrist].translation.distance(rig.t_pose[arm.upper].translation);
+        let is_held =
+            |part: &&Part| model.skeleton.carries(wrist, part.node) && !staging.hidden_parts.contains(name(part.node));
+        for part in model.parts.iter().filter(is_held) {
+            let Some(model_from_mesh) = part.rigid_matrix(&rig.t_pose) else { continue };
+            let points: Vec<Vec3> =
+                part.mesh.positions.iter().map(|&point| model_from_mesh.transform_point3(point)).collect();
+            let Some([butt, tip]) = long_axis(&points, rig.t_pose[wrist].translation.into()) else { continue };
+            if butt.distance(tip) > arm_length {
+                let wrist_from_model = rig.t_pose[wrist].inverse();
+                return Some(Muzzle {
+                    joint: name(wrist).clone(),
+                    offset: wrist_from_model.transform_point3(tip).into(),
+                    direction: wrist_from_model.transform_vector3(tip - butt).try_normalize()?.into(),
+                    ..Muzzle::default()
+                });
+            }
+        }
+    }
+    None
+}
+
+/// The two ends of a long, thin shape. The one that is further from `hand` is the second.
+fn long_axis(points: &[Vec3], hand: Vec3) -> Option<[Vec3; 2]> {
+    let furthest_from =
+        |from: Vec3| points.iter().copied().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+    let tip = furthest_from(hand)?;
+    let butt = furthest_from(tip)?;
+    let along = (tip - butt).try_normalize()?;
+    let half_width =
+        points.iter().map(|&point| (point - butt).reject_from_normalized(along).length()).fold(0.0, f32::max);
+    (2.0 * half_width <= WIDEST_PROP * butt.distance(tip)).then_some([butt, tip])
+}
+
+/// A barrel that goes on from the right forearm.
+fn muzzle_along_the_arm(asset: &Asset) -> Option<Muzzle> {
     let (skeleton, rig) = (&asset.model.skeleton, asset.rig());
     let plan = rig.plan.as_ref()?;
     let arms = plan.arms.as_ref()?;
@@ -134,16 +186,45 @@ fn with_held_weapon(mut section: Aim, asset: &Asset, plan: &BodyPlan) -> Option<
         clips = named(asset, &WEAPON_WORDS, &["crouch"]).into_iter().filter(is_an_idle).collect();
     }
     let apart = |pose: &ClipPose| hands_apart(&poser_at(asset, &section.authoring.staging, pose), plan);
-    let pose = clips.into_iter().map(|clip| held_pose(asset, clip)).min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+    let suits_the_prop = |pose: &ClipPose| {
+        let Some(prop) = held_prop(asset, &section.authoring.staging) else { return true };
+        let poser = poser_at(asset, &section.authoring.staging, pose);
+        let Some(wrist) = poser.skeleton.find(&prop.joint) else { return true };
+        let along = poser.matrix(wrist).transform_vector3(prop.direction.to_vec3());
+        along.angle_between(Vec3::Z).to_degrees() < PROP_OFF_AIM
+    };
+    let poses = clips.into_iter().map(|clip| held_pose(asset, clip)).filter(suits_the_prop);
+    let pose = poses.min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+    hold(&mut section, asset, pose);
+    Some(section)
+}
+
+/// Has the character hold its weapon as a clip does. With no clip, it points what it holds.
+pub fn set_weapon_pose(preset: &mut Preset, asset: &Asset, clip: &str) {
+    let reference = preset.model(Section::Character);
+    let Some(character) = &mut preset.character else { return };
+    let staging = &character.authoring.staging;
+    preset.aim = asset.model.clip_index(clip).map(|clip| {
+        let mut section = preset.aim.take().unwrap_or_else(|| edits::for_model(&reference, asset));
+        section.authoring.staging = staging.clone();
+        hold(&mut section, asset, held_pose(asset, clip));
+        section
+    });
+    character.aim.grid.clear();
+    character.aim.muzzle = pointed_muzzle(asset, staging).filter(|_| preset.aim.is_none()).unwrap_or_default();
+    find_joints(&mut character.aim, preset.aim.as_ref(), asset);
+}
+
+/// Makes the section's sweep one pose.
+fn hold(section: &mut Aim, asset: &Asset, pose: ClipPose) {
     section.kind = SweepKind::Poses;
     section.poses = vec![pose; 3];
     section.clip.clear();
     section.table.clear();
     section.mapping = AimMapping::Linear;
     section.reversed = false;
-    edits::use_whole_sweep(&mut section, &asset.model);
-    edits::level_muzzle(&mut section, asset);
-    Some(section)
+    edits::use_whole_sweep(section, &asset.model);
+    edits::level_muzzle(section, asset);
 }
 
 fn held_pose(asset: &Asset, clip: usize) -> ClipPose {

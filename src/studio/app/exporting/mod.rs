@@ -136,7 +136,15 @@ impl Exporter {
 
 fn write(plan: &Plan) -> Result<Written, Failure> {
     let remarks = plan.write(Replacing::OwnOnly)?;
-    let summary = format!("Exported {} files to {}", plan.files.len(), plan.folder.display());
+    let mut summary = format!("Exported {} files to {}", plan.files.len(), plan.folder.display());
+    if plan.target == Target::Godot {
+        let is_in_a_project = plan.folder.ancestors().any(|folder| folder.join("project.godot").is_file());
+        summary += if is_in_a_project {
+            ". Switch to Godot, and it imports them."
+        } else {
+            ". No Godot project holds that folder: move it into one, or export there."
+        };
+    }
     Ok(Written { summary, warnings: plan.warnings.clone(), remarks })
 }
 

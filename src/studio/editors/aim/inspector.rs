@@ -8,7 +8,7 @@ use crate::{
         Aim, AimMapping, AimPoint, ClipPose, SweepKind,
         record::{Setting, Unit},
     },
-    sections::aim::edits,
+    sections::aim::{edits, held_pose},
     studio::{
         editors::{
             clip_picker::{ClipList, clip_row},
@@ -203,6 +203,9 @@ impl AimEditor {
             };
             widgets::note(ui, is_stale.then_some(palette.warning), state);
         });
+        if held_pose(section).is_some() {
+            return widgets::note(ui, None, "The sweep is one pose. A character aims it by turning its trunk.");
+        }
         for finding in survey
             .calibration
             .findings(section)

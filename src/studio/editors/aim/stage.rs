@@ -147,7 +147,9 @@ impl AimEditor {
         let follows =
             (has_moved || matches!(self.goal, Goal::Point(_))) && self.deck.as_ref().is_some_and(Deck::is_live);
         let pointer = response.hover_pos().filter(|_| response.clicked() || (follows && !response.dragged()));
-        let target = pointer.and_then(|at| self.aimer()?.controller().target_from_ray(view.eye, view.ray(at)));
+        let target = pointer
+            .map(|at| view.ray(at))
+            .and_then(|ray| self.aimer()?.controller().target_from_ray(ray.origin, ray.direction));
         if let Some(goal) = target.map(Goal::Point).filter(|goal| *goal != self.goal) {
             self.aim_at(goal);
             ui.ctx().request_repaint();

@@ -1,10 +1,13 @@
 //! What the pointer does in the viewport: drawing, sketching, and moving points.
 
-use super::{AirEditor, Tool};
+use super::{AirEditor, PointId, Tool};
 use crate::{
     preset::{Air, CurrentShape},
     sections::{air::edits, editing::tidy},
-    studio::viewport::{View, gizmo},
+    studio::{
+        selecting::dragged_box,
+        viewport::{Ray, View, gizmo},
+    },
 };
 use eframe::egui::{self, Pos2, Response, Sense, Ui};
 use glam::{Quat, Vec3};
@@ -57,26 +60,36 @@ impl AirEditor {
         self.select(None, None);
     }
 
-    pub(super) fn delete_point(&mut self, section: &mut Air) {
-        let Some((current, point)) = self.current.zip(self.point) else { return };
-        let points = section.currents[current].points.edit();
-        points.remove(point);
-        self.point = Some(point.saturating_sub(1));
-        if points.is_empty() {
-            section.currents.remove(current);
-            self.select(None, None);
+    /// A current goes with its last point. Where one point was picked, the one before it then is.
+    pub(super) fn delete_points(&mut self, section: &mut Air) {
+        let mut picked = self.points.all().to_vec();
+        picked.sort();
+        let currents = section.currents.len();
+        for &PointId { current, point } in picked.iter().rev() {
+            section.currents[current].points.edit().remove(point);
+            if section.currents[current].points.is_empty() {
+                section.currents.remove(current);
+            }
+        }
+        match picked[..] {
+            _ if section.currents.len() < currents => self.select(None, None),
+            [PointId { current, point }] => self.select(Some(current), Some(point.saturating_sub(1))),
+            _ => self.points.set(None),
         }
     }
 
-    /// The place under the pointer that is `height` above the level's surface, or above the floor.
+    /// The place under the pointer that is `height` above the level's surface, or above the floor. A view from the side sees
+    /// no ground, and there it is at the depth of what the camera looks at.
     fn place_under(&self, view: &View, at: Pos2, height: f32) -> Option<Vec3> {
-        let (origin, direction, level) = (view.eye - Vec3::Y * height, view.ray(at), self.surfaces());
-        let to_floor = Some((level.map_or(0.0, |level| level.floor) - origin.y) / direction.y)
+        let (Ray { origin, direction }, level) = (view.ray(at), self.surfaces());
+        if view.is_orthographic && direction.y.abs() < 1e-3 {
+            return Some(origin + (view.target - origin).project_onto(direction));
+        }
+        let lowered = origin - Vec3::Y * height;
+        let to_floor = Some((level.map_or(0.0, |level| level.floor) - lowered.y) / direction.y)
             .filter(|distance| (0.0..FURTHEST_CLICK).contains(distance));
-        level
-            .and_then(|level| level.hit(origin, direction, FURTHEST_CLICK))
-            .or(to_floor)
-            .map(|distance| view.eye + direction * distance)
+        let distance = level.and_then(|level| level.hit(lowered, direction, FURTHEST_CLICK)).or(to_floor)?;
+        Some(origin + direction * distance)
     }
 
     pub(super) fn use_pointer(&mut self, ui: &Ui, view: &View, response: &Response, section: &mut Air) {
@@ -100,20 +113,29 @@ impl AirEditor {
             }
             Tool::Sketch => self.sketch(ui, view, section),
             Tool::Edit => {
-                if let Some(at) = clicked {
-                    let points = section.currents.iter().enumerate().flat_map(|(current, drawn)| {
-                        drawn
-                            .points
-                            .iter()
-                            .enumerate()
-                            .map(move |(point, own)| ((current, point), own.position.to_vec3()))
-                    });
-                    let picked = gizmo::pick(view, at, points);
-                    self.select(picked.map(|picked| picked.0), picked.map(|picked| picked.1));
-                }
-                self.move_point(ui, view, section);
+                self.pick_points(ui, view, response, section);
+                self.move_points(ui, view, section);
             }
         }
+    }
+
+    fn pick_points(&mut self, ui: &Ui, view: &View, response: &Response, section: &Air) {
+        let all = section.currents.iter().enumerate().flat_map(|(current, drawn)| {
+            drawn
+                .points
+                .iter()
+                .enumerate()
+                .map(move |(point, own)| (PointId { current, point }, own.position.to_vec3()))
+        });
+        if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            self.points.click(ui, gizmo::pick(view, at, all));
+        } else if let Some(rect) = dragged_box(ui, response) {
+            let inside = all.filter(|&(_, place)| view.project(place).is_some_and(|at| rect.contains(at)));
+            self.points.enclose(ui, inside.map(|(id, _)| id));
+        } else {
+            return;
+        }
+        self.set_current(self.points.active().map(|id| id.current));
     }
 
     fn sketch(&mut self, ui: &Ui, view: &View, section: &mut Air) {
@@ -133,16 +155,19 @@ impl AirEditor {
         }
     }
 
-    fn move_point(&mut self, ui: &Ui, view: &View, section: &mut Air) {
-        let Some((current, point)) = self.current.zip(self.point) else { return };
-        let place = section.currents[current].points[point].position.to_vec3();
+    /// The gizmo is on the active point, and the others go along.
+    fn move_points(&mut self, ui: &Ui, view: &View, section: &mut Air) {
+        let Some(active) = self.points.active() else { return };
+        let place = section.currents[active.current].points[active.point].position.to_vec3();
         self.drawing.dragged_to.take_if(|_| !ui.input(|input| input.pointer.any_down()));
-        if let Some(by) = gizmo::translate(ui, view, "Point", place, Quat::IDENTITY) {
-            let to = self.drawing.dragged_to.unwrap_or(place) + by;
-            self.drawing.dragged_to = Some(to);
-            // Only the axes that are being moved along snap.
-            section.currents[current].points.edit()[point].position =
-                tidy(Vec3::select(by.cmpeq(Vec3::ZERO), place, self.drawing.snapped(to)));
+        let Some(by) = gizmo::translate(ui, view, "Point", place, Quat::IDENTITY) else { return };
+        let to = self.drawing.dragged_to.unwrap_or(place) + by;
+        self.drawing.dragged_to = Some(to);
+        // Only the axes that are being moved along snap.
+        let shift = Vec3::select(by.cmpeq(Vec3::ZERO), place, self.drawing.snapped(to)) - place;
+        for id in self.points.all() {
+            let position = &mut section.currents[id.current].points.edit()[id.point].position;
+            *position = tidy(position.to_vec3() + shift);
         }
     }
 }

@@ -7,20 +7,24 @@ mod stage;
 
 use super::{Cause, Editor, Keys, Shell, Shortcuts, index_in, start_button};
 use crate::{
-    analysis::{currents::DropTest, level::Level},
+    analysis::{
+        currents::{DropTest, buried_spans},
+        level::Level,
+    },
     assets::{Asset, StagedModel},
     playback::{deck::Deck, script::Cells},
     preset::{Air, Preset, air::Node},
     runtime::{AirOutput, Controller},
-    sections::air::preview::Glider,
+    sections::air::{level_of, preview::Glider},
     studio::{
         job::Job,
+        selecting::Selected,
         timeline::AnyDeck,
         viewport::{Camera, Focus, Scene, View},
     },
 };
-use eframe::egui::{Key, Response, Ui};
-use glam::{Vec2, Vec3};
+use eframe::egui::{Button, Key, Response, Ui};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// A knock, in metres a second: across the screen, and up.
 const KNOCK: [f32; 2] = [5.0, 4.0];
@@ -34,6 +38,12 @@ enum Tool {
     Draw,
     Sketch,
     Edit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PointId {
+    current: usize,
+    point: usize,
 }
 
 /// Live input that has been asked for since the last frame. The stick is as the screen shows it, with `y` away.
@@ -53,7 +63,10 @@ pub struct AirEditor {
     paths: (Air, Vec<Vec<Node>>),
     tool: Tool,
     current: Option<usize>,
-    point: Option<usize>,
+    /// The active one is of that current.
+    points: Selected<PointId>,
+    /// Where the currents are inside the level.
+    buried: Vec<Vec<Vec3>>,
     drawing: drawing::State,
     asked: Asked,
     pad_stick: Vec2,
@@ -77,10 +90,15 @@ impl AirEditor {
     }
 
     fn select(&mut self, current: Option<usize>, point: Option<usize>) {
-        if current != self.current {
-            (self.drop_test, self.drop_job) = (None, None);
+        self.points.set(current.zip(point).map(|(current, point)| PointId { current, point }));
+        self.set_current(current);
+    }
+
+    fn set_current(&mut self, current: Option<usize>) {
+        if std::mem::replace(&mut self.current, current) != current {
+            self.drop_test = None;
+            self.drop_job = None;
         }
-        (self.current, self.point) = (current, point);
     }
 
     /// Drops the rider into the start of the selected current, or where the preset starts it.
@@ -144,27 +162,28 @@ impl Editor for AirEditor {
         let Some(section) = &shell.preset.air else {
             return *self = Self::default();
         };
-        let level = shell
-            .models
-            .get(&section.model())
-            .map(|character| StagedModel { asset: character, staging: Default::default() });
+        let model = shell.models.get(&section.model());
+        let level = model.map(|asset| level_of(section, StagedModel { asset, staging: Default::default() }));
         let setup = (section.without_authoring(), level);
         Deck::follow(&mut self.deck, &setup, &section.authoring.take);
-        if self.level.is_some() != setup.1.is_some() {
+        if self.level != setup.1 {
             self.focus = None;
         }
         if self.paths.0 != setup.0 || self.level != setup.1 {
             let plays = section.playing_problems().iter().all(|problem| !problem.is_error());
             let path =
                 |current: &crate::preset::Current| if plays { current.path(section.tolerance) } else { Vec::new() };
+            self.paths = (setup.0, section.currents.iter().map(path).collect());
+            self.level = setup.1;
+            let buried_in = |level: &Level| self.paths.1.iter().flat_map(|path| buried_spans(path, level)).collect();
+            self.buried = self.surfaces().map(buried_in).unwrap_or_default();
             // A drop test is about the settings that it ran on.
-            (self.paths, self.level, self.drop_test, self.drop_job) =
-                ((setup.0, section.currents.iter().map(path).collect()), setup.1, None, None);
+            self.drop_test = None;
+            self.drop_job = None;
         }
         self.current = self.current.filter(|&current| current < section.currents.len());
-        self.point = self
-            .point
-            .filter(|&point| self.current.is_some_and(|current| point < section.currents[current].points.len()));
+        self.points
+            .retain(|id| section.currents.get(id.current).is_some_and(|current| id.point < current.points.len()));
         self.focus = self.focus.or_else(|| Some(self.frame(section)));
         if let Some(result) = Job::finish(&mut self.drop_job) {
             self.drop_test = result.ok().flatten();
@@ -181,7 +200,7 @@ impl Editor for AirEditor {
                 Key::Num3 => self.tool = Tool::Sketch,
                 Key::Num4 => self.tool = Tool::Edit,
                 Key::Enter | Key::Escape if self.tool == Tool::Draw => self.tool = Tool::Edit,
-                Key::Delete | Key::Backspace => self.delete_point(section),
+                Key::Delete | Key::Backspace => self.delete_points(section),
                 Key::E => self.asked.jump = true,
                 Key::K => self.asked.knock = true,
                 Key::R => self.restart(section),
@@ -244,12 +263,26 @@ impl Editor for AirEditor {
     }
 
     fn overlay(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, view: &View, response: &Response) {
-        let across = view.slide(view.eye + view.ray(view.rect.center()), eframe::egui::Vec2::X);
-        self.right = Vec2::new(across.x, across.z);
+        self.right = view.right().xz();
         if let Some(section) = &mut shell.preset.air {
             self.use_pointer(ui, view, response, section);
             self.show_read_out(ui, view, section);
+            self.mark_troubles(ui, view);
         }
+    }
+
+    fn context_menu(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        let Some(section) = &mut shell.preset.air else { return };
+        if ui.button("New current").clicked() {
+            self.start_drawing();
+        }
+        if ui.add_enabled(self.current.is_some(), Button::new("Ride it").shortcut_text("R")).clicked() {
+            self.restart(section);
+        }
+        if ui.add_enabled(self.points.active().is_some(), Button::new("Delete the selected points")).clicked() {
+            self.delete_points(section);
+        }
+        ui.separator();
     }
 
     fn home_camera(&self) -> Camera {
@@ -264,8 +297,9 @@ impl Editor for AirEditor {
             ("K", "knock the rider"),
             ("R", "ride the picked current"),
             ("Click", "drop the rider, add a point or pick one"),
+            ("Shift+click, drag", "pick several points"),
             ("Enter", "finish drawing"),
-            ("Delete", "remove the point"),
+            ("Delete", "remove the points"),
         ]
     }
 
@@ -281,9 +315,12 @@ impl Editor for AirEditor {
             ],
             Tool::Draw => &[("Click", "add a point"), ("Delete", "remove it"), ("Enter", "finish"), ("R", "ride it")],
             Tool::Sketch => &[("Drag", "sketch a current"), ("R", "ride it"), ("1 to 4", "tools")],
-            Tool::Edit => {
-                &[("Click", "pick a point"), ("Delete", "remove it"), ("F", "frame the current"), ("R", "ride it")]
-            }
+            Tool::Edit => &[
+                ("Click, Shift+click, drag", "pick points"),
+                ("Right drag", "orbit"),
+                ("Delete", "remove"),
+                ("R", "ride"),
+            ],
         }
     }
 }

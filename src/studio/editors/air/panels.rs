@@ -1,12 +1,12 @@
 //! The air editor's outline and inspector.
 
 use super::{
-    AirEditor, DEAD_ZONE, Tool,
+    AirEditor, DEAD_ZONE, PointId, Tool,
     drawing::{USUAL_HEIGHT, USUAL_SNAP},
 };
 use crate::{
     export::equation::figure,
-    preset::{Air, CurrentPoint, record::Setting},
+    preset::{Air, AirAuthoring, CurrentPoint, record::Setting},
     sections::{air::edits, editing::tidy},
     studio::{
         actions::{Action, Purpose},
@@ -30,7 +30,11 @@ impl AirEditor {
             }
             if let Some(level) = &self.level {
                 let [x, y, z] = level.asset.extent.size().to_array().map(|side| figure(side.into(), 3));
-                widgets::note(ui, None, format!("{x} by {z} m, and {y} m tall, as its file has it."));
+                widgets::note(ui, None, format!("{x} by {z} m, and {y} m tall."));
+                let mut unit = section.authoring.level_unit;
+                if widgets::setting(ui, &AirAuthoring::LEVEL_UNIT, &mut unit) {
+                    edits::set_level_unit(section, unit);
+                }
             }
             ui.horizontal(|ui| {
                 if widgets::button(ui, "Load a level…", "A glTF or FBX backdrop, in its own coordinates") {
@@ -62,8 +66,9 @@ impl AirEditor {
             rows.len(),
             |ui, range| {
                 for &(current, point) in &rows[range] {
-                    let (drawn, is_selected) =
-                        (&section.currents[current], (self.current, self.point) == (Some(current), point));
+                    let (drawn, id) = (&section.currents[current], point.map(|point| PointId { current, point }));
+                    let is_whole = self.current == Some(current) && self.points.active().is_none();
+                    let is_selected = id.map_or(is_whole, |id| self.points.contains(id));
                     let (name, detail) = match point {
                         Some(point) => (
                             format!("    point {}", point + 1),
@@ -73,9 +78,13 @@ impl AirEditor {
                             (drawn.name.clone(), format!("{}{}", drawn.shape, if drawn.closed { " loop" } else { "" }))
                         }
                     };
-                    if widgets::list_item(ui, is_selected, &name, &detail).clicked() {
-                        self.select(Some(current), point);
-                        self.tool = if point.is_some() { Tool::Edit } else { self.tool };
+                    match (widgets::list_item(ui, is_selected, &name, &detail).clicked(), id) {
+                        (true, Some(_)) => {
+                            self.points.click(ui, id);
+                            self.tool = Tool::Edit;
+                        }
+                        (true, None) => self.select(Some(current), None),
+                        (false, _) => {}
                     }
                 }
             },
@@ -122,10 +131,12 @@ impl AirEditor {
             };
             ui.add_enabled_ui(self.drawing.snaps, |ui| widgets::setting(ui, &step, &mut self.drawing.snap));
         });
-        if let Some((current, point)) = self.current.zip(self.point) {
-            widgets::group(ui, &format!("Point {}", point + 1), true, false, |ui| {
-                self.point_panel(ui, section, current, point)
-            });
+        if let Some(PointId { current, point }) = self.points.active() {
+            let title = match self.points.all().len() {
+                1 => format!("Point {}", point + 1),
+                count => format!("{count} points"),
+            };
+            widgets::group(ui, &title, true, false, |ui| self.point_panel(ui, section, current, point));
         }
         if let Some(current) = self.current {
             widgets::group(ui, "Current", true, false, |ui| self.current_panel(ui, section, current));
@@ -154,19 +165,20 @@ impl AirEditor {
     }
 
     fn point_panel(&mut self, ui: &mut Ui, section: &mut Air, current: usize, index: usize) {
-        let drawn = &mut section.currents[current];
-        let mut point = drawn.points[index].clone();
-        let on_ground = point.position.to_vec3().with_y(0.0);
-        if widgets::vector(
-            ui,
-            "Place (m)",
-            "Where it is in the level. Reset puts it on the ground.",
-            &mut point.position,
-            on_ground,
-        ) | widgets::setting(ui, &CurrentPoint::RADIUS, &mut point.radius)
-            | widgets::setting(ui, &CurrentPoint::SPEED, &mut point.speed)
-        {
-            drawn.points.edit()[index] = point.clone();
+        let before = section.currents[current].points[index].clone();
+        let (mut point, on_ground) = (before.clone(), before.position.to_vec3().with_y(0.0));
+        let tooltip = "Where it is in the level. Reset puts it on the ground.";
+        let is_moved = widgets::vector(ui, "Place (m)", tooltip, &mut point.position, on_ground);
+        let has_radius = widgets::setting(ui, &CurrentPoint::RADIUS, &mut point.radius);
+        let has_speed = widgets::setting(ui, &CurrentPoint::SPEED, &mut point.speed);
+        // The other selected points move as far, and take the same radius or speed.
+        for id in self.points.all().iter().filter(|_| is_moved || has_radius || has_speed) {
+            let own = &mut section.currents[id.current].points.edit()[id.point];
+            if is_moved {
+                own.position = tidy(own.position.to_vec3() - before.position.to_vec3() + point.position.to_vec3());
+            }
+            own.radius = if has_radius { point.radius } else { own.radius };
+            own.speed = if has_speed { point.speed } else { own.speed };
         }
         ui.horizontal_wrapped(|ui| {
             if widgets::button(ui, "Give to all", "Give every point of the current this radius and speed") {
@@ -178,10 +190,10 @@ impl AirEditor {
             }
             if widgets::button(ui, "Insert", "Add a point after this one") {
                 edits::insert_point(&mut section.currents[current], index, section.tolerance.max(Air::TOLERANCE.min));
-                self.point = Some(index + 1);
+                self.select(Some(current), Some(index + 1));
             }
-            if widgets::button(ui, "Delete", "Remove this point") {
-                self.delete_point(section);
+            if widgets::button(ui, "Delete", "Remove the selected points") {
+                self.delete_points(section);
             }
         });
     }
@@ -195,7 +207,7 @@ impl AirEditor {
             if widgets::button(ui, "Reverse", "Make it flow the other way") {
                 let points = section.currents[current].points.edit();
                 points.reverse();
-                self.point = self.point.map(|point| points.len() - 1 - point);
+                self.select(Some(current), self.points.active().map(|id| points.len() - 1 - id.point));
             }
             if widgets::button(ui, "Draw on", "Click to add points at its end") {
                 self.tool = Tool::Draw;

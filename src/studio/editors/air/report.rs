@@ -125,7 +125,7 @@ impl AirEditor {
         }
         for (fate, count, words, colour) in [
             (Fate::FellOut, fell, "fell out (rings)", palette.warning),
-            (Fate::Stuck, stuck, "stuck (discs)", palette.error),
+            (Fate::Stuck, stuck, "stuck (crosses)", palette.error),
         ] {
             if let Some(place) = test.rides.iter().find(|ride| ride.fate == fate).and_then(|ride| ride.path.last()) {
                 widgets::note(ui, Some(colour), format!("{count} {words}, the first at {place:.1}."));

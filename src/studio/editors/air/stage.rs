@@ -1,6 +1,6 @@
 //! What the air editor shows in the viewport: the level, the currents with their rings, and the rider.
 
-use super::{AirEditor, Tool};
+use super::{AirEditor, PointId, Tool};
 use crate::{
     analysis::currents::Fate,
     preset::{Air, air::Node},
@@ -9,10 +9,10 @@ use crate::{
     studio::{
         editors::model_panel,
         theme::Palette,
-        viewport::{Dot, Line, Scene},
+        viewport::{Dot, Line, Scene, View, gizmo},
     },
 };
-use eframe::egui::{Color32, Ui};
+use eframe::egui::{Align2, Color32, Pos2, Ui, vec2};
 use glam::{Affine3A, Vec3};
 
 /// With more than this, the rings are thinned.
@@ -46,12 +46,30 @@ impl AirEditor {
         place.with_y(self.surfaces().and_then(|level| level.height_below(place)).unwrap_or(0.0))
     }
 
+    /// Names each buried span, and crosses out each stuck rider, over everything else.
+    pub(super) fn mark_troubles(&self, ui: &Ui, view: &View) {
+        const ARM: f32 = 3.5;
+        let painter = ui.painter_at(view.rect);
+        let rides = self.drop_test.iter().flat_map(|test| &test.rides).filter(|ride| ride.fate == Fate::Stuck);
+        let stuck: Vec<Pos2> = rides.filter_map(|ride| view.project(*ride.path.last()?)).collect();
+        for &at in &stuck {
+            painter.circle(at, 2.0 * ARM, Palette::of(ui).error, (1.5, Color32::WHITE));
+            for arm in [vec2(ARM, ARM), vec2(ARM, -ARM)] {
+                painter.line_segment([at - arm, at + arm], (1.5, Color32::WHITE));
+            }
+        }
+        for at in self.buried.iter().filter_map(|span| view.project(span[span.len() / 2])) {
+            gizmo::label(ui, view, at - vec2(0.0, 10.0), Align2::CENTER_BOTTOM, "⚠ buried".to_owned());
+        }
+    }
+
     pub(super) fn describe_scene(&self, ui: &Ui, section: &Air) -> Scene {
         let (palette, focus) = (Palette::of(ui), self.focus.unwrap_or_default());
-        let (mut scene, size) = (Scene { focus, ..Scene::default() }, 0.016 * focus.half_size[1]);
+        let (mut scene, size) =
+            (Scene { focus, takes_drags: self.tool == Tool::Edit, ..Scene::default() }, 0.016 * focus.half_size[1]);
         if let Some(level) = &self.level {
             let rest = Pose::rest(&level.asset.model.skeleton);
-            scene.figures.push(model_panel::figure_of(&level.asset, &level.staging, &rest, Affine3A::IDENTITY, None));
+            scene.figures.push(model_panel::level_figure(level, &rest, Affine3A::IDENTITY));
         }
         let all_seconds: f32 = self.paths.1.iter().flat_map(|path| path.windows(2)).map(seconds_along).sum();
         let interval = (section.ring_interval as f32).max(all_seconds / MOST_RINGS).max(0.02);
@@ -74,13 +92,17 @@ impl AirEditor {
                 }));
             }
             scene.lines.push(Line::solid(places, if is_selected { 2.5 } else { 1.8 }, colour));
-            for point in drawn.points.iter().filter(|_| self.tool != Tool::Ride).map(|point| point.position.to_vec3()) {
-                scene.dots.push(Dot {
+            for (number, point) in drawn.points.iter().enumerate().filter(|_| self.tool != Tool::Ride) {
+                let (point, is_picked) =
+                    (point.position.to_vec3(), self.points.contains(PointId { current: index, point: number }));
+                let colour = if is_selected || is_picked { palette.ink } else { colour };
+                scene.dots.push(Dot { centre: point, radius: size, colour, filled: true });
+                scene.dots.extend(is_picked.then_some(Dot {
                     centre: point,
-                    radius: size,
-                    colour: if is_selected { palette.ink } else { colour },
-                    filled: true,
-                });
+                    radius: 2.2 * size,
+                    colour: palette.slide,
+                    filled: false,
+                }));
                 scene.lines.extend(
                     is_selected
                         .then(|| Line::dashed(vec![point, self.under(point)], 1.0, palette.ink.gamma_multiply(0.6))),
@@ -103,18 +125,14 @@ impl AirEditor {
         for ride in self.drop_test.iter().flat_map(|test| &test.rides) {
             let colour = match ride.fate {
                 Fate::Carried => palette.zone.gamma_multiply(0.2),
-                Fate::FellOut => palette.warning,
-                Fate::Stuck => palette.error,
+                Fate::FellOut => palette.warning.gamma_multiply(0.3),
+                Fate::Stuck => palette.error.gamma_multiply(0.3),
             };
             scene.lines.push(Line::solid(ride.path.clone(), 1.0, colour));
-            let end = ride.path.last().filter(|_| ride.fate != Fate::Carried);
-            scene.dots.extend(end.map(|&centre| Dot {
-                centre,
-                radius: size,
-                colour,
-                filled: ride.fate == Fate::Stuck,
-            }));
+            let end = ride.path.last().filter(|_| ride.fate == Fate::FellOut);
+            scene.dots.extend(end.map(|&centre| Dot { centre, radius: size, colour: palette.warning, filled: false }));
         }
+        scene.lines.extend(self.buried.iter().map(|span| Line::solid(span.clone(), 5.0, palette.error)));
         let mut rider = |glider: &Glider, radius: f64, colour: Color32| {
             let centre = glider.controller().output().position;
             scene.lines.push(Line::solid(

@@ -3,20 +3,14 @@
 use super::{BlendspaceEditor, Selection, Tool};
 use crate::{
     assets::{BOARD, short_name},
-    math::rounding::rounded,
     preset::{Blendspace, Board, Boost, Fidget, Fidgets, record::Setting},
-    runtime::Controller,
-    sections::{
-        blendspace::{edits, template},
-        editing::unused_name,
-    },
+    sections::blendspace::{edits, template},
     studio::{
         actions::{Action, Purpose},
         editors::{
             clip_picker::{ClipList, clip_row},
-            model_panel::{joint_row, pose_rows},
+            model_panel::joint_row,
         },
-        theme::Palette,
         widgets,
     },
 };
@@ -73,70 +67,6 @@ impl BlendspaceEditor {
             self.fidget_list(ui, &mut fidgets.list, model);
         });
         widgets::group(ui, "Board and feet", true, false, |ui| self.board(ui, section, model, actions));
-    }
-
-    fn fidget_list(&mut self, ui: &mut Ui, list: &mut Vec<Fidget>, model: Option<ClipList<'_>>) {
-        let weights = self.surfer().map(|surfer| surfer.controller().output().fidgets.clone()).unwrap_or_default();
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for (index, fidget) in list.iter().enumerate() {
-                let plays = weights.get(index).is_some_and(|&weight| weight > 0.0);
-                let words = [(plays, "playing"), (fidget.boost, "boost"), (fidget.constant, "constant")];
-                let detail = words.iter().filter(|word| word.0).map(|word| word.1).collect::<Vec<_>>().join(", ");
-                if widgets::list_item(ui, index == self.fidget, &fidget.name, &detail).clicked() {
-                    self.fidget = index;
-                }
-            }
-        });
-        ui.horizontal(|ui| {
-            if widgets::button(ui, "Add a fidget", "Then choose its clip") {
-                list.push(Fidget {
-                    name: unused_name("fidget", list.iter().map(|fidget| fidget.name.as_str())),
-                    ..Fidget::default()
-                });
-                self.fidget = list.len() - 1;
-            }
-            if widgets::button_if(ui, self.fidget < list.len(), "Remove the fidget", "Remove the selected fidget") {
-                list.remove(self.fidget);
-            }
-        });
-        let typed = list
-            .get(self.fidget)
-            .and_then(|fidget| widgets::text(ui, "Fidget name", "Its channel is named after it.", &fidget.name));
-        let name = typed.map(|typed| unused_name(&typed, list.iter().map(|fidget| fidget.name.as_str())));
-        let Some(fidget) = list.get_mut(self.fidget) else { return };
-        fidget.name = name.unwrap_or_else(|| fidget.name.clone());
-        let none = if fidget.keys.is_empty() { "none" } else { "its own keys" };
-        let is_new = clip_row(
-            ui,
-            "Fidget clip",
-            "Any clip. Its difference from the reference is added.",
-            &mut fidget.clip,
-            none,
-            model,
-        );
-        if fidget.clip.is_empty() && fidget.keys.is_empty() {
-            widgets::note(ui, Some(Palette::of(ui).warning), "⚠ With no clip, this fidget moves nothing.");
-        }
-        let seconds =
-            model.and_then(|model| Some(rounded(model.clips[model.clip_index(&fidget.clip)?].duration().into(), 6)));
-        let length = Setting {
-            default: seconds.unwrap_or(1.0).clamp(Fidget::SECONDS.min, Fidget::SECONDS.max),
-            ..Fidget::SECONDS
-        };
-        if is_new && !fidget.clip.is_empty() {
-            (fidget.reference.clip, fidget.reference.time, fidget.seconds) = (fidget.clip.clone(), 0.0, length.default);
-        }
-        if !fidget.clip.is_empty() {
-            pose_rows(ui, "Reference", "The pose that the clip is measured against.", &mut fidget.reference, model);
-        }
-        widgets::setting(ui, &length, &mut fidget.seconds);
-        ui.add_enabled_ui(!fidget.constant, |ui| widgets::setting(ui, &Fidget::CHANCE, &mut fidget.chance));
-        widgets::setting(ui, &Fidget::STRENGTH, &mut fidget.strength);
-        ui.horizontal(|ui| {
-            widgets::switch(ui, "In boost's set", "It plays only while boosting", &mut fidget.boost);
-            widgets::switch(ui, "Constant", "It loops all the time, as a shake does", &mut fidget.constant);
-        });
     }
 
     fn board(&mut self, ui: &mut Ui, section: &mut Blendspace, model: Option<ClipList<'_>>, actions: &mut Vec<Action>) {

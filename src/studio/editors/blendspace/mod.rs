@@ -1,6 +1,9 @@
 //! The blendspace editor: shows all of a space, poses it, and surfs it.
 
+mod editing;
 mod extras;
+mod fidget_panel;
+mod handles;
 mod outline;
 mod pad;
 mod plots;
@@ -28,6 +31,7 @@ use crate::{
     },
 };
 use eframe::egui::{Key, Response, Ui};
+use handles::Gizmo;
 use plots::{DriftMap, DriftQuestion};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -44,6 +48,10 @@ enum Selection {
     /// By name, which outlasts the cells being made anew.
     Cell(String),
     Boost,
+    FidgetKey {
+        fidget: usize,
+        key: usize,
+    },
 }
 
 /// The last version of the section that had no errors, laid out.
@@ -89,6 +97,7 @@ pub struct BlendspaceEditor {
     /// The axis and the fidget whose settings are open.
     axis: usize,
     fidget: usize,
+    audition: Option<fidget_panel::Audition>,
     /// The axis and the value that a slice is copied to.
     slice_target: Option<(usize, f64)>,
 }
@@ -211,9 +220,18 @@ impl Editor for BlendspaceEditor {
             }
         }
         self.surf.compare ^= keys.was_pressed(Key::C);
-        if !self.is_posing() {
-            self.ride(shell, keys);
+        if keys.was_pressed(Key::P) {
+            self.play_fidget(self.fidget);
         }
+        if !self.is_posing() {
+            return self.ride(shell, keys);
+        }
+        for (key, gizmo) in [(Key::W, Gizmo::Move), (Key::E, Gizmo::Turn), (Key::R, Gizmo::Reach)] {
+            if keys.was_pressed(key) {
+                self.posing.gizmo = gizmo;
+            }
+        }
+        self.posing.has_local_axes ^= keys.was_pressed(Key::X);
     }
 
     fn deck(&mut self) -> Option<&mut dyn AnyDeck> {
@@ -288,6 +306,15 @@ impl Editor for BlendspaceEditor {
         self.show_overlay(ui, shell, view, response);
     }
 
+    fn context_menu(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        let Some(section) = shell.preset.blendspace.as_mut().filter(|_| self.tool == Tool::Pose) else { return };
+        self.gizmo_choice(ui);
+        if self.selected_joints(section).is_some() {
+            self.mirror_button(ui, section);
+        }
+        ui.separator();
+    }
+
     fn home_camera(&self) -> Camera {
         match (self.has_dunes, self.is_posing()) {
             (true, false) => Camera::CHASE,
@@ -302,13 +329,21 @@ impl Editor for BlendspaceEditor {
             ("A / D", "lean"),
             ("W / S", "speed"),
             ("C", "compare without delta leans"),
-            ("Click", "pick a joint to pose"),
+            ("P", "play the selected fidget"),
+            ("Click", "pick a bone to pose"),
+            ("W / E / R", "move it, turn it, reach with it"),
+            ("X", "its own axes, or the world's"),
         ]
     }
 
     fn hints(&self) -> Shortcuts {
         if self.is_posing() {
-            return &[("Click", "pick a joint"), ("1 / 2 / 3 / 4", "surf, pose, space, extras")];
+            return &[
+                ("Click", "pick a bone"),
+                ("W / E / R", "move, turn, reach"),
+                ("X", "local axes"),
+                ("1 to 4", "tools"),
+            ];
         }
         &[
             ("A / D", "lean"),

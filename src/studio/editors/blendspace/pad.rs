@@ -4,6 +4,9 @@ use super::Layout;
 use crate::{math::weights::Place, preset::cells::Source, studio::theme::Palette};
 use eframe::egui::{self, Color32, Pos2, Rect, Stroke, Ui, pos2};
 
+/// In points: the room that an axis's label takes.
+pub(super) const LABEL_HEIGHT: f32 = 13.0;
+
 /// A quantity from 0 to 1 on a square grid over a slice, row by row from the top.
 #[derive(Clone, Default)]
 pub(super) struct Heat(Vec<f32>);
@@ -165,21 +168,17 @@ impl Pad<'_> {
         }
     }
 
-    /// Names each axis with its range, in the margins.
+    /// Names each axis with its range, above and below the pad.
     pub fn draw_ranges(&self, ui: &Ui) {
         let [across, up] = self.slice.axes;
-        let labels = [(across, "↔", egui::Align2::CENTER_BOTTOM), (up, "↕", egui::Align2::CENTER_TOP)];
-        for (index, arrow, align) in labels.into_iter().take(if across == up { 1 } else { 2 }) {
+        let (below, above) = (self.rect.center_bottom(), self.rect.center_top());
+        let labels = [(across, "↔", below, egui::Align2::CENTER_TOP), (up, "↕", above, egui::Align2::CENTER_BOTTOM)];
+        for (index, arrow, at, align) in labels.into_iter().take(if across == up { 1 } else { 2 }) {
             let axis = &self.slice.section.axes[index];
             let (words, font) =
-                (format!("{arrow} {}: {} to {}", axis.name, axis.min, axis.max), egui::FontId::proportional(9.5));
-            ui.painter_at(self.rect).text(
-                align.pos_in_rect(&self.rect),
-                align,
-                words,
-                font,
-                ui.visuals().weak_text_color(),
-            );
+                (format!("{arrow} {}: {} to {}", axis.name, axis.min, axis.max), egui::FontId::proportional(10.5));
+            let margins = self.rect.expand2(egui::vec2(0.0, LABEL_HEIGHT));
+            ui.painter_at(margins).text(at, align, words, font, ui.visuals().weak_text_color());
         }
     }
 

@@ -135,7 +135,8 @@ impl BlendspaceEditor {
         weights: &[f32],
         selected: Option<usize>,
     ) -> Option<usize> {
-        let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::CLICK | Sense::DRAG);
+        let rect = ui.allocate_space(vec2(side, side)).1.shrink2(vec2(0.0, super::pad::LABEL_HEIGHT));
+        let response = ui.interact(rect, ui.scope_id().with("pad"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Pad"));
         let (palette, place) = (Palette::of(ui), self.place());
         let pad = Pad { layout, slice: Slice { section: &layout.section, axes: self.pad_axes, through: place }, rect };

@@ -1,34 +1,30 @@
-//! Editing the selected pose: by gizmo, by numbers, and as a whole.
+//! The Pose tool's panel: the selected joint by numbers, and the pose as a whole.
 
-use super::{BlendspaceEditor, Selection};
+use super::{BlendspaceEditor, Selection, editing::posed, handles::Gizmo};
 use crate::{
-    assets::StagedModel,
     clips::poser::{self, Poser},
     math::rounding::rounded,
-    preset::{BlendPose, Blendspace, ClipPose, JointOffset, Shared, Vector},
-    runtime::{
-        binding::Binder,
-        pose::{Pose, TwoBoneChain},
-    },
+    preset::{BlendPose, Blendspace, ClipPose, Shared, Vector},
+    runtime::pose::Pose,
     sections::{blendspace::edits, editing::unused_name},
     studio::{
         editors::{
             clip_picker::{ClipList, clip_row},
             model_panel::pose_rows,
         },
-        theme::Palette,
-        viewport::{View, gizmo},
         widgets,
     },
 };
-use eframe::egui::{Response, Ui};
+use eframe::egui::Ui;
 use glam::{EulerRot, Quat, Vec3};
 
 #[derive(Default)]
 pub(super) struct State {
-    /// Whether the gizmo moves the joint, and does not turn it.
-    moves: bool,
-    free_feet: bool,
+    pub gizmo: Gizmo,
+    /// Whether the gizmo has the joint's own axes, and not the world's.
+    pub has_local_axes: bool,
+    pub free_feet: bool,
+    pub shows_fingers: bool,
     pub shows_neighbours: bool,
     copied: Option<Pose>,
     frame: ClipPose,
@@ -36,132 +32,18 @@ pub(super) struct State {
     pub revealed: Option<usize>,
 }
 
-/// A moment of a clip, or the rest pose, with offsets over it.
-fn posed(staged: &StagedModel, clip: &str, time: f32, joints: &[JointOffset]) -> Pose {
-    let (skeleton, motion) = (&staged.asset.model.skeleton, staged.asset.motion_named(clip));
-    let mut pose = Pose::rest(skeleton);
-    if let Some(motion) = motion {
-        motion.clip.sample(time, &mut pose);
-    }
-    Binder::for_joints(skeleton, "the model").offsets("", joints).add_to(&mut pose);
-    pose
-}
-
 impl BlendspaceEditor {
-    /// The clip and the offsets of what is selected, if that can be edited.
-    fn editable<'a>(&self, section: &'a mut Blendspace) -> Option<(&'a mut String, &'a mut Shared<Vec<JointOffset>>)> {
-        if self.selection == Some(Selection::Boost) {
-            return Some((&mut section.boost.clip, &mut section.boost.joints));
-        }
-        let pose = self.selected_pose(section).map(|index| &mut section.poses[index])?;
-        Some((&mut pose.clip, &mut pose.joints))
-    }
-
-    pub(super) fn selected_joints(&self, section: &mut Blendspace) -> Option<Shared<Vec<JointOffset>>> {
-        self.editable(section).map(|(_, joints)| joints.clone())
-    }
-
-    /// Whether the viewport shows the selected pose itself, and not a blend.
-    pub(super) fn is_at_selection(&self) -> bool {
-        let cell = self.selected_cell().zip(self.layout.as_ref());
-        self.selection == Some(Selection::Boost)
-            || cell.is_some_and(|(cell, layout)| layout.cells[cell].at == self.cursor)
-    }
-
-    /// The poses blended at a place, with their clips at their start.
-    pub(super) fn blend(&self, weights: &[f32]) -> Option<Pose> {
-        Some(self.surfer()?.rig.clone()?.blend(weights, 0.0).clone())
-    }
-
-    /// What the viewport shows while posing.
-    pub(super) fn shown_pose(&self, section: &Blendspace) -> Option<Pose> {
-        match self.selection {
-            Some(Selection::Boost) => {
-                Some(posed(self.staged.as_ref()?, &section.boost.clip, 0.0, &section.boost.joints))
-            }
-            _ => self.blend(&self.layout.as_ref()?.weights(&self.cursor)),
-        }
-    }
-
-    /// Changes the selected pose in stage space, and shows it.
-    fn edit(&mut self, section: &mut Blendspace, change: impl FnOnce(&mut Poser<'_>)) -> Option<()> {
-        let staged = self.staged.clone()?;
-        let (clip, joints) = self.editable(section)?;
-        let mut poser = staged.asset.poser(&staged.staging, Some(posed(&staged, clip, 0.0, joints)));
-        change(&mut poser);
-        // Joints that this model lacks are kept, since they may be another model's.
-        let foreign = joints.iter().filter(|offset| poser.skeleton.find(&offset.joint).is_none()).cloned();
-        *joints = poser::offsets(poser.skeleton, &poser.pose, &posed(&staged, clip, 0.0, &[]))
-            .into_iter()
-            .chain(foreign)
-            .collect::<Vec<_>>()
-            .into();
-        self.selected_pose(section).map(|index| self.select_pose(&section.poses[index]))
-    }
-
-    /// The legs that stay put when `joint` moves, which are those that it carries.
-    fn pinned_legs(&self, staged: &StagedModel, joint: usize) -> Vec<TwoBoneChain> {
-        let is_carried =
-            |leg: &TwoBoneChain| leg.upper != joint && staged.asset.model.skeleton.carries(joint, leg.upper);
-        staged
-            .asset
-            .anatomy(&staged.staging)
-            .legs
-            .into_iter()
-            .flatten()
-            .filter(|leg| !self.posing.free_feet && is_carried(leg))
-            .collect()
-    }
-
-    /// The handles on the hands, the feet and the hips, and the gizmo on the selected joint.
-    pub(super) fn pose_handles(
-        &mut self,
-        ui: &Ui,
-        view: &View,
-        response: &Response,
-        section: &mut Blendspace,
-    ) -> Option<()> {
-        let staged = self.staged.clone()?;
-        let shown = staged.asset.poser(&staged.staging, self.shown_pose(section));
-        if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let joint =
-                gizmo::pick(view, at, staged.asset.body_joints.iter().map(|&joint| (joint, shown.position(joint))));
-            joint.inspect(|&joint| self.tree.select(shown.skeleton, joint));
-        }
-        self.editable(section).filter(|_| self.is_at_selection())?;
-        let (anatomy, palette) = (staged.asset.anatomy(&staged.staging), Palette::of(ui));
-        let limbs = ["Left hand", "Right hand", "Left foot", "Right foot"]
-            .into_iter()
-            .zip(anatomy.arms.into_iter().chain(anatomy.legs));
-        for (name, limb) in limbs.filter_map(|(name, limb)| Some((name, limb?))) {
-            if let Some(by) = gizmo::handle(ui, view, name, shown.position(limb.end), palette.warning) {
-                self.edit(section, |poser| poser.pull(limb, by));
-            }
-        }
-        let hips = anatomy.hips(shown.skeleton);
-        let mut shifted =
-            hips.and_then(|hips| Some((hips, gizmo::handle(ui, view, "Hips", shown.position(hips), palette.warning)?)));
-        if let Some(joint) = self.tree.selected(shown.skeleton) {
-            let at = shown.position(joint);
-            if self.posing.moves {
-                shifted = gizmo::translate(ui, view, "Move", at, Quat::IDENTITY).map(|by| (joint, by)).or(shifted);
-            } else if let Some(turn) = gizmo::rotate(ui, view, "Turn", at, Quat::IDENTITY) {
-                let legs = self.pinned_legs(&staged, joint);
-                self.edit(section, |poser| poser.with_feet_pinned(&legs, |poser| poser.turn(joint, turn)));
-            }
-        }
-        let (joint, by) = shifted?;
-        let legs = self.pinned_legs(&staged, joint);
-        self.edit(section, |poser| poser.with_feet_pinned(&legs, |poser| poser.shift(joint, by)))
-    }
-
     pub(super) fn pose_inspector(&mut self, ui: &mut Ui, section: &mut Blendspace) {
         self.posing.revealed.take().and_then(|index| section.poses.get(index)).inspect(|pose| self.select_pose(pose));
-        widgets::group(ui, "Cursor", true, false, |ui| {
-            self.sliders(ui);
-            self.add_point_button(ui, section);
-        });
-        if self.editable(section).is_some() {
+        if let Some(Selection::FidgetKey { fidget, key }) = self.selection {
+            self.fidget_key_panel(ui, section, fidget, key);
+        } else {
+            widgets::group(ui, "Cursor", true, false, |ui| {
+                self.sliders(ui);
+                self.add_point_button(ui, section);
+            });
+        }
+        if self.selected_joints(section).is_some() {
             widgets::group(ui, "Joint", true, false, |ui| self.joint_numbers(ui, section));
             widgets::group(ui, "Whole pose", true, false, |ui| self.whole_pose(ui, section));
         } else if let Some(pose) = self.selected_as_pose() {
@@ -172,6 +54,62 @@ impl BlendspaceEditor {
             }
         } else {
             widgets::note(ui, None, "Click a point on the pad, or a pose in the list.");
+        }
+    }
+
+    fn fidget_key_panel(&mut self, ui: &mut Ui, section: &mut Blendspace, index: usize, key: usize) {
+        let Some(fidget) = section.fidgets.list.get_mut(index).filter(|fidget| key < fidget.keys.len()) else {
+            return self.selection = None;
+        };
+        self.fidget = index;
+        widgets::group(ui, &format!("Fidget {}", fidget.name), true, false, |ui| {
+            self.key_row(ui, fidget);
+            ui.horizontal(|ui| {
+                if widgets::button(ui, "Play it", "Play this fidget (P)") {
+                    self.play_fidget(index);
+                }
+                if widgets::button(ui, "Remove the key", "The others spread out") {
+                    fidget.keys.edit().remove(key);
+                    self.selection = Some(Selection::FidgetKey { fidget: index, key: key.saturating_sub(1) });
+                }
+            });
+        });
+    }
+
+    /// What the panel and the viewport's menu both have.
+    pub(super) fn gizmo_choice(&mut self, ui: &mut Ui) {
+        let gizmos = [
+            (Gizmo::Move, "Move", "Move the joint (W)"),
+            (Gizmo::Turn, "Turn", "Turn the joint (E)"),
+            (Gizmo::Reach, "Reach", "Move the joint by bending the two above it (R)"),
+        ];
+        for (gizmo, text, tooltip) in gizmos {
+            ui.selectable_value(&mut self.posing.gizmo, gizmo, text).on_hover_text(tooltip);
+        }
+        widgets::switch(
+            ui,
+            "Local axes",
+            "Use the joint's own axes, and not the world's (X)",
+            &mut self.posing.has_local_axes,
+        );
+        widgets::switch(ui, "Fingers", "Show the fingers' bones", &mut self.posing.shows_fingers);
+    }
+
+    /// A rider who stands sideways keeps that stance, and only leans the other way.
+    pub(super) fn mirror_button(&mut self, ui: &mut Ui, section: &mut Blendspace) {
+        let Some(staged) = self.staged.clone() else { return };
+        let legs: Vec<_> = staged.asset.anatomy(&staged.staging).legs.into_iter().flatten().collect();
+        let home = self.home_pose().map(|home| staged.asset.poser(&staged.staging, Some(home)));
+        let Some(home) = home.filter(|home| home.stands_sideways(&legs)) else {
+            if widgets::button(ui, "Mirror", "Swap left and right, which are found from the skeleton") {
+                self.edit(section, |poser| poser.mirror());
+            }
+            return;
+        };
+        let leans = self.selection != Some(Selection::Boost) && self.selected_cell() != self.home_cell();
+        let tooltip = "Lean the other way from the middle pose, and keep its sideways stance";
+        if widgets::button_if(ui, leans, "Mirror", tooltip) {
+            self.edit(section, |poser| poser.mirror_about(&home, &legs));
         }
     }
 
@@ -194,8 +132,7 @@ impl BlendspaceEditor {
 
     fn joint_numbers(&mut self, ui: &mut Ui, section: &mut Blendspace) {
         ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.posing.moves, false, "Turn").on_hover_text("The gizmo turns the joint");
-            ui.selectable_value(&mut self.posing.moves, true, "Move").on_hover_text("The gizmo moves the joint");
+            self.gizmo_choice(ui);
             widgets::unless(ui, "Pin feet", "Keep the feet in place when the hips move", &mut self.posing.free_feet);
             widgets::switch(ui, "Ghosts", "Show the neighbouring poses", &mut self.posing.shows_neighbours);
         });
@@ -207,7 +144,7 @@ impl BlendspaceEditor {
             return widgets::note(
                 ui,
                 None,
-                "Pick a joint in the viewport or the tree, or drag an amber dot to move a hand, a foot or the hips.",
+                "Click a bone to pose it. Amber dots move the hands, the feet and the hips, and violet ones point the elbows and the knees.",
             );
         };
         let name = &staged.asset.model.skeleton.joints()[joint].name;
@@ -220,7 +157,7 @@ impl BlendspaceEditor {
             Vector::from(Vec3::new(x, y, z).map(|angle| (10.0 * angle.to_degrees()).round() / 10.0)),
             offset.translation.clone(),
         );
-        ui.strong(name);
+        ui.strong(widgets::joint_name(name));
         let turned =
             widgets::vector(ui, "Turn (°)", "From rest, about the joint's own X, Y and Z.", &mut degrees, Vec3::ZERO);
         if widgets::vector(
@@ -237,14 +174,13 @@ impl BlendspaceEditor {
             } else {
                 offset.rotation.to_quat()
             };
-            let legs = self.pinned_legs(&staged, joint);
             let change = |poser: &mut Poser<'_>| {
                 let mut local = poser.pose.local(joint);
                 local.rotation = local.rotation * offset.rotation.to_quat().inverse() * rotation;
                 local.translation += moved.to_vec3() - offset.translation.to_vec3();
                 poser.pose.set_local(joint, local);
             };
-            self.edit(section, |poser| poser.with_feet_pinned(&legs, change));
+            self.edit_joint(section, joint, change);
         }
     }
 
@@ -268,9 +204,7 @@ impl BlendspaceEditor {
             if widgets::button_if(ui, self.posing.copied.is_some(), "Paste", "Replace this pose with the copied one") {
                 becomes = self.posing.copied.clone();
             }
-            if widgets::button(ui, "Mirror", "Swap left and right, which are found from the skeleton") {
-                self.edit(section, |poser| poser.mirror());
-            }
+            self.mirror_button(ui, section);
             if widgets::button_if(
                 ui,
                 !self.is_at_selection(),
@@ -297,28 +231,35 @@ impl BlendspaceEditor {
                 (0..poser.skeleton.joints().len()).for_each(|joint| poser.pose.set_local(joint, pose.local(joint)))
             });
         }
-        let Some((clip, joints)) = self.editable(section) else { return };
-        let is_new = clip_row(
-            ui,
-            "Looping clip",
-            "A clip that plays at this point. Choosing one clears the posed joints.",
-            clip,
-            "none",
-            model,
-        );
+        self.looping_clip(ui, section, model);
+    }
+
+    fn looping_clip(&mut self, ui: &mut Ui, section: &mut Blendspace, model: Option<ClipList<'_>>) {
+        let index = self.selected_pose(section);
+        let (clip, joints) = match (index, &self.selection) {
+            (Some(index), _) => {
+                let BlendPose { clip, joints, .. } = &mut section.poses[index];
+                (clip, joints)
+            }
+            (None, Some(Selection::Boost)) => (&mut section.boost.clip, &mut section.boost.joints),
+            (None, _) => return,
+        };
+        let (former, tooltip) =
+            (clip.clone(), "A clip that plays at this point. Choosing one clears the posed joints.");
+        let is_new = clip_row(ui, "Looping clip", tooltip, clip, "none", model);
         if is_new && !clip.is_empty() {
             *joints = Shared::default();
         }
-        if let (Some(BlendPose { clip, clip_seconds, .. }), Some(model)) =
-            (self.selected_pose(section).map(|index| &mut section.poses[index]), model)
-        {
-            let seconds = model.clip_index(clip).map_or(0.0, |clip| rounded(model.clips[clip].duration().into(), 6));
-            if is_new
-                || (seconds != *clip_seconds
-                    && widgets::button(ui, "Update its length", "The clip is not as long as the preset says"))
-            {
-                *clip_seconds = seconds;
-            }
+        let (Some(index), Some(model)) = (index, model) else { return };
+        if is_new {
+            edits::name_after_clip(section, index, &former);
+            self.select_pose(&section.poses[index]);
+        }
+        let BlendPose { clip, clip_seconds, .. } = &mut section.poses[index];
+        let seconds = model.clip_index(clip).map_or(0.0, |clip| rounded(model.clips[clip].duration().into(), 6));
+        let tooltip = "The clip is not as long as the preset says";
+        if is_new || (seconds != *clip_seconds && widgets::button(ui, "Update its length", tooltip)) {
+            *clip_seconds = seconds;
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     studio::{
         editors::{Shell, corner, model_panel},
         theme::Palette,
-        viewport::{Dot, Figure, Focus, Scene, Terrain, View},
+        viewport::{Figure, Focus, Scene, Terrain, View},
     },
 };
 use eframe::egui::{Align2, Color32, FontId, Response, RichText, Ui};
@@ -104,13 +104,6 @@ impl BlendspaceEditor {
         if self.is_posing() {
             let pose = self.shown_pose(section)?;
             scene.figures = rider.figures(surfer, &pose, Affine3A::IDENTITY, None);
-            let joint_dot = |&joint: &usize| Dot {
-                centre: scene.figures[0].world_from_joint[joint].translation.into(),
-                radius: 0.003 * height,
-                colour: palette.accent,
-                filled: true,
-            };
-            scene.dots = staged.asset.body_joints.iter().filter(|_| self.tool == Tool::Pose).map(joint_dot).collect();
             for pose in self.neighbours().unwrap_or_default() {
                 scene.figures.push(
                     Rider { board: None, ..rider }
@@ -144,7 +137,7 @@ impl BlendspaceEditor {
                     .flat_map(|mut rig| rider.figures(surfer, rig.apply(output), scene_from_stage, ghost)),
             );
         };
-        add(surfer, surfer.controller().output(), own, None);
+        add(surfer, self.auditioned().as_ref().unwrap_or(surfer.controller().output()), own, None);
         if self.compares() {
             add(surfer, &surfer.without_rates(), plain, None);
         }
@@ -213,6 +206,9 @@ impl BlendspaceEditor {
                 self.surfer().filter(|surfer| surfer.controller().output().boost > 0.5).map(|_| "boosting".to_owned())
             }
             Some(Selection::Boost) => Some("boost".to_owned()),
+            &Some(Selection::FidgetKey { fidget, key }) => {
+                section.fidgets.list.get(fidget).map(|fidget| format!("{}, key {}", fidget.name, key + 1))
+            }
             Some(Selection::Cell(name)) if self.is_at_selection() => Some(name.clone()),
             _ => Some("a blend".to_owned()),
         };

@@ -62,6 +62,7 @@ impl BlendspaceEditor {
         let (speed, input) =
             (section.axis("speed").map(|index| (index, section.axes[index].clone())), self.live_input());
         let seconds = self.deck.as_mut().map_or(0.0, |deck| shell.transport.drive(shell.ctx, deck, &input));
+        self.advance_audition(seconds);
         if let Some((index, axis)) = speed {
             self.cursor[index] =
                 axis.clamp(self.cursor[index] + push.y * (axis.max - axis.min) as f32 * seconds as f32 / SPEED_SECONDS);

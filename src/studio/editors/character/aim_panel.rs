@@ -8,10 +8,13 @@ use crate::{
     assets::StagedModel,
     import::model::Model,
     preset::{Aim, Character, CharacterAim, ClipPose, GridPose, Leans, Preset, Section},
-    sections::{blendspace::leans, character::stages::aim},
+    sections::{aim::held_pose, blendspace::leans, character::stages::aim},
     studio::{
         actions::Action,
-        editors::{clip_picker::ClipList, model_panel},
+        editors::{
+            clip_picker::{ClipList, clip_row},
+            model_panel,
+        },
         widgets,
     },
 };
@@ -19,11 +22,13 @@ use eframe::egui::Ui;
 
 impl CharacterEditor {
     pub(super) fn aim_panel(&mut self, ui: &mut Ui, preset: &mut Preset, actions: &mut Vec<Action>) {
-        let (Some(section), Some(staged)) = (&mut preset.character, self.staged.clone()) else { return };
+        let Some(staged) = self.staged.clone() else { return };
         let tooltip = "Aim at the marked target. Click another to aim at that, and press Enter to shoot";
         if widgets::switch(ui, "Aim at the target (E)", tooltip, &mut self.driver.is_aiming) {
             self.take_over();
         }
+        weapon_pose_row(ui, preset, &staged);
+        let Some(section) = &mut preset.character else { return };
         let own = &mut section.aim;
         if preset.aim.is_some() {
             ui.horizontal(|ui| {
@@ -38,10 +43,11 @@ impl CharacterEditor {
                 "Raise an arm at the target. Otherwise the head looks",
                 &mut is_armed,
             ) {
-                own.muzzle = aim::muzzle_along_the_arm(&staged.asset).filter(|_| is_armed).unwrap_or_default();
+                own.muzzle =
+                    aim::pointed_muzzle(&staged.asset, &staged.staging).filter(|_| is_armed).unwrap_or_default();
                 aim::find_joints(own, None, &staged.asset);
             }
-            offer_tab(ui, "An aim section gives it poses of its own.", Section::Aim, actions);
+            offer_tab(ui, "An aim section gives it a sweep of poses.", Section::Aim, actions);
         }
         widgets::settings(
             ui,
@@ -107,6 +113,19 @@ impl CharacterEditor {
                 self.take_over();
             }
         }
+    }
+}
+
+/// An aim section with a real sweep is edited in its own tab, and has no such row.
+fn weapon_pose_row(ui: &mut Ui, preset: &mut Preset, staged: &StagedModel) {
+    let mut clip = match preset.aim.as_ref().map(held_pose) {
+        None => String::new(),
+        Some(Some(pose)) => pose.clip.clone(),
+        Some(None) => return,
+    };
+    let (tooltip, list) = ("A clip that holds the weapon up.", ClipList::of(&staged.asset, &staged.staging));
+    if clip_row(ui, "Weapon pose", tooltip, &mut clip, "none", Some(list)) {
+        aim::set_weapon_pose(preset, &staged.asset, &clip);
     }
 }
 

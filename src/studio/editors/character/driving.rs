@@ -73,7 +73,7 @@ impl Driver {
 
     /// Pushes are relative to this view.
     pub fn look_through(&mut self, view: &View) {
-        self.right = view.slide(view.eye + view.ray(view.rect.center()), eframe::egui::Vec2::X).xz();
+        self.right = view.right().xz();
     }
 
     /// Takes this frame's keys and sticks. A stick's full push is the fastest gait. Returns whether there is any push.

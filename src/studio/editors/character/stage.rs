@@ -33,7 +33,7 @@ fn level_figure(level: &StagedModel, seconds: f64, scene_from_world: Affine3A) -
     for clip in &model.clips {
         clip.sample_looped(seconds, &mut pose);
     }
-    model_panel::figure_of(&level.asset, &level.staging, &pose, scene_from_world, None)
+    model_panel::level_figure(level, &pose, scene_from_world)
 }
 
 /// A stroke as long as the toe slid.

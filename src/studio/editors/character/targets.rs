@@ -16,7 +16,7 @@ use glam::{Quat, Vec3};
 const PLACES: [Vec3; 4] =
     [Vec3::new(-0.5, 0.85, 2.6), Vec3::new(1.3, 1.35, 1.8), Vec3::new(-1.4, 0.2, 1.1), Vec3::new(1.3, 0.6, -1.0)];
 const RADIUS: f32 = 0.09;
-const LEFT_BEHIND: f32 = 7.0;
+const LEFT_BEHIND: f32 = 3.5;
 
 /// A shot is shown for this many seconds.
 const SHOT_SECONDS: f64 = 0.35;

@@ -14,7 +14,7 @@ use crate::{
         editors::corner,
         theme::Palette,
         timeline::Transport,
-        viewport::{View, gizmo},
+        viewport::{Ray, View, gizmo},
     },
 };
 use eframe::egui::{Align2, Pos2, Response, RichText, Ui};
@@ -22,16 +22,16 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 /// The tile of a piece that can be picked and stands under the pointer; or else the tile that lies there.
 fn tile_under(table: &BoardGame, view: &View, at: Pos2) -> Option<Vec2> {
-    let ray = view.ray(at);
-    let sight = [view.eye, view.eye + ray * 4.0 * view.distance];
+    let Ray { origin, direction } = view.ray(at);
+    let sight = [origin, origin + direction * 4.0 * origin.distance(view.target)];
     let is_hit = |tile: &Vec2| {
         let is_near = |place: Vec3| sight[0].lerp(sight[1], closest::on_segment(sight, place)).distance(place) < 0.2;
         [0.25, 0.5, 0.78].into_iter().any(|height| is_near(Vec3::new(tile.x, height, tile.y)))
     };
     let pieces = table.tiles().filter(|&tile| table.can_select(tile)).filter(is_hit);
-    let ground = (view.eye - ray * view.eye.y / ray.y).xz();
-    let lying = || table.tiles().find(|tile| ray.y < 0.0 && (*tile - ground).abs().max_element() <= 0.5);
-    pieces.min_by(|a, b| a.distance(view.eye.xz()).total_cmp(&b.distance(view.eye.xz()))).or_else(lying)
+    let ground = (origin - direction * origin.y / direction.y).xz();
+    let lying = || table.tiles().find(|tile| direction.y < 0.0 && (*tile - ground).abs().max_element() <= 0.5);
+    pieces.min_by(|a, b| a.distance(origin.xz()).total_cmp(&b.distance(origin.xz()))).or_else(lying)
 }
 
 impl EasingEditor {

@@ -50,7 +50,8 @@ pub(super) fn show(ui: &mut Ui, curve: &mut Curve, usual: &Curve, plot: &mut Sta
         _ => {}
     }
     let css = plot.css_of(curve).to_owned();
-    if let Some(text) = widgets::text(ui, "CSS", "Type or paste a CSS easing here, or press Ctrl+V anywhere.", &css) {
+    let tooltip = widgets::keys_here(ui, "Type or paste a CSS easing here, or press Ctrl+V anywhere.");
+    if let Some(text) = widgets::text(ui, "CSS", &tooltip, &css) {
         paste(&text, curve, notices);
     }
     widgets::row(ui, "", "", |ui| {
@@ -67,13 +68,25 @@ pub(super) fn show(ui: &mut Ui, curve: &mut Curve, usual: &Curve, plot: &mut Sta
 }
 
 fn key_rows(ui: &mut Ui, curve: &mut Curve, plot: &mut State) {
-    let Some(index) = plot.key.filter(|&index| index < curve.keys.len()) else {
+    widgets::switch(
+        ui,
+        "Draw freehand",
+        "A drag in the plot redraws the curve, and does not select keys",
+        &mut plot.draws,
+    );
+    let Some(index) = plot.keys.active().filter(|&index| index < curve.keys.len()) else {
         return widgets::note(
             ui,
             None,
-            "In the plot: drag to draw, double-click to add a key, or pick a key to move it.",
+            "Double-click the plot to add a key. Click a key to pick it, or Shift-click or drag a box for several.",
         );
     };
+    if let count @ 2.. = plot.keys.all().len() {
+        if widgets::button(ui, &format!("Remove the {count} keys"), "The first and the last stay (Delete)") {
+            plot.remove_keys(curve);
+        }
+        return;
+    }
     let (mut t, mut value) = (curve.keys[index].t, curve.keys[index].value);
     ui.add_enabled_ui(edits::is_inner(curve, index), |ui| {
         if widgets::setting(ui, &CurveKey::T, &mut t) | widgets::setting(ui, &CurveKey::VALUE, &mut value) {
@@ -83,6 +96,6 @@ fn key_rows(ui: &mut Ui, curve: &mut Curve, plot: &mut State) {
     let CurveKey { in_slope, out_slope, .. } = &mut curve.keys[index];
     widgets::settings(ui, [(CurveKey::IN_SLOPE, in_slope), (CurveKey::OUT_SLOPE, out_slope)]);
     if widgets::button_if(ui, edits::is_inner(curve, index), "Remove the key", "The first and the last stay (Delete)") {
-        plot.remove_key(curve);
+        plot.remove_keys(curve);
     }
 }

@@ -5,7 +5,10 @@ use crate::{
     math::rounding::to_places,
     preset::{Bezier, Curve, CurveKind},
     sections::easing::curve as edits,
-    studio::theme::Palette,
+    studio::{
+        selecting::{Selected, dragged_box},
+        theme::Palette,
+    },
 };
 use eframe::egui::{self, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2};
 use egui_plot::{PlotPoint, PlotResponse, PlotTransform};
@@ -16,8 +19,9 @@ const SLOPE_ARM: f32 = 34.0;
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The picked key.
-    pub key: Option<usize>,
+    pub keys: Selected<usize>,
+    /// Whether a drag draws the curve, and does not select.
+    pub draws: bool,
     /// The plot's least and greatest value, which hold still during a drag.
     pub range: Option<[f64; 2]>,
     stroke: Vec<Pos2>,
@@ -66,8 +70,14 @@ impl Sheet<'_> {
 }
 
 impl State {
-    pub fn remove_key(&mut self, curve: &mut Curve) {
-        self.key.take().filter(|&key| edits::is_inner(curve, key)).map(|key| curve.keys.remove(key));
+    /// The first and the last stay.
+    pub fn remove_keys(&mut self, curve: &mut Curve) {
+        for key in (0..curve.keys.len()).rev().filter(|&key| self.keys.contains(key)) {
+            if edits::is_inner(curve, key) {
+                curve.keys.remove(key);
+            }
+        }
+        self.keys.set(None);
     }
 
     /// Empty where the curve has an error.
@@ -80,11 +90,14 @@ impl State {
 
     pub fn edit(&mut self, ui: &Ui, plot: &PlotResponse<()>, graph: Graph, curve: &mut Curve) {
         let sheet = Sheet { ui, transform: &plot.transform, graph };
-        self.key = self.key.filter(|&key| curve.kind == CurveKind::Keys && key < curve.keys.len());
+        self.keys.retain(|key| curve.kind == CurveKind::Keys && key < curve.keys.len());
         match curve.kind {
             CurveKind::CubicBezier => bezier_handles(&sheet, &mut curve.bezier),
             CurveKind::Keys => {
-                self.sketch(&sheet, &plot.response, curve);
+                if self.draws {
+                    self.sketch(&sheet, &plot.response, curve);
+                }
+                self.select(&sheet, &plot.response, curve);
                 self.key_handles(&sheet, curve);
             }
             _ => {}
@@ -104,25 +117,38 @@ impl State {
                 .line(self.stroke.clone(), Stroke::new(1.5, Palette::of(sheet.ui).ink));
         } else if !self.stroke.is_empty() {
             edits::draw(curve, &self.stroke.drain(..).map(|at| sheet.on_curve(at)).collect::<Vec<_>>());
-            self.key = None;
+            self.keys.set(None);
+        }
+    }
+
+    /// What the pointer does away from the keys.
+    fn select(&mut self, sheet: &Sheet<'_>, response: &Response, curve: &mut Curve) {
+        if let Some(at) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
+            self.keys.set(edits::add_key(curve, sheet.on_curve(at)));
         } else if response.clicked() {
-            self.key =
-                pointer.filter(|_| response.double_clicked()).and_then(|at| edits::add_key(curve, sheet.on_curve(at)));
+            self.keys.click(sheet.ui, None);
+        } else if let Some(rect) = (!self.draws).then(|| dragged_box(sheet.ui, response)).flatten() {
+            let is_inside =
+                |&index: &usize| rect.contains(sheet.on_screen([curve.keys[index].t, curve.keys[index].value]));
+            self.keys.enclose(sheet.ui, (0..curve.keys.len()).filter(is_inside));
         }
     }
 
     fn key_handles(&mut self, sheet: &Sheet<'_>, curve: &mut Curve) {
         let palette = Palette::of(sheet.ui);
         for index in 0..curve.keys.len() {
-            let at = sheet.on_screen([curve.keys[index].t, curve.keys[index].value]);
-            let colour = if self.key == Some(index) { palette.warning } else { palette.ink };
-            let response = sheet.handle(&format!("Key {}", index + 1), at, at, colour);
-            if response.clicked() || response.drag_started() {
-                self.key = Some(index);
+            let place = [curve.keys[index].t, curve.keys[index].value];
+            let colour = if self.keys.contains(index) { palette.warning } else { palette.ink };
+            let response =
+                sheet.handle(&format!("Key {}", index + 1), sheet.on_screen(place), sheet.on_screen(place), colour);
+            if response.clicked() || (response.drag_started() && !self.keys.contains(index)) {
+                self.keys.click(sheet.ui, Some(index));
             }
-            sheet.dragged_to(&response).inspect(|&to| edits::move_key(curve, index, to));
+            if let Some([t, value]) = sheet.dragged_to(&response).filter(|_| edits::is_inner(curve, index)) {
+                edits::shift_keys(curve, self.keys.all(), [t - place[0], value - place[1]]);
+            }
         }
-        let Some(index) = self.key else { return };
+        let &[index] = self.keys.all() else { return };
         let (last, key) = (curve.keys.len() - 1, &mut curve.keys[index]);
         let (root, is_smooth) = (sheet.on_screen([key.t, key.value]), key.in_slope == key.out_slope);
         for (name, way, is_shown) in [("Slope in handle", -1.0, index > 0), ("Slope out handle", 1.0, index < last)] {

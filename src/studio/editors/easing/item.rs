@@ -107,7 +107,8 @@ impl Item {
     /// This, or the nearest that the section has.
     pub fn within(self, section: &Easing) -> Self {
         match self.motion() {
-            Some(motion) if motion >= section.motions.len() => Self::default(),
+            None if section.authoring.hides_board && !section.motions.is_empty() => Self::Channel(0, 0).within(section),
+            Some(motion) if motion >= section.motions.len() => Self::default().within(section),
             Some(motion) if self.curve(section).is_none() => Self::Motion(motion),
             _ => self,
         }

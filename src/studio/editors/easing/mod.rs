@@ -10,7 +10,7 @@ mod outline;
 mod plots;
 mod stage;
 
-use super::{Cause, Editor, Keys, Shell, Shortcuts};
+use super::{Cause, Editor, Keys, Shell, Shortcuts, start_button};
 use crate::{
     assets::Asset,
     playback::{deck::Deck, script::Cells},
@@ -162,8 +162,8 @@ impl Editor for EasingEditor {
                 Key::R => self.restart_game(),
                 Key::C => self.stands_back = !self.stands_back,
                 Key::F => self.focus = None,
-                Key::Delete | Key::Backspace if self.curve_plot.key.is_some() => {
-                    self.item.curve_mut(section).into_iter().for_each(|curve| self.curve_plot.remove_key(curve))
+                Key::Delete | Key::Backspace if self.curve_plot.keys.active().is_some() => {
+                    self.item.curve_mut(section).into_iter().for_each(|curve| self.curve_plot.remove_keys(curve))
                 }
                 Key::Delete | Key::Backspace => self.remove_picked(section),
                 _ => {}
@@ -203,6 +203,14 @@ impl Editor for EasingEditor {
 
     fn plot(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         shell.preset.easing.iter_mut().for_each(|section| self.show_plots(ui, section));
+    }
+
+    fn offer_blank_start(&mut self, ui: &mut Ui, preset: &mut Preset) {
+        for (prop, name) in outline::STARTS {
+            if start_button(ui, &format!("Start from {}", name.to_lowercase())).clicked() {
+                preset.easing = Some(edits::of_one_motion(prop));
+            }
+        }
     }
 
     fn scene(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Scene {

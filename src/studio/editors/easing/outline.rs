@@ -5,15 +5,25 @@ use super::{
     item::{BOARD, Item},
 };
 use crate::{
+    document::Document,
     export::equation::figure,
-    preset::{Easing, EasingAuthoring, PropKind},
+    preset::{Easing, EasingAuthoring, Preset, PropKind},
     sections::easing::edits,
     studio::{
+        actions::Action,
         editors::{Shell, model_panel},
         widgets,
     },
 };
 use eframe::egui::{self, Ui};
+
+/// The motions that can be started from, with their names.
+pub(super) const STARTS: [(PropKind, &str); 4] = [
+    (PropKind::Door, "A door"),
+    (PropKind::Gem, "A pickup"),
+    (PropKind::Panel, "A menu"),
+    (PropKind::Piece, "A plain move"),
+];
 
 impl EasingEditor {
     pub(super) fn show_outline(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
@@ -30,15 +40,25 @@ impl EasingEditor {
                 authoring.workshop = Default::default();
             }
         }
-        let mut tiles = authoring.tiles;
-        if widgets::count(ui, &EasingAuthoring::TILES, "tiles", &mut tiles) {
+        // With no motion of its own, the board is all that there is to show.
+        authoring.hides_board &= !section.motions.is_empty();
+        ui.add_enabled_ui(!section.motions.is_empty(), |ui| {
+            widgets::unless(
+                ui,
+                "Board game",
+                "Show and export the board's own motions too",
+                &mut authoring.hides_board,
+            );
+        });
+        let (mut tiles, has_board) = (authoring.tiles, !authoring.hides_board);
+        if has_board && widgets::count(ui, &EasingAuthoring::TILES, "tiles", &mut tiles) {
             edits::set_tiles(section, tiles);
             self.take_over();
         }
         ui.separator();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for (motion, channels) in BOARD {
+            for (motion, channels) in BOARD.into_iter().filter(|_| has_board) {
                 if widgets::list_item(ui, false, motion, "").clicked() {
                     self.pick(channels[0].0);
                 }
@@ -63,18 +83,21 @@ impl EasingEditor {
             }
             ui.add_space(4.0);
             ui.menu_button("New motion", |ui| {
-                let starts = [
-                    (PropKind::Door, "A door"),
-                    (PropKind::Gem, "A pickup"),
-                    (PropKind::Panel, "A menu"),
-                    (PropKind::Piece, "A plain move"),
-                ];
-                for (prop, name) in starts {
+                for (prop, name) in STARTS {
                     if ui.button(name).clicked() {
                         let motion = edits::add_motion(section, prop);
                         self.watch(section, motion);
                     }
                 }
+                ui.separator();
+                ui.menu_button("In a preset of its own", |ui| {
+                    for (prop, name) in STARTS {
+                        if ui.button(name).accessible_name(format!("{name} alone")).clicked() {
+                            let preset = Preset { easing: Some(edits::of_one_motion(prop)), ..Preset::default() };
+                            shell.actions.push(Action::Replace(Box::new(Document::new(preset))));
+                        }
+                    }
+                });
             });
         });
     }

@@ -166,6 +166,8 @@ impl Editor for HierarchyEditor {
                 Key::Num3 => self.tool = Tool::Pivot,
                 Key::Num4 => self.tool = Tool::Shapes,
                 Key::Num5 => self.tool = Tool::Muzzle,
+                Key::W => self.turns = false,
+                Key::E => self.turns = true,
                 Key::R => self.turns = !self.turns,
                 Key::Delete | Key::Backspace => self.remove_selected(section),
                 Key::Escape => self.select(section, None),
@@ -255,7 +257,7 @@ impl Editor for HierarchyEditor {
         &[
             ("1 to 5", "aim, part, pivot, shape, muzzle"),
             ("Click", "pick a part or a shape"),
-            ("R", "move or turn"),
+            ("W / E", "move, turn"),
             ("Delete", "remove the part or shape"),
             ("Escape", "pick nothing"),
         ]
@@ -268,9 +270,9 @@ impl Editor for HierarchyEditor {
                 &[("Click", "pick a part"), ("Drag an end", "set a limit"), ("Delete", "remove"), ("F", "frame")]
             }
             Tool::Pivot | Tool::Muzzle => {
-                &[("Click", "pick a part"), ("R", "move or turn"), ("F", "frame"), ("1 to 5", "tools")]
+                &[("Click", "pick a part"), ("W / E", "move, turn"), ("F", "frame"), ("1 to 5", "tools")]
             }
-            Tool::Shapes => &[("Click", "pick a shape"), ("R", "move or turn"), ("Delete", "remove"), ("F", "frame")],
+            Tool::Shapes => &[("Click", "pick a shape"), ("W / E", "move, turn"), ("Delete", "remove"), ("F", "frame")],
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     export::target::Target,
     import::model::Model,
     preset::{Hierarchy, PartKind, RigidPart, ShapeKind, hierarchy::AXIS_NAMES},
-    sections::hierarchy::{self, edits},
+    sections::hierarchy::{self, edits, proposal},
     studio::{
         actions::Action,
         editors::{Shell, model_panel},
@@ -74,11 +74,19 @@ impl HierarchyEditor {
                 "Make it a part",
                 "Rig the node that is picked here or in the viewport",
             );
-            let all =
-                widgets::button(ui, "Rig all", "Make a locked part of each node that has a mesh or that a clip moves");
+            let all = widgets::button(
+                ui,
+                "Rig all",
+                "Make a part of each node that has a mesh or that a clip moves, and propose its axes",
+            );
             if one || all {
                 let nodes = if all { edits::likely_nodes(model) } else { chosen.into_iter().collect() };
+                let first_new = section.parts.len();
                 edits::add_nodes(section, model, &nodes);
+                if all {
+                    let new: Vec<usize> = (first_new..section.parts.len()).collect();
+                    proposal::propose(section, model, &new);
+                }
                 self.select(section, nodes.first().and_then(|&node| own_part(section, node)));
                 (self.tool, self.shows_nodes) = (Tool::Part, !all);
             }

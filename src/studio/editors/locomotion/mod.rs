@@ -74,6 +74,8 @@ pub struct Lab {
     plot: plot::State,
     feet_camera: bool,
     convert_numbers: bool,
+    /// The last frame's speed and kind, if it was paused.
+    asked_while_paused: Option<(Option<f32>, LocomotionKind)>,
 }
 
 impl Default for Lab {
@@ -101,6 +103,7 @@ impl Default for Lab {
             plot: plot::State::default(),
             feet_camera: false,
             convert_numbers: false,
+            asked_while_paused: None,
         }
     }
 }
@@ -125,6 +128,19 @@ fn rate_symbol(unit: RateUnit) -> &'static str {
 /// One press of 1 or 2, and of 3 or 4, in the section's units.
 fn key_steps(section: &Locomotion) -> (f64, f64) {
     (rounded(0.1 / section.metres_per_second(), 1), rounded(0.02 * section.normal_rate(), 1))
+}
+
+/// Leaving the idle takes time, and none passes in a pause, so a paused character would stand whatever speed it was given.
+fn leave_the_idle(deck: &mut Deck<Walker>, input: &[Option<f32>]) {
+    const SECONDS: f64 = 1.0;
+    if deck.performer().controller().output().segment.is_some() {
+        return;
+    }
+    if !deck.is_live() {
+        deck.seek(deck.time());
+    } else if input != [Some(0.0)] {
+        deck.advance(SECONDS, input);
+    }
 }
 
 impl Lab {
@@ -297,9 +313,15 @@ impl Lab {
         }
     }
 
+    /// A gait set has no switch for this.
+    fn keeps_moving(&self) -> bool {
+        self.controls.keep_moving || self.kind == LocomotionKind::Gaits
+    }
+
     fn live_input(&self, section: &Locomotion, is_steered: bool) -> [Option<f32>; 1] {
-        let Controls { speed, direction, keep_moving, .. } = self.controls;
-        [Some(if keep_moving || is_steered { (direction * speed / section.metres_per_second()) as f32 } else { 0.0 })]
+        let Controls { speed, direction, .. } = self.controls;
+        let moves = is_steered || self.keeps_moving();
+        [Some(if moves { (direction * speed / section.metres_per_second()) as f32 } else { 0.0 })]
     }
 
     fn tune(&mut self, section: &Locomotion) {
@@ -363,6 +385,10 @@ impl Editor for Lab {
         let input = self.live_input(section, steered.is_some());
         if let Some(deck) = &mut self.deck {
             shell.transport.drive(shell.ctx, deck, &input);
+            let asked = (!shell.transport.playing && !deck.is_recording()).then_some((input[0], self.kind));
+            if std::mem::replace(&mut self.asked_while_paused, asked) != asked && asked.is_some() {
+                leave_the_idle(deck, &input);
+            }
             // Going live from the timeline goes on from the take's speed too.
             let speed = f64::from(deck.player().performer.speed());
             if !deck.is_live() && speed != 0.0 {

@@ -67,7 +67,7 @@ impl Lab {
             if widgets::button(ui, "Follow…", "Add samples as a running game appends them to its log") {
                 actions.push(Action::Pick(Purpose::Follow));
             }
-            if widgets::button(ui, "Paste", "Add cells copied from a spreadsheet (Ctrl+V)") {
+            if widgets::button(ui, "Paste", &widgets::keys_here(ui, "Add cells copied from a spreadsheet (Ctrl+V)")) {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             }
             if widgets::button_if(ui, count > 0, "Clear", "Remove every sample, and the line") {

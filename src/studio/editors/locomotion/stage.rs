@@ -102,8 +102,14 @@ impl Lab {
                 palette.error,
                 "click the equation, and choose its clip",
             ),
-            _ if is_idle && !shell.transport.playing && reading.speed > section.stop_speed => {
-                ReadOut::new("idling", palette.ink, "paused: Space plays")
+            _ if is_idle
+                && reading.speed > section.stop_speed
+                && self.deck.as_ref().is_some_and(|deck| !deck.is_live()) =>
+            {
+                ReadOut::new("setting off", palette.ink, "it is still in its idle")
+            }
+            _ if is_idle && reading.speed > section.stop_speed && !self.keeps_moving() => {
+                ReadOut::new("idling", palette.ink, "A or D moves it")
             }
             _ if is_idle => ReadOut::new("idling", palette.ink, "below the stop speed"),
             LocomotionKind::Gaits if self.controller.is_some() && !section.table.is_empty() => {

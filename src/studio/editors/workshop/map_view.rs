@@ -96,7 +96,14 @@ impl Workshop {
         let figure = |asset: &Arc<Asset>, pose: &Matrices, world_from_own: Affine3A, side: f32| {
             let placed = Affine3A::from_translation(Vec3::X * side * APART * height) * world_from_own;
             let world_from_joint = pose.iter().map(|&joint| placed * joint).collect();
-            Figure { asset: asset.clone(), world_from_joint, hidden: Vec::new(), ghost: None, joint_colours: None }
+            Figure {
+                asset: asset.clone(),
+                world_from_joint,
+                hidden: Vec::new(),
+                has_edges: false,
+                ghost: None,
+                joint_colours: None,
+            }
         };
         let mut figures =
             [figure(source, &source_pose, world_from_source, -1.0), figure(asset, &pose, world_from_model, 1.0)];
