@@ -60,7 +60,11 @@ fn resolved(schema: &Value) -> &Value {
 
 /// An item's own name, or else its kind and its number from 1.
 fn item_name(list: &str, index: usize, item: &Value) -> String {
-    let keys: &[&str] = if list == "gaits" || list == "other_ways" { &["clip"] } else { &["name", "joint"] };
+    let keys: &[&str] = match list {
+        "gaits" | "other_ways" => &["clip"],
+        "channels" => &["kind"],
+        _ => &["name", "joint"],
+    };
     if let Some(name) = keys.iter().filter_map(|&key| item[key].as_str()).find(|name| !name.is_empty()) {
         return name.to_owned();
     }

@@ -309,7 +309,9 @@ pub fn name<'a>(
 /// A line of a list, with a detail at its right end.
 pub fn list_item(ui: &mut Ui, selected: bool, text: &str, detail: &str) -> Response {
     let button = egui::Button::selectable(selected, text).right_text(RichText::new(detail).weak().small()).truncate();
-    ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).accessible_name(text)
+    let item = ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).accessible_name(text);
+    ui.ctx().accesskit_node_builder(item.id, |node| node.set_value(detail));
+    item
 }
 
 /// A wrapped remark.

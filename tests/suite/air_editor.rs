@@ -81,3 +81,32 @@ fn help_lists_every_tools_keys_and_the_menus_and_riding_ends_a_pause() {
     ui.press(&[Key::R]);
     ui.shows("Pause");
 }
+
+#[test]
+fn points_in_a_box_are_set_moved_and_deleted_together() {
+    let mut ui = start();
+    ui.click("New current");
+    [-120.0, -40.0, 40.0, 120.0].into_iter().for_each(|x| click_at(&mut ui, x, 250.0));
+    ui.press(&[Key::Enter, Key::Num4]);
+    let (before, centre) = (drawn(&ui), ui.rect("Viewport").center());
+    ui.drag(centre + vec2(-80.0, 270.0), centre + vec2(80.0, 230.0));
+    ui.shows("2 points");
+    let arrow = ui.rect("Point Y").center();
+    ui.drag(arrow, arrow - vec2(0.0, 50.0));
+    let lifts: Vec<f32> = drawn(&ui).iter().zip(&before).map(|(now, before)| now.y - before.y).collect();
+    assert!(lifts[1] > 0.2 && (lifts[1] - lifts[2]).abs() < 2e-3 && lifts[0] == 0.0 && lifts[3] == 0.0, "{lifts:?}");
+    ui.press(&[Key::Delete]);
+    assert_eq!(drawn(&ui), [before[0], before[3]]);
+}
+
+#[test]
+fn a_levels_unit_scales_what_the_rider_stands_on() {
+    let folder = Folder::new();
+    crate::air::platform(&folder);
+    let take = serde_json::json!({ "columns": ["time", "stick_x"], "rows": [[0, 0], [3, 0]] });
+    let authoring = serde_json::json!({ "model": "level.gltf", "level_unit": 0.5, "take": take });
+    let preset = preset_with("air", serde_json::json!({ "start": { "x": 50, "y": 9 }, "authoring": authoring }));
+    folder.write("a.json", serde_json::to_string(&preset).unwrap());
+    // The platform is 3 units up, and the rider's radius is 0.35 m.
+    near(folder.run(&["simulate", "a.json"]).ok().rows().pop().unwrap()["position_y"], 1.85, 1e-4);
+}

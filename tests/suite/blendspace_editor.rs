@@ -25,8 +25,13 @@ fn pose(ui: &Ui, name: &str) -> BlendPose {
 
 /// Where a joint is in the second pose, `slow_centre`, with no pinning at run time.
 fn place(ui: &Ui, joint: &str) -> Vec3 {
+    place_in(ui, 1, joint)
+}
+
+fn place_in(ui: &Ui, pose: usize, joint: &str) -> Vec3 {
     let (model, mut section, mut output) = (read_model(RUNNER).unwrap(), section(ui), BlendspaceOutput::default());
-    (section.pin_feet, output.weights) = (false, vec![0.0, 1.0]);
+    section.pin_feet = false;
+    output.weights = (0..=pose).map(|index| f32::from(index == pose)).collect();
     let mut rig = BlendspaceRig::new(&section, &model.skeleton, &model.clips).unwrap();
     rig.apply(&output).model_matrix(&model.skeleton, model.skeleton.find(joint).unwrap()).translation.into()
 }
@@ -147,10 +152,11 @@ fn what_an_edit_would_drop_or_replace_is_said_beforehand() {
 }
 
 #[test]
-fn a_mirrored_stance_and_broken_data_are_problems() {
+fn a_moved_foot_and_broken_data_are_problems() {
     let mut ui = start();
     ui.click("slow_left");
-    ui.click("Mirror");
+    let foot = ui.rect("Left foot").center();
+    ui.drag(foot, foot - vec2(0.0, 60.0));
     let (folder, mut preset) = (Folder::new(), ui.preset());
     let mut check = |damage: fn(&mut Blendspace), parts: &[&str]| {
         damage(preset.blendspace.as_mut().unwrap());
@@ -195,4 +201,57 @@ fn a_new_boost_can_be_reached_on_the_axis_that_it_watches() {
     let Blendspace { axes, boost, poses, .. } = section(&ui);
     assert_eq!((axes[0].min, axes[0].max, boost.threshold, boost.hysteresis), (-1.0, 1.0, 0.5, 0.15));
     assert_eq!(boost.joints, poses[0].joints);
+}
+
+#[test]
+fn mirror_keeps_a_sideways_stance_and_leans_the_other_way() {
+    let mut ui = start();
+    let lean = |ui: &Ui| place_in(ui, 0, "head").x - place(ui, "head").x;
+    let before = lean(&ui);
+    ui.click("slow_left");
+    ui.click("Mirror");
+    assert!(before.abs() > 0.1 && (lean(&ui) + before).abs() < 0.2 * before.abs(), "{before} and {}", lean(&ui));
+    assert!(["toe.L", "toe.R"].iter().all(|toe| place_in(&ui, 0, toe).distance(place(&ui, toe)) < 0.01));
+    ui.shows("No problems");
+}
+
+#[test]
+fn a_knee_and_an_elbow_are_pointed_while_the_foot_and_the_hand_stay() {
+    let mut ui = start();
+    ui.click("slow_centre");
+    for (handle, middle, end) in [("Left knee", "shin.L", "foot.L"), ("Left elbow", "forearm.L", "hand.L")] {
+        let before = [middle, end].map(|joint| place(&ui, joint));
+        let at = ui.rect(handle).center();
+        ui.drag(at, at + vec2(40.0, -40.0));
+        assert!(
+            place(&ui, middle).distance(before[0]) > 0.01 && place(&ui, end).distance(before[1]) < 1e-3,
+            "{handle}"
+        );
+    }
+}
+
+#[test]
+fn w_and_e_choose_the_gizmo_and_x_its_axes() {
+    let mut ui = start();
+    ui.click("slow_left");
+    ui.click("upper_arm.L");
+    ui.press(&[Key::W]);
+    let first = ui.rect("Move Y").center();
+    ui.press(&[Key::X]);
+    assert!(ui.rect("Move Y").center().distance(first) > 5.0);
+    ui.press(&[Key::E]);
+    assert!(ui.has("Turn Y") && !ui.has("Move Y"));
+}
+
+#[test]
+fn a_fidget_is_keyed_and_plays_when_it_is_asked_to() {
+    let mut ui = start();
+    ["Extras", "Add a fidget", "Add a key"].into_iter().for_each(|label| ui.click(label));
+    let poses = section(&ui).poses;
+    let hand = ui.rect("Left hand").center();
+    ui.drag(hand, hand - vec2(0.0, 40.0));
+    let fidget = section(&ui).fidgets.list.pop().unwrap();
+    assert!(fidget.keys[0].joints.iter().any(|offset| offset.joint == "forearm.L") && section(&ui).poses == poses);
+    ui.press(&[Key::P]);
+    ui.shows("playing");
 }

@@ -128,7 +128,7 @@ fn detaching_the_clips_that_play_asks_nothing_and_keeps_the_settings() {
     ui.click("Attach a walk…");
     ui.enter(own_runner(&folder, "clips.glb").to_str().unwrap());
     ui.set("Turn half-life", "0.3");
-    ui.click_part("m tall");
+    ui.click("1 attached");
     ui.click("Detach clips.glb");
     assert!(!ui.has("Start afresh"));
     let character = ui.preset().character.unwrap();

@@ -42,7 +42,12 @@ fn keys_are_drawn_moved_and_removed_in_the_plot() {
     ["travel", "Gallery", "keys"].into_iter().for_each(|label| ui.click(label));
     let (first, last) = (ui.rect("Key 1").center(), ui.rect("Key 2").center());
     let at = |t: f32, value: f32| first + (last - first) * vec2(t, value);
+    let straight = section(&ui);
     ui.drag(at(0.3, 0.8), at(0.7, 0.8));
+    assert_eq!(section(&ui), straight);
+    ui.click("Draw freehand");
+    ui.drag(at(0.3, 0.8), at(0.7, 0.8));
+    ui.click("Draw freehand");
     near(Ease::new(&section(&ui).hop.travel).unwrap().at(0.5), 0.8, 0.02);
     ui.drag(ui.rect("Key 2").center(), at(0.2, 0.4));
     let key = section(&ui).hop.travel.keys[1].clone();
@@ -103,4 +108,35 @@ fn a_held_piece_is_put_down_by_a_second_click_and_cannot_go_far() {
         ui.drag(at, at);
         ui.shows(then);
     }
+}
+
+#[test]
+fn keys_in_a_box_move_together() {
+    let mut ui = start();
+    ["travel", "Gallery", "keys", "Draw freehand"].into_iter().for_each(|label| ui.click(label));
+    let (first, last) = (ui.rect("Key 1").center(), ui.rect("Key 2").center());
+    let at = |t: f32, value: f32| first + (last - first) * vec2(t, value);
+    ui.drag(at(0.3, 0.8), at(0.7, 0.8));
+    ui.click("Draw freehand");
+    let before = section(&ui).hop.travel.keys;
+    ui.drag(at(0.15, 0.95), at(0.85, 0.6));
+    let key = ui.rect("Key 2").center();
+    ui.drag(key, key + (at(0.0, 0.0) - at(0.0, 0.3)));
+    let after = section(&ui).hop.travel.keys;
+    for key in [1, 2] {
+        near(after[key].value, before[key].value - 0.3, 0.03);
+    }
+    ui.press(&[Key::Delete]);
+    assert_eq!(section(&ui).hop.travel.keys.len(), 2);
+}
+
+#[test]
+fn a_door_of_its_own_has_no_board_game_in_the_window_or_in_its_curves() {
+    let (mut ui, folder) = (start(), Folder::new());
+    ["New motion", "In a preset of its own", "A door alone"].into_iter().for_each(|label| ui.click(label));
+    assert!(section(&ui).motions.len() == 1 && !ui.has("travel") && ui.has("No problems"));
+    folder.write("door.json", serde_json::to_string(&ui.preset()).unwrap());
+    folder.run(&["export", "door.json", "--to", "unreal", "-o", "out"]).ok();
+    let table = folder.read("out/CT_door_easing.csv");
+    assert!(table.contains("door_rotation") && !table.contains("hop"), "{table}");
 }

@@ -56,7 +56,7 @@ fn a_file_in_the_way_or_an_error_is_shown_and_nothing_is_written() {
     drop(ui);
 
     folder.write("hero.json", changed("aim", &[("/arc_to", json!(0))]).to_string());
-    open(&folder).shows("This cannot be exported: aim.arc_to");
+    open(&folder).shows("This cannot be exported. Aim › Arc to");
 }
 
 #[test]

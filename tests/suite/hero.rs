@@ -94,9 +94,25 @@ fn the_runners_barrel_settles_on_any_target_whichever_way_it_runs() {
 #[test]
 #[ignore = "needs ANIMTUNE_SHARED"]
 fn the_corpus_characters_barrels_settle_too() {
-    for file in ["gltf/mannequin.glb", "gltf/knight.glb"] {
-        aims_with_both_hands(file, &hero(&[&corpus(file)]));
-    }
+    aims_with_both_hands("the mannequin", &hero(&[&corpus("gltf/mannequin.glb")]));
+
+    // The knight's clips that aim are for a crossbow, and it holds a sword, so it points that.
+    let folder = hero(&[&corpus("gltf/knight.glb")]);
+    let preset = folder.json("hero.json");
+    assert!(
+        preset["aim"].is_null() && preset["character"]["aim"]["muzzle"]["joint"] == "handslot.r",
+        "{}",
+        preset["character"]["aim"]
+    );
+    let miss = aims(&folder).0;
+    println!("figure: the knight's sword is within {miss:.3}°");
+    assert!(miss <= 0.5);
+
+    let mut ui = crate::support::ui::Ui::start(&folder, &[&folder.path("hero.json")]);
+    ["Character", "Aiming stage", "Weapon pose"].into_iter().for_each(|label| ui.click(label));
+    ui.enter("2H_Ranged_Aiming");
+    ui.command(eframe::egui::Key::S);
+    aims_with_both_hands("the knight", &folder);
 }
 
 #[test]

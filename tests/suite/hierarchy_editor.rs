@@ -109,3 +109,38 @@ fn a_preset_with_a_cycle_and_crossed_limits_opens_and_can_be_mended() {
     drag_onto(&mut ui, "body", "No parent");
     ui.shows("No problems");
 }
+
+#[test]
+fn rig_all_proposes_the_axes_that_a_clip_moves_or_else_a_turntable_and_a_hinge() {
+    use animtune::preset::Freedom::{Free, Limited, Locked};
+    use serde_json::json;
+    let rigged = |has_a_clip: bool| {
+        let mut gltf = crate::support::gltf::Gltf::new(json!([
+            { "name": "base", "mesh": 0, "children": [1] },
+            { "name": "mount", "mesh": 0, "translation": [0, 1, 0], "children": [2] },
+            { "name": "barrel", "mesh": 0, "translation": [0, 0.5, 1] },
+        ]));
+        let positions = gltf.floats(&[-0.2, 0.0, 0.0, 0.2, 0.0, 0.0, 0.0, 0.2, 1.0], 3);
+        gltf.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }));
+        if has_a_clip {
+            let (sin, cos) = 20_f32.to_radians().sin_cos();
+            let (input, output) =
+                (gltf.floats(&[0.0, 1.0], 1), gltf.floats(&[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, sin, cos], 4));
+            let channel = json!({ "sampler": 0, "target": { "node": 2, "path": "rotation" } });
+            gltf.push(
+                "animations",
+                json!({ "samplers": [{ "input": input, "output": output }], "channels": [channel] }),
+            );
+        }
+        let (mut ui, folder) = (start(), Folder::new());
+        ui.drop_file(&folder.write("gun.gltf", gltf.text()));
+        ui.click("Rig all");
+        section(&ui).parts
+    };
+    let kinds = |part: &animtune::preset::RigidPart| [part.x.kind, part.y.kind, part.z.kind];
+    let still: Vec<_> = rigged(false).iter().map(kinds).collect();
+    assert_eq!(still, [[Locked; 3], [Locked, Free, Locked], [Limited, Locked, Locked]]);
+    let animated = rigged(true);
+    assert_eq!((kinds(&animated[1]), kinds(&animated[2])), ([Locked; 3], [Locked, Locked, Limited]));
+    assert_eq!((animated[2].z.min, animated[2].z.max), (0.0, 40.0));
+}

@@ -302,3 +302,15 @@ fn a_line_that_is_far_from_the_feet_is_not_green_and_is_a_problem_for_check_too(
     Ui::start(&folder, &[&line(0.714)]).shows("in the zone");
     assert!(!folder.run(&["check", "line.json"]).ok().err.contains("feet"));
 }
+
+#[test]
+fn a_paused_gait_set_takes_the_speed_that_it_is_given_whatever_the_line_was_set_to() {
+    let mut ui = Ui::start(&Folder::new(), &[]);
+    ui.click("Live");
+    ui.click("Keep moving");
+    ui.0.run_steps(90);
+    ui.shows("idling");
+    ui.press(&[Key::Space]);
+    ui.click("Gait set");
+    assert!(!ui.has("Keep moving") && !ui.has("idling"), "{:#?}", ui.texts());
+}

@@ -59,6 +59,7 @@ mod released;
 mod retargeting;
 mod rigs;
 mod runner;
+mod shell;
 mod support;
 mod surfer;
 mod takes;

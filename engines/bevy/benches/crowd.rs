@@ -45,7 +45,10 @@ fn crowd(folder: &Path, is_ours: bool) -> App {
     for index in 0..CHARACTERS {
         let place = Transform::from_xyz(2.0 * (index % 32) as f32, 0.0, 2.0 * (index / 32) as f32);
         let (scene, hero) = (scene(&app, "own.glb"), hero(&app));
-        app.world_mut().spawn((scene, place, Walker { metres_per_second })).insert_if(hero, || is_ours);
+        let mut walker = app.world_mut().spawn((scene, place, Walker { metres_per_second }));
+        if is_ours {
+            walker.insert(hero);
+        }
     }
     update_until(&mut app, "the crowd", |world| {
         world.query::<&AnimationPlayer>().iter(world).count() == CHARACTERS

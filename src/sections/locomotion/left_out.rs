@@ -16,7 +16,7 @@ pub enum LeftOut {
         "clip {0:?} is left out, since it goes at the speed of one of the others, faces another way, or stands on other feet"
     )]
     Unlike(String),
-    #[error("other clips have a speed too, and are left out until they are added as gaits, or named with --clip: {}", listed(.0))]
+    #[error("other clips have a speed too, and can be added to the gait set: {}", listed(.0))]
     NotChosen(Vec<String>),
 }
 

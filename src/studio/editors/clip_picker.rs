@@ -86,7 +86,6 @@ impl<'a> ClipList<'a> {
                 let detail = self.detail(ui, clip, &mut may_measure);
                 let item = widgets::list_item(ui, name == chosen, &format!("{}{name}", mark(name)), &detail)
                     .accessible_name(name);
-                ui.ctx().accesskit_node_builder(item.id, |node| node.set_value(detail));
                 if is_new && name == chosen {
                     item.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                 }

@@ -101,6 +101,22 @@ impl Ui {
         self.drag(at, at);
     }
 
+    #[track_caller]
+    pub fn right_click(&mut self, label: &str) {
+        let pos = self.rect(label).center();
+        self.0.hover_at(pos);
+        for pressed in [true, false] {
+            self.0.step();
+            self.0.event(Event::PointerButton {
+                pos,
+                button: PointerButton::Secondary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+        }
+        self.settle();
+    }
+
     /// Clicks the control whose label contains `part`.
     #[track_caller]
     pub fn click_part(&mut self, part: &str) {

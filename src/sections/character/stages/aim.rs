@@ -113,11 +113,14 @@ fn held_prop(asset: &Asset, staging: &Staging) -> Option<Muzzle> {
                 part.mesh.positions.iter().map(|&point| model_from_mesh.transform_point3(point)).collect();
             let Some([butt, tip]) = long_axis(&points, rig.t_pose[wrist].translation.into()) else { continue };
             if butt.distance(tip) > arm_length {
-                let wrist_from_model = rig.t_pose[wrist].inverse();
+                // A clip may turn the joints between the wrist and the prop.
+                let parent = model.skeleton.joints()[part.node].parent.filter(|_| part.node != wrist);
+                let holder = parent.unwrap_or(wrist);
+                let holder_from_model = rig.t_pose[holder].inverse();
                 return Some(Muzzle {
-                    joint: name(wrist).clone(),
-                    offset: wrist_from_model.transform_point3(tip).into(),
-                    direction: wrist_from_model.transform_vector3(tip - butt).try_normalize()?.into(),
+                    joint: name(holder).clone(),
+                    offset: holder_from_model.transform_point3(tip).into(),
+                    direction: holder_from_model.transform_vector3(tip - butt).try_normalize()?.into(),
                     ..Muzzle::default()
                 });
             }
@@ -189,8 +192,8 @@ fn with_held_weapon(mut section: Aim, asset: &Asset, plan: &BodyPlan) -> Option<
     let suits_the_prop = |pose: &ClipPose| {
         let Some(prop) = held_prop(asset, &section.authoring.staging) else { return true };
         let poser = poser_at(asset, &section.authoring.staging, pose);
-        let Some(wrist) = poser.skeleton.find(&prop.joint) else { return true };
-        let along = poser.matrix(wrist).transform_vector3(prop.direction.to_vec3());
+        let Some(holder) = poser.skeleton.find(&prop.joint) else { return true };
+        let along = poser.matrix(holder).transform_vector3(prop.direction.to_vec3());
         along.angle_between(Vec3::Z).to_degrees() < PROP_OFF_AIM
     };
     let poses = clips.into_iter().map(|clip| held_pose(asset, clip)).filter(suits_the_prop);

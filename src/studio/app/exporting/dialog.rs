@@ -9,11 +9,12 @@ use crate::{
         target::Target,
     },
     import::FileError,
-    preset::{Preset, PresetError, Section, record::Choice},
+    preset::{Preset, PresetError, Problem, Section, record::Choice},
     studio::{
         actions::Purpose,
         app::{App, Dialog},
         job::Job,
+        places::Outline,
         theme::Palette,
         widgets::{self, tab_name},
     },
@@ -56,7 +57,7 @@ impl App {
     }
 
     pub(in crate::studio::app) fn show_export(&mut self, ui: &mut Ui) -> Option<Dialog> {
-        ui.set_width(560.0);
+        ui.set_width(660.0);
         ui.heading("Export");
         let targets: Vec<_> =
             Target::ALL.iter().map(|&(target, _, tooltip)| (target, target_name(target), tooltip)).collect();
@@ -72,7 +73,7 @@ impl App {
         widgets::card(ui).show(ui, |ui| {
             ui.set_min_size(egui::vec2(ui.available_width(), 236.0));
             match listing {
-                Some(listing) => show_listing(ui, listing),
+                Some(listing) => show_listing(ui, listing, &self.document.preset),
                 None => is_cancelled = ui.horizontal(|ui| Job::show(planning, ui)).inner,
             }
         });
@@ -138,15 +139,18 @@ impl Choices {
     }
 }
 
-fn show_listing(ui: &mut Ui, listing: &Result<Listing, Failure>) {
+fn show_listing(ui: &mut Ui, listing: &Result<Listing, Failure>, preset: &Preset) {
     let palette = Palette::of(ui);
     let Listing { plan, fates, remarks } = match listing {
         Ok(listing) => listing,
-        Err(cause) => {
-            let is_in_section = matches!(cause, Failure::Plan(ExportError::Preset(PresetError::Invalid(_))));
-            let mend = if is_in_section { " Mend that, or untick its section." } else { "" };
-            return widgets::note(ui, Some(palette.error), format!("⛔ This cannot be exported: {cause}.{mend}"));
+        Err(Failure::Plan(ExportError::Preset(PresetError::Invalid(problems)))) => {
+            let outline = Outline::of(preset);
+            let named = |problem: &Problem| format!("{}: {}", outline.place(&problem.path), problem.message);
+            let causes = problems.iter().map(named).collect::<Vec<_>>().join("; ");
+            let text = format!("⛔ This cannot be exported. {causes}. Mend that, or untick its section.");
+            return widgets::note(ui, Some(palette.error), text);
         }
+        Err(cause) => return widgets::note(ui, Some(palette.error), format!("⛔ This cannot be exported: {cause}.")),
     };
     egui::ScrollArea::vertical().max_height(236.0).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -87,7 +87,9 @@ impl HierarchyEditor {
                     let new: Vec<usize> = (first_new..section.parts.len()).collect();
                     proposal::propose(section, model, &new);
                 }
-                self.select(section, nodes.first().and_then(|&node| own_part(section, node)));
+                let moving =
+                    (first_new..section.parts.len()).find(|&part| section.parts[part].moving_axes().next().is_some());
+                self.select(section, moving.or(nodes.first().and_then(|&node| own_part(section, node))));
                 (self.tool, self.shows_nodes) = (Tool::Part, !all);
             }
         });

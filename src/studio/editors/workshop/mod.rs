@@ -23,7 +23,6 @@ use crate::{
         locomotion::{edits, gaits},
     },
     studio::{
-        actions::{Action, Purpose},
         job::{Job, Latest},
         theme::Palette,
         timeline::AnyDeck,
@@ -126,7 +125,7 @@ impl Workshop {
         }
     }
 
-    fn file_list(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, bench: &Bench) {
+    fn file_list(&mut self, ui: &mut Ui, bench: &Bench) {
         let asset = bench.asset();
         for file in &asset.attached {
             let path = &file.corrections.file;
@@ -144,10 +143,6 @@ impl Workshop {
                     self.pick(asset.model.clips[file.clips.start].name());
                 }
             }
-        }
-        if widgets::button(ui, "Add clips…", "From any glTF, FBX or BVH file. They are retargeted where they need it.")
-        {
-            shell.actions.push(Action::Pick(Purpose::Clips));
         }
     }
 
@@ -229,10 +224,7 @@ impl Editor for Workshop {
         }
         let Some(bench) = Bench::of(shell, self.section) else { return };
         widgets::group(ui, "Files of clips", true, false, |ui| {
-            egui::ScrollArea::vertical()
-                .id_salt("files")
-                .max_height(150.0)
-                .show(ui, |ui| self.file_list(ui, shell, &bench));
+            egui::ScrollArea::vertical().id_salt("files").max_height(150.0).show(ui, |ui| self.file_list(ui, &bench));
         });
         self.clip_list(ui, &bench);
     }
