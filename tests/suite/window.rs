@@ -365,3 +365,14 @@ fn a_character_is_opened_driven_with_the_keys_and_exported_with_its_body() {
     screen.text("Exported");
     assert_eq!(folder.run(&["check", "game/mannequin.json"]).ok().err, "");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn x11_is_preferred_where_wayland_is_offered_too() {
+    let (display, folder) = (Display::start(), Folder::new());
+    // Nothing listens there, so a window that chose Wayland could not open.
+    let mut command = folder.command();
+    command.env("DISPLAY", &display.name).env("WAYLAND_DISPLAY", folder.path("wayland-0"));
+    assert!(command.args(["--screenshot", "out.png"]).status().unwrap().success());
+    assert!(folder.path("out.png").is_file());
+}

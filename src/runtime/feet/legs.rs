@@ -7,7 +7,11 @@ use super::{
     rig::{LegMoves, LegRig},
 };
 use crate::{
-    math::{plan::wrapped, remaining, smoothstep, spring::Spring},
+    math::{
+        plan::{about, wrapped},
+        remaining, smoothstep,
+        spring::Spring,
+    },
     preset::Character,
     runtime::{Body, gait::GaitPlayer, pose::Pose},
 };
@@ -172,7 +176,7 @@ impl Legs {
         let wanted = wrapped(goal.yaw - carriage.yaw - carriage.leg_turn);
         let yaw = wanted / (1.0 + (wanted / MOST_FOOT_TURN).powi(4)).sqrt().sqrt();
         let yaw = yaw * smoothstep((PI - wanted.abs()) / BACKWARD_FOOT);
-        let mut turn = Quat::from_rotation_y(yaw);
+        let mut turn = about(Vec3::Y, yaw);
         if goal.normal.x != 0.0 || goal.normal.z != 0.0 {
             let normal = Vec3A::from(character_from_world * goal.normal.normalize_or(Vec3::Y));
             let share = (self.most_tilt / normal.y.min(1.0).acos()).min(1.0);

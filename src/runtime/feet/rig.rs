@@ -191,7 +191,8 @@ impl LegRig {
 
     /// Changes the pose that `matrices` were read from, so that each piece of each leg makes its move.
     pub fn write(&self, moves: &[LegMoves], matrices: &[Affine3A], pose: &mut Pose) {
-        let move_of = |bone: Option<Bone>| bone.map_or(Move::default(), |bone| moves[bone.leg][bone.piece as usize]);
+        let still = Move::default();
+        let move_of = |bone: Option<Bone>| bone.map_or(&still, |bone| &moves[bone.leg][bone.piece as usize]);
         for (index, own) in self.joints.iter().enumerate() {
             let parents_bone = own.parent.and_then(|parent| self.joints[parent].bone);
             if own.bone == parents_bone {

@@ -167,9 +167,8 @@ impl Pose {
 
     /// Becomes `other`, which is of the same skeleton, without allocating.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        for (local, other) in self.locals.iter_mut().zip(&other.locals) {
-            *local = *other;
-        }
+        let count = self.locals.len().min(other.locals.len());
+        self.locals[..count].copy_from_slice(&other.locals[..count]);
     }
 
     /// Moves the whole model by a rigid motion in its own space, which `roots` take up.

@@ -68,7 +68,12 @@ pub(super) struct Packed {
 impl Packed {
     /// The span that a time is in, and how far through it. The time is clamped to the clip.
     pub fn locate(&self, time: f32) -> (usize, Vec4) {
-        let span = self.spans.partition_point(|span| span.0 <= time).saturating_sub(1);
+        // Most clips are keyed at an even rate, and then the first span's length gives the answer.
+        let guess = (time * self.spans[0].1) as usize;
+        let span = match self.spans.get(guess..).unwrap_or_default() {
+            [own, next, ..] if own.0 <= time && time < next.0 => guess,
+            _ => self.spans.partition_point(|span| span.0 <= time).saturating_sub(1),
+        };
         let (start, per_second) = self.spans[span];
         let share = (time - start) * per_second;
         (span, Vec4::splat(if share > 0.0 { share } else { 0.0 }))

@@ -1,6 +1,9 @@
 //! The few joints that an aim turns, with their matrices in the character's space.
 
-use crate::runtime::pose::{Pose, Skeleton, TwoBoneChain, unit_rotation};
+use crate::{
+    math::plan::about,
+    runtime::pose::{Pose, Skeleton, TwoBoneChain, unit_rotation},
+};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 /// An arm is straightened no further than this share of its length.
@@ -144,7 +147,7 @@ impl Joints {
         let Some(&last) = joints.last() else { return };
         self.read(last, pose);
         let share = (joints.len() as f32).recip();
-        let (round, up) = (Quat::from_rotation_y(yaw * share), Quat::from_axis_angle(right, pitch * share));
+        let (round, up) = (about(Vec3::Y, yaw * share), about(right, pitch * share));
         // Each joint goes round the upright, which those before it have pitched.
         let mut step = round * up;
         for &joint in joints {

@@ -4,7 +4,7 @@
 
 use super::joints::{Joints, arc};
 use crate::{
-    math::plan::wrapped,
+    math::plan::{about, sin_cos, wrapped},
     preset::CharacterAim,
     runtime::pose::{Pose, TwoBoneChain, unit_rotation},
 };
@@ -66,16 +66,16 @@ impl Angles {
 
     /// The turn that takes this direction round by `yaw` and up by `pitch`, with no roll.
     fn turned_by(self, yaw: f32, pitch: f32) -> Quat {
-        Quat::from_rotation_y(yaw) * Quat::from_axis_angle(self.right(), pitch)
+        about(Vec3::Y, yaw) * about(self.right(), pitch)
     }
 
     fn right(self) -> Vec3 {
-        let (sin, cos) = self.yaw.sin_cos();
+        let (sin, cos) = sin_cos(self.yaw);
         Vec3::new(-cos, 0.0, sin)
     }
 
     pub fn direction(self) -> Vec3 {
-        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
+        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (sin_cos(self.yaw), sin_cos(self.pitch));
         Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)
     }
 }

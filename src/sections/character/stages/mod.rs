@@ -76,7 +76,7 @@ pub fn clips(preset: &Preset) -> Vec<String> {
     clips
 }
 
-/// What the stages have, in words: `it aims, leans and jumps; actions: attack, shoot; sets: crouch`.
+/// What the stages have, in words: `it aims, leans, jumps; its actions are attack, shoot; its other sets are crouch`.
 pub fn summary(preset: &Preset) -> String {
     let Some(character) = &preset.character else { return String::new() };
     let is_armed = preset.played_aim().is_some() || !character.aim.muzzle.joint.is_empty();

@@ -223,9 +223,14 @@ impl Editor for Workshop {
             model_panel::show(ui, shell.models, shell.actions, &reference, staging);
         }
         let Some(bench) = Bench::of(shell, self.section) else { return };
-        widgets::group(ui, "Files of clips", true, false, |ui| {
-            egui::ScrollArea::vertical().id_salt("files").max_height(150.0).show(ui, |ui| self.file_list(ui, &bench));
-        });
+        if !bench.asset().attached.is_empty() {
+            widgets::group(ui, "Files of clips", true, false, |ui| {
+                egui::ScrollArea::vertical()
+                    .id_salt("files")
+                    .max_height(150.0)
+                    .show(ui, |ui| self.file_list(ui, &bench));
+            });
+        }
         self.clip_list(ui, &bench);
     }
 
