@@ -252,7 +252,18 @@ fn a_current_is_drawn_moved_ridden_undone_and_saved() {
 fn a_model_is_rigged_from_its_nodes_aimed_undone_and_saved() {
     let (display, folder, model) = (Display::start(), Folder::new(), shared("corpus/gltf/box_animated.glb"));
     let screen = Screen::open(&display, &folder, &["--section", "hierarchy", model.to_str().unwrap()]);
-    for label in ["Rig all", "Y free", "node_2", "X free", "Muzzle", "Put the muzzle on the picked part", "Pivot"] {
+    // Its clip slides the outer node, so that is proposed, and is changed to a turntable here.
+    for label in [
+        "Rig all",
+        "Moves by",
+        "rotation",
+        "Y free",
+        "node_2",
+        "X free",
+        "Muzzle",
+        "Put the muzzle on the picked part",
+        "Pivot",
+    ] {
         screen.click(label);
     }
     screen.point("Pivot handle Y", [0.5; 2]);

@@ -228,9 +228,15 @@ impl Actions {
 
     /// From 0 to 1: how much of a joint no action has taken over.
     pub fn free_share(&self, joint: usize) -> f32 {
-        let overriding =
-            self.shown().filter(|(_, action, _)| action.layer.reference.is_none() && action.clip.is_some());
-        overriding.map(|(_, action, weight)| 1.0 - weight * action.layer.mask.weight(joint)).product()
+        let mut free = 1.0;
+        for voice in &self.voices {
+            let Some(action) = voice.action.map(|action| &self.list[action]) else { continue };
+            let in_mask = action.layer.mask.weight(joint);
+            if in_mask > 0.0 && action.layer.reference.is_none() && action.clip.is_some() {
+                free *= 1.0 - self.weight * voice.weight(action) * in_mask;
+            }
+        }
+        free
     }
 
     /// Lays the actions of one mode over `pose`. `layered` is scratch.

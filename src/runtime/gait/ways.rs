@@ -124,7 +124,8 @@ impl Ways {
 
     /// Sets each cycle's share, and gives the direction that those go together.
     pub fn choose(&mut self, cycles: &[Cycle], wanted: Wanted, shares: &mut [f32]) -> f32 {
-        let [(left, to_left), (right, to_right)] = [1.0, -1.0].map(|side| self.nearest(wanted, side));
+        let (left, to_left) = self.nearest(wanted, 1.0);
+        let (right, to_right) = self.nearest(wanted, -1.0);
         let gap = to_left + to_right;
         let left_weight = if left == right {
             1.0

@@ -47,17 +47,19 @@ const TERMS: usize = 6;
 struct Slerp([[Vec4; TERMS + 1]; 2]);
 
 impl Slerp {
+    #[inline]
     fn new(share: f32) -> Self {
-        Self([1.0 - share, share].map(|t| {
-            let mut series = [t; TERMS + 1];
+        let mut both = [[Vec4::splat(1.0 - share); TERMS + 1], [Vec4::splat(share); TERMS + 1]];
+        for series in &mut both {
+            let t = series[0];
             for term in 1..=TERMS {
                 let i = term as f32;
                 series[term] = series[term - 1] * ((t * t - i * i) * (1.0 / (i * (2.0 * i + 1.0))));
             }
             // The last term stands in for all those after it too.
             series[TERMS] *= 1.8;
-            series.map(Vec4::splat)
-        }))
+        }
+        Self(both)
     }
 
     #[inline(always)]

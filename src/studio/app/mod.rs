@@ -150,7 +150,7 @@ impl App {
             checked: None,
             recent: Recent::load(startup.state_folder.as_deref()),
             state_folder: startup.state_folder.clone(),
-            welcome_tab: startup.files.is_empty().then(|| startup.section.unwrap_or_default()),
+            welcome_tab: (startup.files.is_empty() && startup.section.is_none()).then(Section::default),
             shows_plot: true,
             step_names: history::StepNames::default(),
             autosave: Autosave::new(startup.state_folder.as_deref()),

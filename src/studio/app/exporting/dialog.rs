@@ -57,7 +57,7 @@ impl App {
     }
 
     pub(in crate::studio::app) fn show_export(&mut self, ui: &mut Ui) -> Option<Dialog> {
-        ui.set_width(660.0);
+        ui.set_width(720.0);
         ui.heading("Export");
         let targets: Vec<_> =
             Target::ALL.iter().map(|&(target, _, tooltip)| (target, target_name(target), tooltip)).collect();
