@@ -58,6 +58,7 @@ pub fn problems(section: &Air, level: Option<&Level>) -> Vec<Problem> {
 }
 
 /// The parts of a path that are inside the level, each from where it goes in to where it comes out.
+#[cfg(feature = "studio")]
 pub(crate) fn buried_spans(path: &[Node], level: &Level) -> Vec<Vec<Vec3>> {
     /// In metres, and in all.
     const STEP: f32 = 0.1;

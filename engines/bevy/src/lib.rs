@@ -91,7 +91,7 @@ impl Plugin for AnimtunePlugin {
             .add_observer(binding::unbind)
             .configure_sets(PostUpdate, AnimtuneSystems.after(AnimationSystems).before(TransformSystems::Propagate))
             .add_systems(FixedFirst, stepping::before_tick)
-.add_systems(FixedLast, stepping::after_tick);
+            .add_systems(FixedLast, stepping::after_tick);
         (self.add_stepping)(app);
     }
 }

@@ -8,7 +8,10 @@ use crate::{
 };
 use animtune::{
     glam,
-    runtime::{AnimatorInput, Surface, Terrain, scene::{FollowerInput, MotionTracker}},
+    runtime::{
+        AnimatorInput, Surface, Terrain,
+        scene::{FollowerInput, MotionTracker},
+    },
 };
 use bevy::{
     ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},

@@ -281,7 +281,8 @@ fn each_mistake_is_logged_once_with_its_cause() {
     let folder = exported(RUNNER.as_ref());
     let mut app = app(folder.path(), AnimtunePlugin::default(), 60.0);
     let entity = spawn_hero(&mut app);
-    let changes: [(fn(&mut Character), &str); 4] = [
+    type Change = fn(&mut Character);
+    let changes: [(Change, &str); 4] = [
         (|character| character.play("dance"), "hero.json has no action \"dance\"; it has [\""),
         (|character| character.axes.extend([("wings".to_owned(), 1.0)]), "no axis \"wings\""),
         (|character| character.gait_set = Some("swim".to_owned()), "no set of gaits \"swim\""),
