@@ -63,14 +63,8 @@ pub(super) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
 }
 
 fn pick_section(args: &Args, preset: &Preset) -> Result<Section, Failure> {
-    match (args.section, preset.present_sections().as_slice()) {
-        (Some(section), _) | (None, &[section]) => Ok(section),
-        // A character plays the sections that it is written with.
-        (None, present)
-            if preset.character.is_some() && preset.only(&[Section::Character]).present_sections() == present =>
-        {
-            Ok(Section::Character)
-        }
+    match (args.section.or_else(|| preset.main_section()), preset.present_sections().as_slice()) {
+        (Some(section), _) => Ok(section),
         (None, []) => Err(FileError::new(&args.preset, "the preset has no section to play").into()),
         (None, several) => {
             let names = several.iter().map(Section::to_string).collect::<Vec<_>>().join(", ");

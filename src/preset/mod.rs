@@ -180,6 +180,17 @@ impl Preset {
         self.blendspace.as_ref().filter(|_| self.character.as_ref().is_some_and(|character| character.plays_blendspace))
     }
 
+    /// The section that the whole preset is for: its only one, or a character that plays all the others.
+    #[cfg(feature = "tools")]
+    pub(crate) fn main_section(&self) -> Option<Section> {
+        let mut sections = self.present_sections();
+        sections.retain(|&section| !self.is_played_by_character(section));
+        match sections[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
     /// Whether the character section plays this other one.
     #[cfg(feature = "tools")]
     pub(crate) fn is_played_by_character(&self, section: Section) -> bool {

@@ -29,6 +29,14 @@ fn the_welcome_offers_recent_files_and_goes_once_there_is_work() {
 }
 
 #[test]
+fn a_characters_preset_opens_on_its_own_tab_and_not_on_one_that_it_plays() {
+    let folder = Folder::new();
+    let shows_stages = |name: &str| Ui::start(&folder, &[&in_repository(name)]).has("Fill in the stages");
+    assert!(shows_stages("presets/character.json"));
+    assert!(!shows_stages("presets/locomotion.json"));
+}
+
+#[test]
 fn a_healthy_model_shows_no_error_in_any_tab_and_its_clips_can_be_attached_at_once() {
     let folder = Folder::new();
     let model = own_runner(&folder);

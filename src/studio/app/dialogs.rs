@@ -84,7 +84,7 @@ impl App {
                     Some("Recover") => {
                         // The files that were asked for at the start would only replace it again.
                         self.requests.clear();
-                        self.section = document.preset.present_sections().first().copied().unwrap_or(self.section);
+                        self.choose_tab_for(&document.preset);
                         self.autosave.adopt(slot);
                         self.install(*document);
                     }

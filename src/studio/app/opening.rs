@@ -22,7 +22,7 @@ use crate::{
 use std::path::{Path, PathBuf};
 
 pub(super) enum Request {
-    /// A file of any kind. A preset that lacks the shown section brings up one that it has, unless `keep_section`.
+    /// A file of any kind. A preset brings up its own tab, unless `keep_section`.
     Any {
         path: PathBuf,
         keep_section: bool,
@@ -136,6 +136,16 @@ impl App {
         }
     }
 
+    /// Goes to the tab that a preset is for. If it is for several, the one that is shown stays where it is among them.
+    pub(super) fn choose_tab_for(&mut self, preset: &Preset) {
+        let present = preset.present_sections();
+        if let Some(main) = preset.main_section() {
+            self.section = main;
+        } else if !present.contains(&self.section) {
+            self.section = present.first().copied().unwrap_or(self.section);
+        }
+    }
+
     fn take_in(&mut self, opened: Opened) {
         match opened {
             Opened::Failed(cause) => self.notices.error(cause),
@@ -144,9 +154,8 @@ impl App {
                 if let Some(warning) = warning {
                     self.notices.warn(warning);
                 }
-                let present = document.preset.present_sections();
-                if !keep_section && !present.contains(&self.section) {
-                    self.section = present.first().copied().unwrap_or(self.section);
+                if !keep_section {
+                    self.choose_tab_for(&document.preset);
                 }
                 self.shows_workshop = false;
                 self.carry_out(Action::Replace(document));
