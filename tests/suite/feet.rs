@@ -140,6 +140,54 @@ fn steady(speed: f32, direction: f32) -> [Key; 2] {
     [0.0, 6.0].map(|seconds| Key { seconds, speed, yaw: 0.0, direction })
 }
 
+/// In seconds: the longest time for which no toe is near the ground.
+fn longest_flight(hero: &Hero, frames: &[Frame], fps: f32) -> f32 {
+    let standing = &hero.play(&steady(0.0, 0.0), Kind::Free, 1.0, 1.0)[0];
+    let is_up = |frame: &Frame| (0..2).all(|leg| hero.toe(frame, leg).y > hero.toe(standing, leg).y + 0.015);
+    frames.split(|frame| !is_up(frame)).map(<[Frame]>::len).max().unwrap() as f32 / fps
+}
+
+/// A player's keys reverse a character, and then stop it, at 20 m/s².
+fn finds_its_feet_after_sudden_changes(name: &str, hero: &Hero) {
+    const QUICK_STEP_SECONDS: f32 = 0.25;
+    for (speed, direction) in [(0.7, 0.0), (1.4, 0.0), (2.5, 45.0), (4.5, -90.0)] {
+        let usual = longest_flight(hero, &hero.play(&steady(speed, direction), Kind::Free, 60.0, 1.0), 60.0);
+        let (mut longest, mut mean_cm) = (0.0_f32, 0.0_f32);
+        for moment in 0..8_u8 {
+            let turns = 1.5 + 0.13 * f32::from(moment);
+            let (stops, braking) = (turns + 2.0, speed / 20.0);
+            let speeds = [speed, speed, -speed, -speed, 0.0, 0.0];
+            let times = [0.0, turns, turns + 2.0 * braking, stops, stops + braking, stops + 1.5];
+            let keys = std::array::from_fn::<_, 6, _>(|key| Key {
+                seconds: times[key],
+                speed: speeds[key],
+                yaw: 0.0,
+                direction,
+            });
+            let frames = hero.play(&keys, Kind::Free, 60.0, 1.0);
+            longest = longest.max(longest_flight(hero, &frames, 60.0));
+            mean_cm += hero.slides(&frames, Kind::Free, 60.0).mean_cm() / 8.0;
+        }
+        println!(
+            "figure: {name} at {speed} m/s flies for {longest:.2} s, and usually {usual:.2}; it slides {mean_cm:.2} cm"
+        );
+        assert!(longest <= usual + QUICK_STEP_SECONDS, "{speed}");
+    }
+}
+
+#[test]
+fn a_sudden_reversal_or_stop_does_not_leave_the_runner_hanging_in_the_air() {
+    finds_its_feet_after_sudden_changes("the runner", &exported(&[RUNNER]));
+}
+
+#[test]
+#[ignore = "needs ANIMTUNE_SHARED"]
+fn a_sudden_reversal_or_stop_does_not_leave_a_corpus_character_hanging_in_the_air() {
+    for file in ["gltf/mannequin.glb", "gltf/knight.glb"] {
+        finds_its_feet_after_sudden_changes(file, &from_corpus(&[file]));
+    }
+}
+
 fn weight_of(animator: &Animator, clip: &str) -> f32 {
     animator.locomotion().weights[animator.clips().iter().position(|name| name == clip).unwrap()]
 }

@@ -2,6 +2,7 @@
 //!
 //! `planner` chooses the goals where the steps are known beforehand, and `pins` where there is only a pose to go by.
 
+mod flight;
 mod goal;
 mod legs;
 mod motion;

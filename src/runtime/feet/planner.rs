@@ -4,6 +4,7 @@
 //! goes on for as long as a foot is out of its place, which is what ends a stop and makes a turn on the spot.
 
 use super::{
+    flight::Flight,
     goal::{FootGoal, FootState},
     motion::Motion,
     swing::{Footing, Landing, Swing, Swinger},
@@ -89,6 +90,7 @@ pub(crate) struct Planner {
     is_resting: bool,
     /// Feet lift and land at every tick. The gait and the landings, which cost far more, are planned at every other.
     plans_now: bool,
+    flight: Flight,
     pub states: Vec<FootState>,
 }
 
@@ -152,6 +154,7 @@ impl Planner {
             step_threshold,
             is_resting: true,
             plans_now: false,
+            flight: Flight::default(),
         }
     }
 
@@ -159,6 +162,7 @@ impl Planner {
     pub fn resume(&mut self, old: &Self) {
         self.is_resting = old.is_resting;
         self.plans_now = old.plans_now;
+        self.flight = old.flight;
         self.states.clone_from(&old.states);
         for (foot, old) in self.feet.iter_mut().zip(&old.feet) {
             *foot = Foot { leg_length: foot.leg_length, partner: foot.partner, ..*old };
@@ -170,6 +174,7 @@ impl Planner {
         let now = scene.motion.now;
         gait.aim_for(Demand { least_rate: 0.0, hurry: 1.0, ..self.demand(gait, scene) });
         gait.snap();
+        self.flight.end();
         self.is_resting = gait.cycles_per_second() == 0.0;
         for leg in 0..self.feet.len() {
             let foot = &mut self.feet[leg];
@@ -207,11 +212,26 @@ impl Planner {
                 Doing::Swinging(mut swing) => {
                     let mut landing = self.landing(leg, swing.share, Some(swing.seconds_left()), gait, scene);
                     landing.pace *= self.catching_up(leg, &swing, gait, scene);
+                    if self.is_first_to_land(&swing) {
+                        let cues = self.feet.iter().map(|foot| foot.cue);
+                        landing.pace = landing.pace.max(self.flight.least_pace(swing.share, cues, gait));
+                    }
                     swing.replan(landing, self.swinger(leg, gait, scene));
                     self.feet[leg].doing = Doing::Swinging(swing);
                 }
             }
         }
+        if scene.is_airborne {
+            self.flight.end();
+        }
+    }
+
+    /// Whether no foot stands, and none will land before this swing does.
+    fn is_first_to_land(&self, swing: &Swing) -> bool {
+        self.feet.iter().all(|foot| match &foot.doing {
+            Doing::Standing { .. } => false,
+            Doing::Swinging(other) => other.share <= swing.share,
+        })
     }
 
     fn plan_gait(&mut self, gait: &mut GaitPlayer, scene: Scene<'_>) {
@@ -225,6 +245,7 @@ impl Planner {
     }
 
     pub fn advance(&mut self, seconds: f32) {
+        self.flight.advance(seconds);
         for foot in &mut self.feet {
             match &mut foot.doing {
                 Doing::Standing { hover, .. } if *hover > 1e-5 => *hover *= remaining(HOVER_HALF_LIFE, seconds),
@@ -357,6 +378,8 @@ impl Planner {
         };
         if wants_to_lift {
             self.lift(leg, 0.0, gait, scene);
+        } else {
+            self.flight.end();
         }
     }
 
