@@ -160,9 +160,9 @@ record! {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         grid: Vec<GridPose> = Vec::new(),
         /// Past this far to the side, a standing body steps round.
-        most_yaw: f64 = 75.0 => MOST_YAW("Steps round at", Degrees, 0.0, 180.0),
+        most_yaw: f64 = 75.0 => MOST_YAW("Body turns past", Degrees, 0.0, 180.0),
         /// The same while it moves, when its legs may be turned the other way.
-        most_moving_yaw: f64 = 35.0 => MOST_MOVING_YAW("Moving, at", Degrees, 0.0, 180.0),
+        most_moving_yaw: f64 = 35.0 => MOST_MOVING_YAW("While moving, past", Degrees, 0.0, 180.0),
         /// The furthest that the spine twists. The arms and the neck take what is left.
         most_twist: f64 = 80.0 => MOST_TWIST("Most twist", Degrees, 0.0, 180.0),
         /// The furthest that the spine bends up or down.

@@ -47,7 +47,7 @@ impl CharacterEditor {
                     aim::pointed_muzzle(&staged.asset, &staged.staging).filter(|_| is_armed).unwrap_or_default();
                 aim::find_joints(own, None, &staged.asset);
             }
-            offer_tab(ui, "An aim section gives it a sweep of poses.", Section::Aim, actions);
+            offer_tab(ui, "For a clip that aims up and down:", Section::Aim, actions);
         }
         widgets::settings(
             ui,

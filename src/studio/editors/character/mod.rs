@@ -257,7 +257,7 @@ impl Editor for CharacterEditor {
             ("Enter", "shoot"),
             ("J", "jump"),
             ("R", "act"),
-            ("C", "set"),
+            ("C", "change gaits"),
         ]
     }
 }

@@ -21,7 +21,12 @@ impl CharacterEditor {
             ui.push_id(index, |ui| {
                 ui.horizontal(|ui| {
                     let mut is_on = self.driver.set.as_ref() == Some(&set.name);
-                    if widgets::switch(ui, &format!("Move by {}", set.name), "C goes through the sets", &mut is_on) {
+                    if widgets::switch(
+                        ui,
+                        &format!("Use the {} gaits", set.name),
+                        "C goes through the sets",
+                        &mut is_on,
+                    ) {
                         self.driver.set = is_on.then(|| set.name.clone());
                         self.take_over();
                     }
