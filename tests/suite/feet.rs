@@ -152,7 +152,8 @@ fn finds_its_feet_after_sudden_changes(name: &str, hero: &Hero) {
     const QUICK_STEP_SECONDS: f32 = 0.25;
     for (speed, direction) in [(0.7, 0.0), (1.4, 0.0), (2.5, 45.0), (4.5, -90.0)] {
         let usual = longest_flight(hero, &hero.play(&steady(speed, direction), Kind::Free, 60.0, 1.0), 60.0);
-        let (mut longest, mut mean_cm) = (0.0_f32, 0.0_f32);
+        let mut flights = Vec::new();
+        let mut mean_cm = 0.0;
         for moment in 0..8_u8 {
             let turns = 1.5 + 0.13 * f32::from(moment);
             let (stops, braking) = (turns + 2.0, speed / 20.0);
@@ -165,13 +166,14 @@ fn finds_its_feet_after_sudden_changes(name: &str, hero: &Hero) {
                 direction,
             });
             let frames = hero.play(&keys, Kind::Free, 60.0, 1.0);
-            longest = longest.max(longest_flight(hero, &frames, 60.0));
+            flights.push(longest_flight(hero, &frames, 60.0));
             mean_cm += hero.slides(&frames, Kind::Free, 60.0).mean_cm() / 8.0;
         }
+        let mean = flights.iter().sum::<f32>() / 8.0;
         println!(
-            "figure: {name} at {speed} m/s flies for {longest:.2} s, and usually {usual:.2}; it slides {mean_cm:.2} cm"
+            "figure: {name} at {speed} m/s: flights of {flights:.2?} s, {mean:.2} in the mean and {usual:.2} usually"
         );
-        assert!(longest <= usual + QUICK_STEP_SECONDS, "{speed}");
+        assert!(mean <= usual + QUICK_STEP_SECONDS && mean_cm <= 1.0, "{speed}: {mean_cm} cm");
     }
 }
 

@@ -6,7 +6,7 @@
 use crate::runtime::gait::{GaitPlayer, StepCue};
 
 /// In seconds: a flight may last this much longer than the gait's own.
-const SPARE_SECONDS: f32 = 0.1;
+const SPARE_SECONDS: f32 = 0.2;
 /// In seconds: a whole swing is hurried to no less than this, which is a stumbling person's step.
 const QUICKEST_SWING: f32 = 0.2;
 

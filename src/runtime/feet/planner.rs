@@ -19,7 +19,7 @@ use crate::{
         terrain::{Probe, Surface},
     },
 };
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 // These are shares of the leg's length.
 
@@ -57,6 +57,8 @@ const HEAD_START: f32 = 0.15;
 const HIDDEN_WEIGHT: f32 = 0.05;
 /// In seconds: a character that will have stopped by then finishes its steps at the clips' own rate.
 const STOPPING_SECONDS: f32 = 0.3;
+/// In metres a second squared: a person seldom changes velocity faster than this, but a game often does.
+const SUDDEN: f32 = 8.0;
 /// In seconds: a foot that finds its ground lower than it thought comes down to it this fast.
 const HOVER_HALF_LIFE: f32 = 0.03;
 
@@ -212,6 +214,7 @@ impl Planner {
                 Doing::Swinging(mut swing) => {
                     let mut landing = self.landing(leg, swing.share, Some(swing.seconds_left()), gait, scene);
                     landing.pace *= self.catching_up(leg, &swing, gait, scene);
+                    swing.is_stranded |= self.is_stranded(leg, &swing, gait, scene);
                     if self.is_first_to_land(&swing) {
                         let cues = self.feet.iter().map(|foot| foot.cue);
                         landing.pace = landing.pace.max(self.flight.least_pace(swing.share, cues, gait));
@@ -224,6 +227,19 @@ impl Planner {
         if scene.is_airborne {
             self.flight.end();
         }
+    }
+
+    /// Whether a sudden change of velocity has a swing heading for a place that its leg will not reach.
+    fn is_stranded(&self, leg: usize, swing: &Swing, gait: &GaitPlayer, scene: Scene<'_>) -> bool {
+        if scene.motion.acceleration.length() < SUDDEN {
+            return false;
+        }
+        let (foot, lands_in) = (&self.feet[leg], swing.seconds_left());
+        // A body that has stopped stands tall, so its legs reach less far.
+        let walking = gait.walking_share(scene.motion.ahead(lands_in).speed);
+        let reach = (LEAST_REACH * foot.leg_length).lerp(OVERREACH * foot.reach(gait), walking);
+        let end = swing.end();
+        end.ground.point.xz().distance(self.spot(leg, lands_in, gait, scene).place) > reach + end.leeway
     }
 
     /// Whether no foot stands, and none will land before this swing does.
@@ -372,7 +388,7 @@ impl Planner {
         } else {
             let spot = self.spot(leg, 0.0, gait, scene);
             let behind = spot.place - footing.ground.point.xz();
-            let is_leaving = behind.dot(scene.motion.now.velocity) > 0.0 || behind.length() > foot.leg_length;
+            let is_leaving = behind.dot(scene.motion.now.velocity) >= 0.0 || behind.length() > foot.leg_length;
             (is_leaving && behind.length() > OVERREACH * foot.reach(gait))
                 || wrapped(spot.yaw - footing.yaw).abs() > OVERTURN
         };

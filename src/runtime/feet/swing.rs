@@ -34,6 +34,8 @@ const SET_PACE_FROM: f32 = 0.8;
 const STEERING: f32 = 3.0;
 /// A landing that has moved counts this many times over, so that a sudden sprint does not leave the foot behind.
 const OFF_PLAN_STEERING: f32 = 3.0;
+/// In metres a second squared: a toe that would land out of reach may be steered this hard. More looks like a jump.
+const STRANDED_STEERING: f32 = 300.0;
 /// In seconds: how fast the pace, the foot's turn and the heights follow a new plan.
 const PACE_HALF_LIFE: f32 = 0.028;
 const REPLAN_HALF_LIFE: f32 = 0.04;
@@ -78,6 +80,8 @@ pub(super) struct Swing {
     detour_velocity: Vec2,
     aim: Vec2,
     leeway: f32,
+    /// Whether a sudden change of velocity has put its landing out of reach.
+    pub is_stranded: bool,
     /// Through the swing's time, from 0 to 1.
     pub share: f32,
     pace: Spring<f32>,
@@ -102,6 +106,7 @@ impl Swing {
             detour_velocity: Vec2::ZERO,
             aim: landing.place,
             leeway: 0.0,
+            is_stranded: false,
             share: 0.0,
             pace: Spring::at(landing.pace),
             wanted_pace: landing.pace,
@@ -137,7 +142,8 @@ impl Swing {
     fn steering(&self, leg_length: f32) -> f32 {
         let from = self.from.ground.point.xz();
         let stride = self.to.distance(from).max(1.5 * leg_length) + OFF_PLAN_STEERING * self.aim.distance(self.to);
-        STEERING * stride * self.pace.value.powi(2)
+        let usual = STEERING * stride * self.pace.value.powi(2);
+        if self.is_stranded { usual.max(STRANDED_STEERING) } else { usual }
     }
 
     fn steering_seconds(&self) -> f32 {
@@ -174,7 +180,8 @@ impl Swing {
         }
         let trusted = TRUSTED_WITHIN * swinger.leg_length;
         let has_strayed = self.relief.is_even && landing.place.distance(self.relief.landing.point.xz()) > trusted;
-        if (self.share >= self.next_survey || has_strayed) && self.share < LAST_SURVEY {
+        let last_survey = if self.is_stranded { STEERED[1] } else { LAST_SURVEY };
+        if (self.share >= self.next_survey || has_strayed) && self.share < last_survey {
             self.next_survey = self.share + SURVEY_EVERY;
             // From rest to rest, a steady push and a steady pull go a quarter of the push times the time squared.
             let freedom = self.steering(swinger.leg_length) * self.steering_seconds().powi(2) / 6.0;
