@@ -113,8 +113,9 @@ pub(crate) struct GaitPlayer {
     body: Body,
     library: Arc<Library>,
     limits: Limits,
-    /// Each set's.
+    /// Each set's, and the least speed that is a real walk in it.
     ways: Vec<Ways>,
+    walking_speeds: Vec<f32>,
     /// The set that it moves by, and each set's share of the idle.
     set: usize,
     set_shares: Vec<Spring<f32>>,
@@ -150,6 +151,7 @@ impl GaitPlayer {
         Ok(Self {
             body: body.clone(),
             limits,
+            walking_speeds: ways.iter().map(|ways| FULL_TURN_PACE * library.cycles[ways.slowest()].speed()).collect(),
             ways,
             set: 0,
             set_shares: (0..library.sets.len()).map(|set| Spring::at(f32::from(set == 0))).collect(),
@@ -218,10 +220,6 @@ impl GaitPlayer {
         }
     }
 
-    fn slowest_speed(&self) -> f32 {
-        self.library.cycles[self.ways[self.set].slowest()].speed()
-    }
-
     /// The leg that is another's mirror image.
     pub fn partner(&self, leg: usize) -> Option<usize> {
         let homes = self.homes();
@@ -254,7 +252,7 @@ impl GaitPlayer {
 
     /// From 0 at a standstill to 1 at a speed that is a real walk.
     pub fn walking_share(&self, speed: f32) -> f32 {
-        let walking_speed = FULL_TURN_PACE * self.slowest_speed();
+        let walking_speed = self.walking_speeds[self.set];
         match self.is_moving_at(speed) {
             false => 0.0,
             true if speed >= walking_speed => 1.0,

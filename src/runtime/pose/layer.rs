@@ -106,9 +106,10 @@ pub(crate) fn span_of(joints: impl Iterator<Item = usize> + Clone) -> Range<usiz
     joints.clone().min().unwrap_or(0)..joints.max().map_or(0, |last| last + 1)
 }
 
-/// The rotations in model space of a pose's joints, read from children to parents. Up a spine, each comes from the last.
+/// The rotations in model space of a pose's joints, read from children to parents. Each comes from the last
+/// where that is its child or its sibling.
 struct Climb {
-    /// The last joint's parent.
+    /// The last joint's parent, and its rotation.
     next: Option<usize>,
     rotation: Quat,
 }
@@ -117,9 +118,17 @@ impl Climb {
     const START: Self = Self { next: None, rotation: Quat::IDENTITY };
 
     fn model_rotation(&mut self, pose: &Pose, skeleton: &Skeleton, joint: usize) -> Quat {
-        let rotation = if self.next == Some(joint) { self.rotation } else { pose.model_rotation(skeleton, joint) };
-        *self = Self { next: skeleton.parent(joint), rotation: rotation * pose.local(joint).rotation.inverse() };
-        rotation
+        let (parent, local) = (skeleton.parent(joint), pose.local(joint).rotation);
+        if self.next == Some(joint) {
+            let rotation = self.rotation;
+            *self = Self { next: parent, rotation: rotation * local.inverse() };
+            return rotation;
+        }
+        if self.next != parent {
+            let rotation = parent.map_or(Quat::IDENTITY, |parent| pose.model_rotation(skeleton, parent));
+            *self = Self { next: parent, rotation };
+        }
+        self.rotation * local
     }
 }
 
@@ -179,12 +188,16 @@ impl Pose {
 
     fn return_to_local_space(&mut self, joints: impl Iterator<Item = Masked>, skeleton: &Skeleton) {
         let (mut last_joint, mut last_rotation) = (None, Quat::IDENTITY);
+        let (mut last_parent, mut above) = (None, Quat::IDENTITY);
         for Masked { joint, .. } in joints {
-            let above = match skeleton.parent(joint) {
+            let parent = skeleton.parent(joint);
+            above = match parent {
                 None => Quat::IDENTITY,
-                parent if parent == last_joint => last_rotation,
+                _ if parent == last_joint => last_rotation,
+                _ if parent == last_parent => above,
                 Some(parent) => self.model_rotation(skeleton, parent),
             };
+            last_parent = parent;
             let held = self.local(joint);
             self.set_local(joint, Transform { rotation: nearer_unit(above.inverse() * held.rotation), ..held });
             last_joint = Some(joint);

@@ -215,7 +215,18 @@ impl Mixer {
 
     /// Sets `pose` to a moment of one clip.
     pub(crate) fn sample(&mut self, clip: &PackedClip, time: f32, pose: &mut Pose) {
-        self.mix([(clip, time, 1.0)]).write_pose(pose);
+        match &*clip.keys {
+            // It has every rotation, so those need not be put to rest first.
+            Keys::Packed(packed) if packed.rotations.group_count() >= self.rest.rotations.len() => {
+                self.mixed.translations.copy_from_slice(&self.rest.translations);
+                self.mixed.scales.copy_from_slice(&self.rest.scales);
+                self.mixed.add_packed(packed, time, 1.0, None);
+            }
+            _ => {
+                self.mix([(clip, time, 1.0)]);
+            }
+        }
+        self.write_pose(pose);
     }
 
     /// As [`Pose::model_matrices`], for the last mix.

@@ -11,6 +11,9 @@ const TOLERANCE: f32 = 4e-5;
 /// No span is cut shorter, in seconds.
 const SHORTEST_SPAN: f32 = 1e-3;
 
+/// A span is looked up in a table, which has this many slots for each.
+const SLOTS_PER_SPAN: usize = 2;
+
 /// Spans times joints. Packing more would take seconds and hundreds of megabytes, so such a clip is sampled as it is.
 const MOST_PACKED: usize = 1_000_000;
 
@@ -46,6 +49,10 @@ impl<const N: usize> Channel<N> {
         Self { held: held.into_iter().map(|group| (group, first[group])).collect(), moving, keys }
     }
 
+    pub fn group_count(&self) -> usize {
+        self.held.len() + self.moving.len()
+    }
+
     /// Each moving group, with its value at `share` of a span.
     #[inline(always)]
     pub fn at(&self, span: usize, share: Vec4) -> impl Iterator<Item = (usize, Lanes<N>)> {
@@ -59,6 +66,9 @@ impl<const N: usize> Channel<N> {
 pub(super) struct Packed {
     /// When each span starts, and one over its length. The last has none, and holds the clip's end.
     spans: Vec<(f32, f32)>,
+    /// The clip's time is cut into even slots, and this has the span that each starts in.
+    first_spans: Vec<usize>,
+    slots_per_second: f32,
     pub rotations: Channel<4>,
     /// These two are differences from rest, and a group that has none is left out.
     pub translations: Channel<3>,
@@ -68,10 +78,11 @@ pub(super) struct Packed {
 impl Packed {
     /// The span that a time is in, and how far through it. The time is clamped to the clip.
     pub fn locate(&self, time: f32) -> (usize, Vec4) {
-        // Most clips are keyed at an even rate, and then the first span's length gives the answer.
-        let guess = (time * self.spans[0].1) as usize;
-        let span = match self.spans.get(guess..).unwrap_or_default() {
-            [own, next, ..] if own.0 <= time && time < next.0 => guess,
+        let slot = ((time * self.slots_per_second) as u32 as usize).min(self.first_spans.len() - 1);
+        let first = self.first_spans[slot];
+        // Unless keys are crowded there, a slot reaches into two spans at most.
+        let span = match &self.spans[first..] {
+            [own, next, after, ..] if own.0 <= time && time < after.0 => first + usize::from(time >= next.0),
             _ => self.spans.partition_point(|span| span.0 <= time).saturating_sub(1),
         };
         let (start, per_second) = self.spans[span];
@@ -255,7 +266,12 @@ impl PackedClip {
             channel
         };
         let turns = |locals: &Vec<Transform>| grouped(locals, Vec4::W, |_, own| own.rotation.into());
+        let slots_per_second = (SLOTS_PER_SPAN * spans.len()) as f32 / clip.duration().max(SHORTEST_SPAN);
+        let span_at =
+            |slot: usize| spans.partition_point(|span| span[0] <= slot as f32 / slots_per_second).saturating_sub(1);
         let packed = Packed {
+            first_spans: (0..SLOTS_PER_SPAN * spans.len()).map(span_at).collect(),
+            slots_per_second,
             spans: spans
                 .iter()
                 .map(|[from, to]| (*from, Some((to - from).recip()).filter(|rate| rate.is_finite()).unwrap_or(0.0)))
