@@ -1,6 +1,6 @@
 //! Trying a current before the game does: its tight bends, what is in its way, and a drop test.
 
-use super::level::{Hit, Level};
+use super::level::Level;
 use crate::{
     preset::{Air, CurrentShape, Problem, air::Node},
     runtime::{AirController, AirInput, Controller},
@@ -71,7 +71,8 @@ pub(crate) fn buried_spans(path: &[Node], level: &Level) -> Vec<Vec<Vec3>> {
     }
     // From inside, the surface overhead is one that faces up.
     let is_inside = |place: Vec3| {
-        level.cast(place, Vec3::Y, f32::MAX).is_some_and(|Hit { triangle: [a, b, c], .. }| (b - a).cross(c - a).y > 0.0)
+        let overhead = level.cast(place, Vec3::Y, f32::MAX).map(|hit| hit.triangle);
+        overhead.is_some_and(|[a, b, c]| (b - a).cross(c - a).y > 0.0)
     };
     let mut is_buried = vec![false; places.len()];
     for step in 1..places.len() {
