@@ -27,7 +27,7 @@ impl Flight {
 
     /// In shares of a swing a second: the pace that ends this flight in time, for a foot that is `share` through its swing.
     pub fn least_pace(&self, share: f32, cues: impl Iterator<Item = StepCue> + Clone, gait: &GaitPlayer) -> f32 {
-        let cycles_per_second = gait.cycles_per_second().max(0.5 / gait.cycle_seconds());
+        let cycles_per_second = gait.stepping_cycles_per_second();
         let seconds_left = longest_flight_cycles(cues) / cycles_per_second + SPARE_SECONDS - self.seconds;
         (QUICKEST_SWING.max(seconds_left / (1.0 - share))).recip()
     }

@@ -287,6 +287,12 @@ impl GaitPlayer {
         self.rate / self.cycle_seconds()
     }
 
+    /// The same for timing a step, which must end even if the cycle has all but stopped.
+    pub fn stepping_cycles_per_second(&self) -> f32 {
+        const SLOWEST_RATE: f32 = 0.5;
+        self.cycles_per_second().max(SLOWEST_RATE / self.cycle_seconds())
+    }
+
     pub fn cue(&self, leg: usize) -> StepCue {
         let mut cue = StepCue::default();
         for (cycle, share) in self.playing(&self.shares) {

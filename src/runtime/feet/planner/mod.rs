@@ -3,35 +3,30 @@
 //! The gait's cycle says when a foot may step, and the character's motion says where to. At a standstill the cycle
 //! goes on for as long as a foot is out of its place, which is what ends a stop and makes a turn on the spot.
 
+mod places;
+
 use super::{
     flight::Flight,
     goal::{FootGoal, FootState},
     motion::Motion,
-    swing::{Footing, Landing, Swing, Swinger},
+    swing::{Footing, Swing, Swinger},
 };
 use crate::{
     math::{
-        plan::{at_height, bearing, toward, turned, wrapped},
-        remaining, smoothstep,
+        plan::{at_height, bearing, turned, wrapped},
+        remaining,
     },
     runtime::{
         gait::{Demand, GaitPlayer, StepCue},
         terrain::{Probe, Surface},
     },
 };
-use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use places::Spot;
 
-// These are shares of the leg's length.
-
-/// However short the clips' strides are, a planted toe may be this far from where it stands at rest.
+/// As a share of the leg's length: however short the clips' strides are, a planted toe may be this far from where it stands at rest.
 const LEAST_REACH: f32 = 0.36;
-/// Two feet that are nearer than this along the way that the legs face are kept apart across it.
-const SIDE_BY_SIDE: f32 = 0.4;
-/// On a slope of one, the stance is moved this far uphill, where the legs reach both of its ends.
-const UPHILL_SHIFT: f32 = 0.3;
 
-/// They are kept this share as far apart as they are in the narrower of the idle and the gait.
-const LEAST_WIDTH: f32 = 0.8;
 /// A foot that is left this many times its reach behind lifts at once, whatever the cycle says.
 const OVERREACH: f32 = 1.2;
 /// In radians: a planted foot that is turned this far from the legs takes a step, and this far lifts at once.
@@ -47,8 +42,6 @@ const MOST_CATCHING_UP: f32 = 1.25;
 const TRAILING_STRIDE: f32 = 0.33;
 /// The cycle is hurried by this much for a slope of one, which shortens the stride.
 const SLOPE_HURRY: f32 = 1.1;
-/// As multiples of the time that the clips give a swing: the shortest and the longest.
-const SWING_RANGE: [f32; 2] = [0.82, 1.2];
 /// A foot steps late only if this share of its time to swing is left.
 const LATEST_START: f32 = 0.5;
 /// A start has its first foot this share of the way into its swing, as the other is already under the body.
@@ -57,8 +50,6 @@ const HEAD_START: f32 = 0.15;
 const HIDDEN_WEIGHT: f32 = 0.05;
 /// In seconds: a character that will have stopped by then finishes its steps at the clips' own rate.
 const STOPPING_SECONDS: f32 = 0.3;
-/// In metres a second squared: a person seldom changes velocity faster than this, but a game often does.
-const SUDDEN: f32 = 8.0;
 /// In seconds: a foot that finds its ground lower than it thought comes down to it this fast.
 const HOVER_HALF_LIFE: f32 = 0.03;
 
@@ -130,13 +121,6 @@ impl Foot {
             Doing::Swinging(swing) => swing.aim(),
         }
     }
-}
-
-/// A place and a yaw for a foot.
-#[derive(Clone, Copy)]
-struct Spot {
-    place: Vec2,
-    yaw: f32,
 }
 
 impl Planner {
@@ -229,19 +213,6 @@ impl Planner {
         }
     }
 
-    /// Whether a sudden change of velocity has a swing heading for a place that its leg will not reach.
-    fn is_stranded(&self, leg: usize, swing: &Swing, gait: &GaitPlayer, scene: Scene<'_>) -> bool {
-        if scene.motion.acceleration.length() < SUDDEN {
-            return false;
-        }
-        let (foot, lands_in) = (&self.feet[leg], swing.seconds_left());
-        // A body that has stopped stands tall, so its legs reach less far.
-        let walking = gait.walking_share(scene.motion.ahead(lands_in).speed);
-        let reach = (LEAST_REACH * foot.leg_length).lerp(OVERREACH * foot.reach(gait), walking);
-        let end = swing.end();
-        end.ground.point.xz().distance(self.spot(leg, lands_in, gait, scene).place) > reach + end.leeway
-    }
-
     /// Whether no foot stands, and none will land before this swing does.
     fn is_first_to_land(&self, swing: &Swing) -> bool {
         self.feet.iter().all(|foot| match &foot.doing {
@@ -329,23 +300,6 @@ impl Planner {
         (behind / usual).clamp(1.0, MOST_CATCHING_UP)
     }
 
-    /// The middle of a foot's stance, for the character as it is expected to be in `seconds`.
-    #[inline]
-    fn spot(&self, leg: usize, seconds: f32, gait: &GaitPlayer, scene: Scene<'_>) -> Spot {
-        let foot = &self.feet[leg];
-        let (place, yaw, speed) = if seconds > 0.0 {
-            let then = scene.motion.ahead(seconds);
-            (then.place, then.yaw, then.speed)
-        } else {
-            (scene.motion.now.place, scene.motion.now.yaw, scene.motion.speed())
-        };
-        let walking = gait.walking_share(speed);
-        let yaw = yaw + gait.full_leg_turn() * walking;
-        let centre = gait.homes()[leg].xz().lerp(foot.cue.centre, walking);
-        let uphill = scene.slope * (UPHILL_SHIFT * foot.leg_length * walking);
-        Spot { place: place + turned(centre, yaw) + uphill, yaw }
-    }
-
     fn is_astray(&self, leg: usize, footing: &Footing, spot: Spot) -> bool {
         // On uneven ground a foot stands where there was room, which may be off its spot.
         footing.ground.point.xz().distance(spot.place)
@@ -383,7 +337,7 @@ impl Planner {
         }
         let foot = &self.feet[leg];
         let wants_to_lift = if foot.past_middle(gait) >= foot.cue.half_stance && !self.is_resting {
-            let seconds = (1.0 - foot.past_middle(gait)) / gait.cycles_per_second().max(0.5 / gait.cycle_seconds());
+            let seconds = (1.0 - foot.past_middle(gait)) / gait.stepping_cycles_per_second();
             self.is_astray(leg, &footing, self.spot(leg, seconds, gait, scene))
         } else {
             let spot = self.spot(leg, 0.0, gait, scene);
@@ -416,44 +370,6 @@ impl Planner {
         swing.share = share;
         self.feet[leg].doing = Doing::Swinging(swing);
         self.states[leg].planted = false;
-    }
-
-    fn landing(
-        &self,
-        leg: usize,
-        share: f32,
-        seconds_left: Option<f32>,
-        gait: &GaitPlayer,
-        scene: Scene<'_>,
-    ) -> Landing {
-        let foot = &self.feet[leg];
-        let cycles_per_second = gait.cycles_per_second().max(0.5 / gait.cycle_seconds());
-        let on_cue = (-foot.cue.half_stance - foot.past_middle(gait)) / cycles_per_second;
-        let own_seconds = foot.swing_cycles() * gait.cycle_seconds();
-        let shortest = (SWING_RANGE[0] * own_seconds).min(foot.swing_cycles() / cycles_per_second);
-        let pace = (on_cue / (1.0 - share)).min(SWING_RANGE[1] * own_seconds).max(shortest).recip();
-
-        let lands_in = seconds_left.unwrap_or((1.0 - share) / pace);
-        let lifts_in = (foot.cue.half_stance - foot.past_middle(gait)) / cycles_per_second;
-        let mut spot = self.spot(leg, lands_in.midpoint(lifts_in.max(lands_in)), gait, scene);
-        let as_it_lands = self.spot(leg, lands_in, gait, scene);
-        spot.place = as_it_lands.place + (spot.place - as_it_lands.place).clamp_length_max(foot.reach(gait));
-        Landing { place: self.beside_partner(leg, spot, gait), yaw: spot.yaw, pace }
-    }
-
-    /// The spot, moved outward where it would be on or across the foot's partner.
-    fn beside_partner(&self, leg: usize, spot: Spot, gait: &GaitPlayer) -> Vec2 {
-        let foot = &self.feet[leg];
-        let Some(partner) = foot.partner else { return spot.place };
-        let other = &self.feet[partner];
-        let homes = gait.homes();
-        let width = (homes[leg].x - homes[partner].x).abs().min((foot.cue.centre.x - other.cue.centre.x).abs());
-        let forward = toward(spot.yaw);
-        let outward = -forward.perp() * homes[leg].x.signum();
-        let apart = spot.place - other.place();
-        let nearness = smoothstep(2.0 - 2.0 * apart.dot(forward).abs() / (SIDE_BY_SIDE * foot.leg_length));
-        let shortfall = (LEAST_WIDTH * width - apart.dot(outward)).clamp(0.0, LEAST_REACH * foot.leg_length);
-        spot.place + outward * shortfall * nearness
     }
 
     fn land(&mut self, leg: usize, mut footing: Footing, scene: Scene<'_>) {
